@@ -8,9 +8,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from playwright.sync_api import Locator, Page
 
-from slt_helpers._checks import Floats
+from slt_helpers._numerics.checks import Floats
+from tests.support import jupyterlab
 
-from . import baseline, jupyterlab
+from . import baseline
 from .kernel import milliseconds
 
 FIGURES = ["first-slider", "esl-2.2", "esl-2.3", "esl-2.4"]

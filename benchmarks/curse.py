@@ -5,7 +5,7 @@ from statistics import median
 import numpy as np
 
 from slt_helpers import curse
-from slt_helpers._checks import Floats
+from slt_helpers._numerics.checks import Floats
 
 from .kernel import milliseconds
 

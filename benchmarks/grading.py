@@ -13,8 +13,7 @@ import nbformat
 import psutil
 
 from slt_helpers.course import _assign, _homework
-
-from .submissions import ROOT, submission
+from tests.support.submissions import ROOT, submission
 
 
 def measure(size: int = 30) -> tuple[float, float, float, bool]:

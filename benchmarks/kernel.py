@@ -13,7 +13,7 @@ import numpy as np
 import psutil
 
 from slt_helpers import figures
-from slt_helpers._controls import stops
+from slt_helpers.live._controls import stops
 
 from . import baseline
 

@@ -16,11 +16,11 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtri_exp
 from scipy.stats import binom
 
-from . import _checks
-from ._checks import Bools, Floats, Ints
-from ._coverage import coverage, failure_while_peeking, worst_coverage
-from ._inversion import binomial_inverse, counts, kl_inverse, surprise
-from ._tails import bennett_tail, bernstein_tail, binomial_tail, chernoff_tail, hoeffding_tail, kl
+from ._numerics import checks
+from ._numerics.checks import Bools, Floats, Ints
+from ._numerics.inversion import binomial_inverse, counts, kl_inverse, surprise
+from .coverage import coverage, failure_while_peeking, worst_coverage
+from .tails import bennett_tail, bernstein_tail, binomial_tail, chernoff_tail, hoeffding_tail, kl
 
 __all__ = [
     "bennett_tail",
@@ -112,7 +112,7 @@ def empirical_bernstein(
     """
     errors, n, t = counts(errors, n, surprise(delta, log_delta) + np.log(2), least=2)
     largest = errors * (n - errors) / (n * (n - 1))
-    V = largest if variance is None else _checks.within("variance", variance, 0, 0.5)
+    V = largest if variance is None else checks.within("variance", variance, 0, 0.5)
     return np.minimum(errors / n + np.sqrt(2 * V * t / n) + 7 * t / (3 * (n - 1)), 1)
 
 
@@ -129,11 +129,11 @@ def from_losses(
     `loss_range` must hold every loss that *could* occur, and not only those that did.
     For the best of M models, pass δ/M: a wrapped `empirical_bernstein` is not told the variance.
     """
-    ends = _checks.floats("loss_range", loss_range)
+    ends = checks.floats("loss_range", loss_range)
     if ends.shape != (2,) or ends[0] >= ends[1]:
         raise ValueError(f"loss_range = {loss_range}: it must be (low, high), with low < high")
     low, high = ends
-    scaled = (np.atleast_1d(_checks.within("losses", losses, low, high)) - low) / (high - low)
+    scaled = (np.atleast_1d(checks.within("losses", losses, low, high)) - low) / (high - low)
     if scaled.ndim > 1 and scaled.shape[-1] == 1:
         raise ValueError(f"losses has shape {scaled.shape}, which is a column: give a flat list")
     if bound in (clopper_pearson, invalid_strict_tail) and (scaled % 1).any():
@@ -182,7 +182,7 @@ def union(
     log_delta: _Maybe = None,
 ) -> Floats:
     """The bound at level δ/M, which holds at once for M models listed before the data were seen."""
-    log_prior = -np.log(_checks.within("models", models, 1))
+    log_prior = -np.log(checks.within("models", models, 1))
     return occam(bound, errors, n, delta, log_prior=log_prior, log_delta=log_delta)
 
 
@@ -200,7 +200,7 @@ def occam(
     The weights π must be fixed before the data are seen, and add up to at most 1.
     For a prefix code, ln π(f) is −ln 2 times the number of bits.
     """
-    log_prior = _checks.within("log_prior", log_prior, -np.inf, 0)
+    log_prior = checks.within("log_prior", log_prior, -np.inf, 0)
     return bound(errors, n, log_delta=log_prior - surprise(delta, log_delta))
 
 
@@ -217,11 +217,11 @@ def pac_bayes(
     It bounds the average risk of a predictor drawn from Q. `errors` is averaged over Q too.
     Q may depend on the data, and π may not.
     """
-    divergence = _checks.floats("divergence", divergence)
+    divergence = checks.floats("divergence", divergence)
     rounded = np.where(
         abs(divergence) < 1e-12, abs(divergence), divergence
     )  # KL(π‖π) may be -1e-16
-    t = surprise(delta, log_delta) + _checks.within("divergence", rounded, 0)
+    t = surprise(delta, log_delta) + checks.within("divergence", rounded, 0)
     errors, n, t = counts(errors, n, t)
     return kl_inverse(errors / n, (t + np.log(2 * np.sqrt(n))) / n)
 
@@ -240,8 +240,8 @@ def sample_size(
     the n returned is enough and n − 1 is not, but other sizes close by may go either way.
     To plan for M models, pass δ/M.
     """
-    width, rate = _checks.within("width", width, 1e-12, 1), _checks.within("rate", rate, 0, 1)
-    width, rate, t = _checks.broadcast(width=width, rate=rate, delta=surprise(delta, log_delta))
+    width, rate = checks.within("width", width, 1e-12, 1), checks.within("rate", rate, 0, 1)
+    width, rate, t = checks.broadcast(width=width, rate=rate, delta=surprise(delta, log_delta))
 
     def enough(n: Floats) -> Bools:
         errors = np.ceil(np.round(rate * n, 6)) if bound is clopper_pearson else rate * n

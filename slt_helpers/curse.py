@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammaln
 
-from . import _checks
-from ._checks import Floats
+from ._numerics import checks
+from ._numerics.checks import Floats
 
 __all__ = [
     "MOST_INPUTS",
@@ -29,18 +29,18 @@ MOST_INPUTS, MOST_POINTS = 100, 10_000_000  # the limits on p and n of `nearest_
 
 def target_values(target: str, X: ArrayLike) -> Floats:
     """At each row of X, the "bump" exp(−8‖x‖²), the "cubic" (x₁ + 1)³/2 or the "linear" x₁."""
-    return _target(_checks.one_of("target", target, TARGETS), _checks.inputs(X))
+    return _target(checks.one_of("target", target, TARGETS), checks.inputs(X))
 
 
 def ball_volume(p: int) -> float:
     """The volume of the ball of radius 1 in p dimensions."""
-    p = _checks.whole("p", p, least=1)
+    p = checks.whole("p", p, least=1)
     return float(np.exp(p / 2 * np.log(np.pi) - gammaln(p / 2 + 1)))
 
 
 def median_nearest_distance(p: int, n: int) -> float:
     """The median distance from the centre of the unit ball to the nearest of n points in it."""
-    p, n = _checks.whole("p", p, least=1), _checks.whole("n", n, least=1)
+    p, n = checks.whole("p", p, least=1), checks.whole("n", n, least=1)
     return float((-np.expm1(-np.log(2) / n)) ** (1 / p))
 
 
@@ -60,9 +60,9 @@ def nearest_neighbor_error(target: str, p: int, n: int) -> NearestNeighborError:
     Nothing is simulated. We cut the cube into thin shells around the origin, find the chance
     that the nearest point lies in each, and average. The results are right to 5e-4.
     """
-    _checks.one_of("target", target, TARGETS)
-    mass, r, x2, x4, x6 = _shells(_checks.whole("p", p, 1, MOST_INPUTS))
-    n = _checks.whole("n", n, 1, MOST_POINTS)
+    checks.one_of("target", target, TARGETS)
+    mass, r, x2, x4, x6 = _shells(checks.whole("p", p, 1, MOST_INPUTS))
+    n = checks.whole("n", n, 1, MOST_POINTS)
 
     empty = np.maximum(1 - mass.cumsum(), 0) ** n  # no point in this shell or inside it
     chance = -np.diff(empty, prepend=1)
@@ -98,10 +98,10 @@ def least_squares_errors(
     The average over the noise is exact, and the average over the inputs is simulated from
     `designs` samples of n uniform points. It settles slowly unless n is well above p.
     """
-    _checks.one_of("target", target, TARGETS)
-    p = _checks.whole("p", p, 1, MOST_INPUTS)
-    n, designs = _checks.whole("n", n, p + 3, 100_000), _checks.whole("designs", designs, 2)
-    rng, block = np.random.default_rng(_checks.whole("seed", seed, 0)), max(1, 20_000 // n)
+    checks.one_of("target", target, TARGETS)
+    p = checks.whole("p", p, 1, MOST_INPUTS)
+    n, designs = checks.whole("n", n, p + 3, 100_000), checks.whole("designs", designs, 2)
+    rng, block = np.random.default_rng(checks.whole("seed", seed, 0)), max(1, 20_000 // n)
     fits, gains = np.empty((2, p, designs))
     for start in range(0, designs, block):
         rows = slice(start, min(start + block, designs))

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 from scipy.special import expit, logsumexp, ndtr
 
-from . import _checks, losses
-from ._checks import Floats, Ints
+from . import losses
+from ._numerics import checks
+from ._numerics.checks import Floats, Ints
 
 __all__ = [
     "Mixture",
@@ -35,17 +36,17 @@ class Mixture:
     """
 
     def __init__(self, centres: ArrayLike, variance: float = 1 / 5, prior: float = 1 / 2) -> None:
-        self.centres = _checks.inputs(centres, p=2, name="centres")
+        self.centres = checks.inputs(centres, p=2, name="centres")
         if len(self.centres) == 0 or len(self.centres) % 2:
             raise ValueError(
                 f"centres has {len(self.centres)} rows: it must have an even number, half a class"
             )
-        self.variance = _checks.between("variance", variance, 0, np.inf)
-        self.prior = _checks.between("prior", prior, 0, 1)
+        self.variance = checks.between("variance", variance, 0, np.inf)
+        self.prior = checks.between("prior", prior, 0, 1)
 
     def sample(self, n: int, seed: int) -> "MixtureSample":
         """n independent points. With the same seed, a larger n extends the same sample."""
-        n, per_class = _checks.whole("n", n, least=0), len(self.centres) // 2
+        n, per_class = checks.whole("n", n, least=0), len(self.centres) // 2
         for_class, for_centre, for_noise = _generators(seed, 3)
         y = (for_class.random(n) < self.prior).astype(np.int64)
         centre = self.centres[per_class * y + for_centre.integers(per_class, size=n)]
@@ -85,20 +86,20 @@ class Mixture:
 
     def linear_risk(self, coefficients: ArrayLike, threshold: ArrayLike = 0.5) -> Floats:
         """`risk` in closed form for the fit β₀ + β₁x₁ + β₂x₂, at one threshold or many."""
-        beta = _checks.floats("coefficients", coefficients)
+        beta = checks.floats("coefficients", coefficients)
         if beta.shape != (3,):
             raise ValueError(f"coefficients has shape {beta.shape}: it must be (β₀, β₁, β₂)")
         # Around each centre the fit is Gaussian, with this mean and standard deviation.
         mean, sd = beta[0] + self.centres @ beta[1:], np.sqrt(self.variance) * np.hypot(*beta[1:])
-        margin = mean - _checks.floats("threshold", threshold)[..., np.newaxis]
+        margin = mean - checks.floats("threshold", threshold)[..., np.newaxis]
         says_1 = ndtr(margin / sd) if sd > 0 else margin > 0
         class_0, class_1 = (half.mean(axis=-1) for half in np.split(says_1, 2, axis=-1))
         return (1 - self.prior) * class_0 + self.prior * (1 - class_1)
 
     def box_risk(self, low: ArrayLike, high: ArrayLike, says: ArrayLike) -> float:
         """`risk` in closed form for a partition into boxes: their corners, and their classes."""
-        spread, label = np.sqrt(self.variance), _checks.within("says", says, 0, 1)
-        corners = [_checks.inputs(np.clip(c, -1e99, 1e99), 2, "a corner") for c in (low, high)]
+        spread, label = np.sqrt(self.variance), checks.within("says", says, 0, 1)
+        corners = [checks.inputs(np.clip(c, -1e99, 1e99), 2, "a corner") for c in (low, high)]
         below, above = (ndtr((c[:, np.newaxis] - self.centres) / spread) for c in corners)
         class_0, class_1 = (
             m.mean(axis=1) for m in np.split((above - below).prod(axis=2), 2, axis=1)
@@ -111,7 +112,7 @@ class Mixture:
         return float(np.sum(2 * mass.prod(axis=1) / mass.sum(axis=1)))
 
     def _log_joint_density(self, X: ArrayLike) -> Floats:
-        X, per_class = _checks.inputs(X, p=2), len(self.centres) // 2
+        X, per_class = checks.inputs(X, p=2), len(self.centres) // 2
         exponent = -cdist(X, self.centres, "sqeuclidean") / (2 * self.variance)
         log_sum = logsumexp(exponent.reshape(len(X), 2, per_class), axis=2)
         weight = np.array([1 - self.prior, self.prior]) / (per_class * 2 * np.pi * self.variance)
@@ -162,7 +163,7 @@ def esl_mixture(n: int | None = None, seed: int = 0) -> MixtureSample:
 
 def wave_mean(x: ArrayLike) -> Floats:
     """E(Y | X = x) for `wave`: sin 2πx."""
-    return np.sin(2 * np.pi * _checks.floats("x", x))
+    return np.sin(2 * np.pi * checks.floats("x", x))
 
 
 def wave(n: int, seed: int) -> tuple[Floats, Floats]:
@@ -171,25 +172,25 @@ def wave(n: int, seed: int) -> tuple[Floats, Floats]:
     With the same seed, a larger n extends the same sample.
     """
     for_input, for_noise = _generators(seed, 2)
-    x = for_input.random(_checks.whole("n", n, least=0))
+    x = for_input.random(checks.whole("n", n, least=0))
     return x, wave_mean(x) + for_noise.standard_normal(n) / 2
 
 
 def chirp_mean(x: ArrayLike) -> Floats:
     """E(Y | X = x) for `chirp`: sin 3πx², which is calm near 0 and lively near 1."""
-    return np.sin(3 * np.pi * _checks.floats("x", x) ** 2)
+    return np.sin(3 * np.pi * checks.floats("x", x) ** 2)
 
 
 def chirp(n: int, seed: int, noise: float = 0.3) -> tuple[Floats, Floats]:
     """Like `wave`, around `chirp_mean`. The noise has standard deviation `noise`."""
     for_input, for_noise = _generators(seed, 2)
-    x = for_input.random(_checks.whole("n", n, least=0))
-    return x, chirp_mean(x) + _checks.number("noise", noise) * for_noise.standard_normal(n)
+    x = for_input.random(checks.whole("n", n, least=0))
+    return x, chirp_mean(x) + checks.number("noise", noise) * for_noise.standard_normal(n)
 
 
 def hills_mean(X: ArrayLike) -> Floats:
     """E(Y | X = x) for `hills`: a hill and a hollow on a slope, over the unit square."""
-    X = _checks.inputs(X, p=2)
+    X = checks.inputs(X, p=2)
     hill, hollow = np.exp(-12 * cdist([[0.3, 0.65], [0.75, 0.3]], X, "sqeuclidean"))
     return 1.2 * hill - 0.8 * hollow + 0.4 * (X[:, 0] - 0.5)
 
@@ -197,7 +198,7 @@ def hills_mean(X: ArrayLike) -> Floats:
 def hills(n: int, seed: int) -> tuple[Floats, Floats]:
     """Like `wave`, with inputs uniform on the unit square, around `hills_mean`, and σ = 1/4."""
     for_input, for_noise = _generators(seed, 2)
-    X = for_input.random((_checks.whole("n", n, least=0), 2))
+    X = for_input.random((checks.whole("n", n, least=0), 2))
     return X, hills_mean(X) + for_noise.standard_normal(n) / 4
 
 
@@ -212,7 +213,7 @@ def digits() -> tuple[Floats, Ints]:
 
 def _generators(seed: int, count: int) -> list[np.random.Generator]:
     """One stream for each ingredient of a sample, so that none depends on the sample's size."""
-    return np.random.default_rng(_checks.whole("seed", seed, least=0)).spawn(count)
+    return np.random.default_rng(checks.whole("seed", seed, least=0)).spawn(count)
 
 
 def _read(name: str) -> tuple[Floats, Ints]:

@@ -9,15 +9,15 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _checks
-from ._activations import ACTIVATIONS, activation_moments
-from ._checks import Floats
-from ._triple_descent import (
+from ._numerics import checks
+from ._numerics.activations import ACTIVATIONS, activation_moments
+from ._numerics.checks import Floats
+from .datasets import _generators
+from .random_features import (
     random_features_risk,
     random_features_spectrum,
     simulate_random_features,
 )
-from .datasets import _generators
 
 __all__ = [
     "ACTIVATIONS",
@@ -37,10 +37,10 @@ def fourier_features(X: ArrayLike, count: int, *, length: float, seed: int) -> F
     The average product of the features of x and z tends to exp(−‖x − z‖²/2 length²). With the
     same seed every X gets the same features, and a larger count adds columns to a smaller one.
     """
-    X, count = _checks.inputs(X), _checks.whole("count", count, 1, 100_000)
+    X, count = checks.inputs(X), checks.whole("count", count, 1, 100_000)
     for_frequency, for_phase = _generators(seed, 2)
     w = for_frequency.standard_normal((count, X.shape[1]))
-    angle = X @ w.T / _checks.between("length", length, 0, np.inf)
+    angle = X @ w.T / checks.between("length", length, 0, np.inf)
     return np.sqrt(2) * np.cos(angle + 2 * np.pi * for_phase.random(count))
 
 
@@ -51,7 +51,7 @@ def gaussian_risk(beta: ArrayLike, p: int, n: int, *, noise_variance: float) -> 
     intercept, and sees only the first p inputs. Near p = n the mean is infinite.
     """
     seen, unseen = _seen_and_unseen(beta, p, noise_variance)
-    n = _checks.whole("n", n, least=1)
+    n = checks.whole("n", n, least=1)
     missed = max(1 - n / p, 0) if p else 0
     if unseen == 0 or p == 0:  # no noise to amplify, or no fit to amplify it
         return seen * missed + unseen
@@ -64,19 +64,19 @@ def simulate_gaussian_risk(
 ) -> Floats:
     """The risks of `trials` fits to fresh samples. Their expectation is `gaussian_risk`."""
     seen, unseen = _seen_and_unseen(beta, p, noise_variance)
-    sizes = _checks.whole("p", p, 1, 2000), _checks.whole("n", n, 1, 2000)
-    draws = _checks.whole("trials", trials, 1), _checks.whole("seed", seed, 0)
+    sizes = checks.whole("p", p, 1, 2000), checks.whole("n", n, 1, 2000)
+    draws = checks.whole("trials", trials, 1), checks.whole("seed", seed, 0)
     missed, amplified = _gaussian_trials(*sizes, *draws)
     return seen * missed + unseen * (1 + amplified)
 
 
 def _seen_and_unseen(beta: ArrayLike, p: int, noise_variance: float) -> tuple[float, float]:
     """The variance of y that comes from the first p inputs, and all the rest of it."""
-    squares = _checks.floats("beta", beta) ** 2
+    squares = checks.floats("beta", beta) ** 2
     if squares.ndim != 1:
         raise ValueError(f"beta has shape {squares.shape}: it must be a vector, one slope an input")
-    p = _checks.whole("p", p, 0, len(squares))
-    noise = _checks.number("noise_variance", noise_variance)
+    p = checks.whole("p", p, 0, len(squares))
+    noise = checks.number("noise_variance", noise_variance)
     return float(squares[:p].sum()), float(squares[p:].sum() + noise)
 
 

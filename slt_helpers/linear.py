@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import qr, solve_triangular
 
-from . import _checks
-from ._checks import Floats
+from ._numerics import checks
+from ._numerics.checks import Floats
 
 __all__ = ["LeastSquares", "hat_matrix"]
 
 
-class LeastSquares(_checks.Learner):
+class LeastSquares(checks.Learner):
     """The linear function with the smallest residual sum of squares.
 
     Where several fit equally well (collinear columns, p > N), this is the one with the
@@ -58,7 +58,7 @@ class LeastSquares(_checks.Learner):
 
 def hat_matrix(X: ArrayLike, *, intercept: bool = True) -> Floats:
     """The N x N matrix H with ŷ = Hy: the orthogonal projection onto the column space."""
-    X, _ = _checks.sample(X, X)
+    X, _ = checks.sample(X, X)
     U, _ = _pseudo_inverse(X, centre=intercept)
     return U @ U.T + (1 / len(X) if intercept else 0)
 

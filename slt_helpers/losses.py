@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import brentq
 
-from . import _checks
-from ._checks import Floats, Ints
+from ._numerics import checks
+from ._numerics.checks import Floats, Ints
 
 __all__ = [
     "absolute",
@@ -22,7 +22,7 @@ __all__ = [
 def power(y: ArrayLike, prediction: ArrayLike, q: float) -> Floats:
     """|y − prediction|^q, entry by entry, for any q > 0."""
     y, prediction = _pair(y, prediction)
-    return np.abs(y - prediction) ** _checks.between("q", q, 0, np.inf)
+    return np.abs(y - prediction) ** checks.between("q", q, 0, np.inf)
 
 
 def squared(y: ArrayLike, prediction: ArrayLike) -> Floats:
@@ -57,8 +57,8 @@ def error_rate(y: ArrayLike, prediction: ArrayLike) -> float:
 
 def classify(fit: ArrayLike, threshold: float = 0.5) -> Ints:
     """Class 1 where the fit exceeds the threshold, else class 0. So a tied vote is class 0."""
-    threshold = _checks.between("threshold", threshold, -np.inf, np.inf)
-    return (_checks.floats("fit", fit) > threshold).astype(np.int64)
+    threshold = checks.between("threshold", threshold, -np.inf, np.inf)
+    return (checks.floats("fit", fit) > threshold).astype(np.int64)
 
 
 def bayes_decision(probabilities: ArrayLike, cost: ArrayLike | None = None) -> Ints:
@@ -67,7 +67,7 @@ def bayes_decision(probabilities: ArrayLike, cost: ArrayLike | None = None) -> I
     probabilities[..., g] is P(Y = g | x), and cost[g, d] is the cost of deciding d when the
     truth is g. Without `cost` every mistake costs 1, and the most probable class wins.
     """
-    P = np.atleast_1d(_checks.floats("probabilities", probabilities))
+    P = np.atleast_1d(checks.floats("probabilities", probabilities))
     if (P < 0).any() or not np.allclose(P.sum(axis=-1), 1):
         raise ValueError(
             f"probabilities (shape {P.shape}) must have one entry a class along the last axis, "
@@ -75,7 +75,7 @@ def bayes_decision(probabilities: ArrayLike, cost: ArrayLike | None = None) -> I
         )
     if cost is None:
         return P.argmax(axis=-1)
-    C = _checks.floats("cost", cost)
+    C = checks.floats("cost", cost)
     if C.ndim != 2 or len(C) != P.shape[-1]:
         raise ValueError(
             f"cost has shape {C.shape}: it must have a row for each of the {P.shape[-1]} classes"
@@ -91,7 +91,7 @@ def best_constants(y: ArrayLike, q: float) -> Floats:
     For q > 1 there is one. For q = 1 these are the lower and upper medians, and everything
     between them is as good. For q < 1 they are data values, found by trying each in turn.
     """
-    y, q = _checks.floats("y", y), _checks.between("q", q, 0, np.inf)
+    y, q = checks.floats("y", y), checks.between("q", q, 0, np.inf)
     if y.ndim != 1 or y.size == 0:
         raise ValueError(f"y has shape {y.shape}: it must be a vector of at least one response")
     values = np.unique(y)
@@ -110,7 +110,7 @@ def best_constants(y: ArrayLike, q: float) -> Floats:
 
 def _pair(y: ArrayLike, prediction: ArrayLike) -> tuple[Floats, Floats]:
     """Refuses to broadcast: shapes (N,) and (N, 1) would quietly compare every pair of points."""
-    y, prediction = _checks.floats("y", y), _checks.floats("prediction", prediction)
+    y, prediction = checks.floats("y", y), checks.floats("prediction", prediction)
     if y.shape != prediction.shape and y.ndim and prediction.ndim:
         raise ValueError(
             f"y has shape {y.shape} but prediction has shape {prediction.shape}: "

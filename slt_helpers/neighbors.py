@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 from scipy.spatial import Voronoi
 
-from . import _checks, _search
-from ._checks import Bools, Floats, Ints
+from ._numerics import checks, search
+from ._numerics.checks import Bools, Floats, Ints
 from .linear import _pseudo_inverse
 
 __all__ = ["KNN", "METRICS", "voronoi_cells"]
@@ -15,7 +15,7 @@ __all__ = ["KNN", "METRICS", "voronoi_cells"]
 METRICS = ("euclidean", "manhattan", "max", "mahalanobis", "hamming")
 
 
-class KNN(_checks.Learner):
+class KNN(checks.Learner):
     """The average response of the k training points nearest to x.
 
     Ties: points as far away as the k-th nearest share the remaining places equally, so
@@ -30,19 +30,19 @@ class KNN(_checks.Learner):
     """
 
     def __init__(self, k: int, metric: str = "euclidean") -> None:
-        self.metric = _checks.one_of("metric", metric, METRICS)
-        self.k = _checks.whole("k", k, least=1)
+        self.metric = checks.one_of("metric", metric, METRICS)
+        self.k = checks.whole("k", k, least=1)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Remember inputs X of shape (N, p) and responses y of shape (N,) or (N, K)."""
-        N = len(_checks.inputs(X))
+        N = len(checks.inputs(X))
         if self.k > N:
             raise ValueError(f"k = {self.k}: it must be at most N = {N}, the number of rows of X")
         X, self._y = self._training_sample(X, y)
         if self.metric == "mahalanobis":
             _, W = _pseudo_inverse(X, centre=True)
             self._mean, self._whitener = X.mean(axis=0), W * np.sqrt(N - 1)
-        self._search = _search.Search(self._coordinates(X), self.metric)
+        self._search = search.Search(self._coordinates(X), self.metric)
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
@@ -58,7 +58,7 @@ class KNN(_checks.Learner):
             shared = places_left * (tied.T * y).sum(axis=-2) / tied.sum(axis=1)
             fit[rows] = (((inside.T * y).sum(axis=-2) + shared) / self.k).T
 
-        _search.in_blocks(average, len(points), self._y.size)
+        search.in_blocks(average, len(points), self._y.size)
         return fit
 
     def distances(self, X: ArrayLike) -> Floats:
@@ -100,8 +100,8 @@ class KNN(_checks.Learner):
 def _neighbourhood(distance: Floats, k: int) -> tuple[Bools, Bools, Ints]:
     """Who is nearer than the k-th nearest, who is tied with it, and the places left for those."""
     radius = np.partition(distance, k - 1, axis=1)[:, [k - 1]]
-    inside = distance < radius * (1 - _search.TIE)
-    tied = ~inside & (distance <= radius * (1 + _search.TIE))
+    inside = distance < radius * (1 - search.TIE)
+    tied = ~inside & (distance <= radius * (1 + search.TIE))
     return inside, tied, k - inside.sum(axis=1)
 
 
@@ -110,7 +110,7 @@ def voronoi_cells(X: ArrayLike) -> list[Floats]:
 
     Unbounded cells are cut off some ten diameters of the data away.
     """
-    X, _ = _checks.sample(_checks.inputs(X, p=2), X)
+    X, _ = checks.sample(checks.inputs(X, p=2), X)
     centre, reach = X.mean(axis=0), 20 * (np.ptp(X, axis=0).max() or 1)
     guards = reach * np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])  # they close the outer cells
     diagram = Voronoi(np.vstack([X - centre, guards]))

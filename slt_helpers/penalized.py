@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from scipy.optimize import nnls
 from scipy.special import expit
 
-from . import _checks
-from ._checks import Floats
+from ._numerics import checks
+from ._numerics.checks import Floats
 from .linear import LeastSquares
 
 __all__ = ["Lasso", "Logistic", "Ridge", "ridge_path"]
@@ -25,8 +25,8 @@ def ridge_path(X: ArrayLike, y: ArrayLike, penalties: ArrayLike) -> tuple[Floats
     singular value is dropped only if it is as small as the rounding error of the largest.
     There is no intercept. y has shape (N,) or (N, K), and β has shape (p,) or (p, K).
     """
-    X, y = _checks.sample(X, y)
-    penalty = _checks.within("penalties", penalties, 0)[..., np.newaxis]
+    X, y = checks.sample(X, y)
+    penalty = checks.within("penalties", penalties, 0)[..., np.newaxis]
     if X.shape[0] >= X.shape[1]:
         U, s, Vt = np.linalg.svd(X, full_matrices=False)
     else:  # the same, but LAPACK is twice as fast on a tall matrix
@@ -37,19 +37,19 @@ def ridge_path(X: ArrayLike, y: ArrayLike, penalties: ArrayLike) -> tuple[Floats
     return beta.reshape(*beta.shape[:-1], *y.shape[1:]), s
 
 
-class _Penalized(_checks.Learner):
+class _Penalized(checks.Learner):
     """After `fit`, `coefficients` holds the intercept and then a slope for each column."""
 
     coefficients: Floats
 
     def __init__(self, penalty: float) -> None:
-        self.penalty = _checks.number("penalty", penalty)
+        self.penalty = checks.number("penalty", penalty)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit to inputs X of shape (N, p) and responses y of shape (N,)."""
         X, y = self._training_sample(X, y)
         self._x0 = X.mean(axis=0)
-        self._y0, self._slopes = self._solve(X, _checks.vector(y))
+        self._y0, self._slopes = self._solve(X, checks.vector(y))
         self.coefficients = np.append(self._y0 - self._x0 @ self._slopes, self._slopes)
         return self
 

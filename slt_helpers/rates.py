@@ -7,8 +7,9 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 from scipy.stats import binom
 
-from . import _checks, losses
-from ._checks import Floats
+from . import losses
+from ._numerics import checks
+from ._numerics.checks import Floats
 from .datasets import Mixture, _generators
 
 __all__ = ["classification_excess", "regression_excess", "slope", "two_coins"]
@@ -19,8 +20,8 @@ def classification_excess(mixture: Mixture, n: int, *, samples: int = 10, seed: 
 
     Each fit is judged at 100 new inputs, by the true probability there and not by a noisy label.
     """
-    n, (rng,), rows = _checks.whole("n", n, 1, 100_000), _generators(seed, 1), []
-    for first, second in rng.integers(2**62, size=(_checks.whole("samples", samples, 1), 2)):
+    n, (rng,), rows = checks.whole("n", n, 1, 100_000), _generators(seed, 1), []
+    for first, second in rng.integers(2**62, size=(checks.whole("samples", samples, 1), 2)):
         data, new = mixture.sample(n, first), mixture.sample(100, second).X
         eta = mixture.posterior(new)
         votes = _every_k(data.X, data.y, new)
@@ -43,12 +44,12 @@ def regression_excess(
     The inputs are uniform on [0, 1]^p, and y = f(X) + Gaussian noise of that standard deviation.
     Each fit is judged at 50 new inputs. f takes a table of points, and gives a number for each.
     """
-    p, n = _checks.whole("p", p, 1, 100), _checks.whole("n", n, 1, 100_000)
+    p, n = checks.whole("p", p, 1, 100), checks.whole("n", n, 1, 100_000)
     (rng,), rows = _generators(seed, 1), []
-    for _ in range(_checks.whole("samples", samples, 1)):
+    for _ in range(checks.whole("samples", samples, 1)):
         X = rng.random((n + 50, p))
-        X, truth = _checks.sample(X, f(X))
-        y = _checks.vector(truth)[:n] + _checks.number("noise", noise) * rng.standard_normal(n)
+        X, truth = checks.sample(X, f(X))
+        y = checks.vector(truth)[:n] + checks.number("noise", noise) * rng.standard_normal(n)
         fits = _every_k(X[:n], y, X[n:])
         rows.append(np.mean((fits - truth[n:, np.newaxis]) ** 2, axis=0))
     return np.array(rows)
@@ -62,7 +63,7 @@ def _every_k(X: Floats, y: ArrayLike, points: Floats) -> Floats:
 
 def slope(n: ArrayLike, excess: ArrayLike) -> float:
     """The slope of the least squares line through ln(excess) against ln(n)."""
-    x, y = np.log(_checks.within("n", n, 1)), np.log(_checks.within("excess", excess, 1e-300))
+    x, y = np.log(checks.within("n", n, 1)), np.log(checks.within("excess", excess, 1e-300))
     if x.ndim != 1 or x.shape != y.shape or len(np.unique(x)) < 2:
         raise ValueError("n and excess must be vectors of one length, with two or more sizes")
     return float(np.polyfit(x, y, 1)[0])
@@ -70,8 +71,8 @@ def slope(n: ArrayLike, excess: ArrayLike) -> float:
 
 def two_coins(n: ArrayLike, a: float, b: float) -> Floats:
     """(1 − TV)/2: the least average error of any test between two coins, given n flips."""
-    n = _checks.counts("n", n)
-    a, b = sorted([_checks.between("a", a, 0, 1), _checks.between("b", b, 0, 1)])
+    n = checks.counts("n", n)
+    a, b = sorted([checks.between("a", a, 0, 1), checks.between("b", b, 0, 1)])
     if a == b:
         return 0.5 + 0 * n
     # The best test says b when that is the likelier, which is for more heads than this.

@@ -16,8 +16,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from . import _checks, losses
-from ._checks import Floats, Ints
+from . import losses
+from ._numerics import checks
+from ._numerics.checks import Floats, Ints
 
 __all__ = ["Choice", "assign_folds", "choose", "cross_validate", "hold_out"]
 
@@ -26,8 +27,8 @@ _Loss = str | Callable[[Any, Any], ArrayLike]
 
 def assign_folds(n: int, folds: int, seed: int = 0) -> Ints:
     """A fold for each of n points, at random. The folds' sizes differ by at most one."""
-    n = _checks.whole("n", n, 2)
-    return _shuffled(n, seed) % _checks.whole("folds", folds, 2, n)
+    n = checks.whole("n", n, 2)
+    return _shuffled(n, seed) % checks.whole("folds", folds, 2, n)
 
 
 def hold_out(
@@ -38,7 +39,7 @@ def hold_out(
     The losses are independent of the fit, so a bound from `bounds` certifies it.
     """
     X, y = _table(X, y)
-    m = round(len(y) * _checks.between("fraction", fraction, 0, 1))
+    m = round(len(y) * checks.between("fraction", fraction, 0, 1))
     if not 0 < m < len(y):
         raise ValueError(f"fraction = {fraction} of {len(y)} points leaves one of the parts empty")
     return _test(learner, X, y, _shuffled(len(y), seed) < m, loss)
@@ -88,17 +89,17 @@ def choose(
 
 
 def _shuffled(n: int, seed: int) -> Ints:
-    return np.random.default_rng(_checks.whole("seed", seed, 0)).permutation(n)
+    return np.random.default_rng(checks.whole("seed", seed, 0)).permutation(n)
 
 
 def _table(X: Any, y: Any) -> tuple[Any, NDArray[Any]]:
-    _checks.same_order(X, y)
+    checks.same_order(X, y)
     X = X if hasattr(X, "iloc") else X.tocsr() if sparse.issparse(X) else np.asanyarray(X)
     y = np.asanyarray(y)
     if X.shape[:1] != y.shape[:1] or y.ndim == 0:
         raise ValueError(f"X has shape {X.shape} and y {y.shape}: they need one row for each point")
     if y.dtype.kind == "f":
-        _checks.floats("y", y)
+        checks.floats("y", y)
     return X, y
 
 
@@ -114,12 +115,12 @@ def _fitted(learner: Any, X: Any, y: Any) -> Any:
 
 def _test(learner: Any, X: Any, y: Any, held: NDArray[np.bool_], loss: _Loss) -> tuple[Floats, Any]:
     if not callable(loss):
-        _checks.one_of("loss", loss, ("zero_one", "squared", "absolute"))
+        checks.one_of("loss", loss, ("zero_one", "squared", "absolute"))
     rows = X.iloc if hasattr(X, "iloc") else X
     model = _fitted(learner, rows[np.flatnonzero(~held)], y[~held])
     truth, said = y[held], np.asarray(model.predict(rows[np.flatnonzero(held)]))
     if callable(loss):
-        found = _checks.floats("loss(y, prediction)", loss(truth, said))
+        found = checks.floats("loss(y, prediction)", loss(truth, said))
     elif said.size != truth.size:
         raise ValueError(f"predict gave shape {said.shape} for responses of shape {truth.shape}")
     else:

@@ -13,8 +13,8 @@ from scipy.sparse.linalg import spsolve
 from scipy.spatial.distance import cdist
 from scipy.special import expit, softmax
 
-from . import _checks, _search
-from ._checks import Floats
+from ._numerics import checks, search
+from ._numerics.checks import Floats
 
 __all__ = ["BASES", "KernelRegression", "SmoothingSpline", "expand", "kernel_density"]
 
@@ -34,8 +34,8 @@ def expand(X: ArrayLike, basis: str, size: int) -> Floats:
     With p inputs they are the products of one such function of each input: all size^p of
     them, or for polynomials those of total degree below `size`.
     """
-    X, size = _checks.inputs(X), _checks.whole("size", size, least=1)
-    p, polynomial = X.shape[1], _checks.one_of("basis", basis, BASES) == "polynomial"
+    X, size = checks.inputs(X), checks.whole("size", size, least=1)
+    p, polynomial = X.shape[1], checks.one_of("basis", basis, BASES) == "polynomial"
     if (math.comb(p + size - 1, p) if polynomial else size**p) > _MOST_FEATURES:
         raise ValueError(
             f"size = {size} with {p} inputs gives more than {_MOST_FEATURES:,} features: "
@@ -70,11 +70,11 @@ def _one_input(x: Floats, basis: str, size: int) -> Floats:
     return np.cos(np.pi * j * column)
 
 
-class KernelRegression(_checks.Learner):
+class KernelRegression(checks.Learner):
     """An average of all the responses, with weights in proportion to exp(−‖x − xᵢ‖²/2h²)."""
 
     def __init__(self, bandwidth: float) -> None:
-        self.bandwidth = _checks.number("bandwidth", bandwidth, 1e-50, 1e50)
+        self.bandwidth = checks.number("bandwidth", bandwidth, 1e-50, 1e50)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Remember inputs X of shape (N, p) and responses y of shape (N,) or (N, K)."""
@@ -93,21 +93,21 @@ class KernelRegression(_checks.Learner):
         def average(rows: slice) -> None:
             fit[rows] = self.weights(points[rows]) @ self._y
 
-        _search.in_blocks(average, len(points), len(self._X))
+        search.in_blocks(average, len(points), len(self._X))
         return fit
 
 
 def kernel_density(points: ArrayLike, X: ArrayLike, bandwidth: float) -> Floats:
     """At each of `points`, the average of Gaussian densities centred on the rows of X."""
-    X, _ = _checks.sample(X, X)
-    at = _checks.inputs(points, X.shape[1], name="points")
-    h, density = _checks.number("bandwidth", bandwidth, 1e-50, 1e50), np.empty(len(at))
+    X, _ = checks.sample(X, X)
+    at = checks.inputs(points, X.shape[1], name="points")
+    h, density = checks.number("bandwidth", bandwidth, 1e-50, 1e50), np.empty(len(at))
     log_height = -X.shape[1] * np.log(h * np.sqrt(2 * np.pi))
 
     def average(rows: slice) -> None:
         density[rows] = np.exp(log_height + _exponent(at[rows], X, h)).mean(axis=1)
 
-    _search.in_blocks(average, len(at), len(X))
+    search.in_blocks(average, len(at), len(X))
     return density
 
 
@@ -115,18 +115,18 @@ def _exponent(points: Floats, X: Floats, bandwidth: float) -> Floats:
     return -cdist(points, X, "sqeuclidean") / (2 * bandwidth**2)
 
 
-class SmoothingSpline(_checks.Learner):
+class SmoothingSpline(checks.Learner):
     """The function of one input that minimises RSS + penalty · ∫ f″(x)² dx.
 
     It is a cubic between the inputs, and a straight line beyond them.
     """
 
     def __init__(self, penalty: float) -> None:
-        self.penalty = _checks.number("penalty", penalty)
+        self.penalty = checks.number("penalty", penalty)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit to N inputs, in any order and with repeats if need be, and N responses."""
-        _checks.inputs(X, p=1)
+        checks.inputs(X, p=1)
         X, y = self._training_sample(X, y)
         knots, group, count = np.unique(X[:, 0], return_inverse=True, return_counts=True)
         if len(knots) < 2:
@@ -151,7 +151,7 @@ class SmoothingSpline(_checks.Learner):
             [None, None, sparse.vstack([first, last]), None],  # straight beyond both ends
             [None, None, None, last],
         ]
-        sums = np.pad(np.bincount(group, _checks.vector(y)), (0, 3 * n))
+        sums = np.pad(np.bincount(group, checks.vector(y)), (0, 3 * n))
         solution = spsolve(sparse.block_array(equations, format="csc"), sums).reshape(4, n)
         taylor = solution / [[1], [1], [2 * c], [6 * c]]
         self._spline = PPoly(taylor[::-1], np.append(knots, 2))

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _checks
-from ._checks import Floats
+from ._numerics import checks
+from ._numerics.checks import Floats
 
 __all__ = ["from_fits", "from_weights"]
 
@@ -15,7 +15,7 @@ def from_fits(fits: ArrayLike, truth: ArrayLike) -> tuple[Floats, Floats]:
     The two add up exactly to the mean squared error of these fits. With B fits, the first is
     too large by variance/B on average, and the second too small by as much.
     """
-    table = _checks.inputs(fits, name="fits")
+    table = checks.inputs(fits, name="fits")
     if len(table) == 0:
         raise ValueError("fits is empty: it must have a row for each sample")
     true = _one_each("truth", truth, table.shape[1], "column of fits")
@@ -30,14 +30,14 @@ def from_weights(
     `weights` is S, with a row for each point of prediction. `signal` is the true mean at the
     training inputs, and `truth` is the true mean at the points of prediction.
     """
-    S = _checks.inputs(np.atleast_2d(_checks.floats("weights", weights)), name="weights")
+    S = checks.inputs(np.atleast_2d(checks.floats("weights", weights)), name="weights")
     mean = S @ _one_each("signal", signal, S.shape[1], "column of weights")
     bias = mean - _one_each("truth", truth, len(S), "row of weights")
-    return bias**2, _checks.number("noise_variance", noise_variance) * np.sum(S**2, axis=1)
+    return bias**2, checks.number("noise_variance", noise_variance) * np.sum(S**2, axis=1)
 
 
 def _one_each(name: str, values: ArrayLike, count: int, of: str) -> Floats:
-    array = np.atleast_1d(_checks.floats(name, values))
+    array = np.atleast_1d(checks.floats(name, values))
     if array.shape != (count,):
         raise ValueError(f"{name} has shape {array.shape}: it needs {count} numbers, one a {of}")
     return array

@@ -11,8 +11,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _checks, bounds
-from ._checks import Bools, Floats, Ints
+from . import bounds
+from ._numerics import checks
+from ._numerics.checks import Bools, Floats, Ints
 
 __all__ = ["Node", "Tree", "log_prior"]
 
@@ -23,9 +24,9 @@ def log_prior(splits: ArrayLike, questions: int, classes: int = 2, rho: float = 
     Each node is a split with probability ρ and then picks one of the questions, or else is a
     leaf and picks one of the classes. A tree with s splits has s + 1 leaves.
     """
-    s, rho = _checks.counts("splits", splits, 0), _checks.between("rho", rho, 0, 1)
-    split = np.log(rho / _checks.whole("questions", questions, 1))
-    return s * split + (s + 1) * np.log((1 - rho) / _checks.whole("classes", classes, 1))
+    s, rho = checks.counts("splits", splits, 0), checks.between("rho", rho, 0, 1)
+    split = np.log(rho / checks.whole("questions", questions, 1))
+    return s * split + (s + 1) * np.log((1 - rho) / checks.whole("classes", classes, 1))
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Node:
         return sum(child.splits for child in self.children) + bool(self.children)
 
 
-class Tree(_checks.Learner):
+class Tree(checks.Learner):
     """A classifier grown greedily: it always makes the split that most lowers Gini impurity.
 
     `questions` lists pairs (j, c), each meaning "is column j above c?", with j counted from 0.
@@ -72,22 +73,22 @@ class Tree(_checks.Learner):
     def __init__(
         self, questions: Sequence[tuple[int, float]], splits: int, classes: int = 2
     ) -> None:
-        table = _checks.inputs(questions, p=2, name="questions")
-        columns = _checks.counts("a question's column", table[:, 0], 0).astype(int)
+        table = checks.inputs(questions, p=2, name="questions")
+        columns = checks.counts("a question's column", table[:, 0], 0).astype(int)
         self.questions = list(
             dict.fromkeys(zip(columns.tolist(), table[:, 1].tolist(), strict=True))
         )
         if not self.questions:
             raise ValueError("questions is empty: it must have at least one pair (column, cut)")
-        self.splits = _checks.whole("splits", splits, 0, 300)
-        self.classes = _checks.whole("classes", classes, 2, 1000)
+        self.splits = checks.whole("splits", splits, 0, 300)
+        self.classes = checks.whole("classes", classes, 2, 1000)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit to inputs X of shape (N, p) and labels y from 0 to classes − 1."""
         X, y = self._training_sample(X, y)
         if (last := max(j for j, _ in self.questions)) >= X.shape[1]:
             raise ValueError(f"a question asks about column {last}, but X has {X.shape[1]} columns")
-        _checks.counts("y", _checks.within("y", _checks.vector(y), 0, self.classes - 1), 0)
+        checks.counts("y", checks.within("y", checks.vector(y), 0, self.classes - 1), 0)
         answers, labels = np.transpose([X[:, j] > c for j, c in self.questions]), y.astype(int)
         self.root = self._grow(answers, labels)
         return self
@@ -146,7 +147,7 @@ class Tree(_checks.Learner):
     def _bounds(self, roots: list[Node], delta: float, rho: float) -> Floats:
         errors, splits = np.transpose([(root.errors, root.splits) for root in roots])
         n, prior = sum(self.root.counts), log_prior(splits, len(self.questions), self.classes, rho)
-        delta = _checks.between("delta", delta, 0, 1)
+        delta = checks.between("delta", delta, 0, 1)
         return bounds.occam(bounds.clopper_pearson, errors, n, delta, log_prior=prior)
 
     def _grow(self, answers: Bools, y: Ints) -> Node:

@@ -10,9 +10,9 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _checks
-from ._checks import Bools, Floats
-from ._inversion import surprise
+from ._numerics import checks
+from ._numerics.checks import Bools, Floats
+from ._numerics.inversion import surprise
 
 __all__ = ["CLASSES", "dimension", "gap_bound", "labellings", "rademacher", "sauer", "shatters"]
 
@@ -37,8 +37,8 @@ def labellings(name: str, points: ArrayLike) -> Bools:
     and "rectangles" with sides along the axes. Points within 1e-9 of a line, relative to the
     spread of the set, count as on it.
     """
-    inputs, most = _SIZES[_checks.one_of("name", name, CLASSES)]
-    X = _checks.inputs(points, p=inputs, name="points")
+    inputs, most = _SIZES[checks.one_of("name", name, CLASSES)]
+    X = checks.inputs(points, p=inputs, name="points")
     if not 1 <= len(X) <= most:
         raise ValueError(f"points has {len(X)} rows: for {name} it must have from 1 to {most:,}")
     above = _thresholds(X[:, 0])
@@ -73,8 +73,8 @@ def dimension(table: ArrayLike) -> int:
     The table may have up to 10,000 different rows.
     """
     rows = _distinct(_checked(table))
-    N = _checks.whole("the number of points", rows.shape[1], 1, 20)
-    _checks.whole("the number of labellings", len(rows), 1, 10_000)
+    N = checks.whole("the number of points", rows.shape[1], 1, 20)
+    checks.whole("the number of labellings", len(rows), 1, 10_000)
     bits = [1 << i for i in range(N)]
     codes = (rows @ bits).astype(np.int32)  # a labelling, and a subset, is the bits of a number
 
@@ -90,7 +90,7 @@ def dimension(table: ArrayLike) -> int:
 
 def sauer(n: int, d: int) -> int:
     """C(n, 0) + ... + C(n, d): the most labellings of n points by a class of dimension d."""
-    n, d = _checks.whole("n", n, 0), _checks.whole("d", d, 0, 2000)
+    n, d = checks.whole("n", n, 0), checks.whole("d", d, 0, 2000)
     return sum(math.comb(n, j) for j in range(min(d, n) + 1))
 
 
@@ -99,8 +99,8 @@ def rademacher(table: ArrayLike, draws: int = 2000, seed: int = 0) -> float:
 
     It is exact if there are at most `draws` patterns of signs, and otherwise simulated.
     """
-    signed, draws = 2.0 * _checked(table) - 1, _checks.whole("draws", draws, 1, 1_000_000)
-    N, rng, best = signed.shape[1], np.random.default_rng(_checks.whole("seed", seed, 0)), []
+    signed, draws = 2.0 * _checked(table) - 1, checks.whole("draws", draws, 1, 1_000_000)
+    N, rng, best = signed.shape[1], np.random.default_rng(checks.whole("seed", seed, 0)), []
     count, block = min(2**N, draws), max(1, 1_000_000 // max(signed.shape))
     for start in range(0, count, block):
         numbers = np.arange(start, min(start + block, count))[:, np.newaxis]
@@ -125,8 +125,8 @@ def gap_bound(
     With probability at least 1 − δ, no member's risk exceeds its training error by more.
     For d > n we put d = n, which gives a true bound above 1. It is not cut off at 1.
     """
-    n, d = _checks.counts("n", n), _checks.counts("d", d, 0)
-    n, d, t = _checks.broadcast(n=n, d=d, delta=surprise(delta, log_delta))
+    n, d = checks.counts("n", n), checks.counts("d", d, 0)
+    n, d, t = checks.broadcast(n=n, d=d, delta=surprise(delta, log_delta))
     d = np.minimum(d, n)
     return np.sqrt(2 * d * (1 + np.log(n / np.maximum(d, 1))) / n) + np.sqrt(t / (2 * n))
 

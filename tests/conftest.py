@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from benchmarks import jupyterlab
 from slt_helpers import datasets
 from slt_helpers.course import _homework
+
+from .support import jupyterlab
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 import numpy as np
 from PIL import Image
 
-from .._controls import reading, stops
 from ..live import LiveFigure
+from ..live._controls import reading, stops
 
 Result = TypeVar("Result")
 

@@ -4,26 +4,22 @@ from collections.abc import Callable
 
 from ..live import LiveFigure
 from . import style
-from ._approximation import basis_fit, kernels, logistic_map, penalties
-from ._certificates import certify, coverage, invert_the_tail, legendre
-from ._concentration import margins, peeking, tails
-from ._curse import bump_error, cubic_error
-from ._digits import digit_descent
-from ._double_descent import gaussian_descent, through_the_threshold
-from ._explorer import knn_explorer
-from ._geometry import distances, subcube
-from ._least_squares import collinear, least_squares_map, outlier, projection
-from ._loss_and_bayes import bayes_and_knn, bayes_map, best_constant, two_aims
-from ._nearest_neighbors import knn_map, neighbourhoods, voronoi
-from ._occam import pac_bayes, pruning, tree
-from ._rates import consistency, rates_of_knn, two_coins
-from ._selection import choose_k, winners_curse
-from ._start_here import first_slider, luck_of_the_test, with_and_without_labels
-from ._structure import error_ratio, price_of_an_input, weights
-from ._surface import surface
-from ._tradeoff import complexity, many_fits, variance_helps
-from ._triple_descent import how_linear, spectrum, triple_descent
-from ._vc import growth, real_gap, shattering
+from ._00_start_here import first_slider, luck_of_the_test, with_and_without_labels
+from ._01_least_squares import collinear, least_squares_map, outlier, projection
+from ._02_nearest_neighbours import knn_explorer, knn_map, neighbourhoods, voronoi
+from ._03_loss_and_the_bayes_classifier import bayes_and_knn, bayes_map, best_constant, two_aims
+from ._04_the_curse_of_dimensionality import bump_error, cubic_error, distances, subcube
+from ._05_structure_beats_dimension import error_ratio, price_of_an_input, weights
+from ._06_function_approximation import basis_fit, kernels, logistic_map, penalties, surface
+from ._07_bias_and_variance import complexity, many_fits, variance_helps
+from ._08_double_descent import digit_descent, gaussian_descent, through_the_threshold
+from ._09_triple_descent import how_linear, spectrum, triple_descent
+from ._10_what_a_test_set_certifies import certify, coverage, invert_the_tail, legendre
+from ._11_hoeffding_bennett_bernstein import margins, peeking, tails
+from ._12_choosing_among_models import choose_k, winners_curse
+from ._13_occams_razor import pac_bayes, pruning, tree
+from ._14_vc_dimension import growth, real_gap, shattering
+from ._15_consistency_and_rates import consistency, rates_of_knn, two_coins
 
 __all__ = [
     "basis_fit",

@@ -16,7 +16,7 @@ from typing import Any
 import psutil
 
 from .._files import write
-from .._folders import homework_sources
+from .._folders import homework_sources, package_files
 from .._homework import Homework, build
 from . import notebooks, pages, running, sheets
 from .results import GRADED, Failure, Grade, Run
@@ -66,9 +66,7 @@ class _Batch:
         self.homework, self.submissions, self.out, self.limits = homework, submissions, out, limits
         self.tests = {question.name: question.tests or "" for question in homework.automatic}
         self.worth = {q.name: [c.points for c in pages.test_cases(q)] for q in homework.automatic}
-        # A change to the numerics that students call can change their results.
-        numerics = sorted(Path(__file__).parents[2].glob("*.py"))
-        self.version = _digest([self.tests, [path.read_text("utf-8") for path in numerics]])
+        self.version = _digest([self.tests, package_digest(Path(__file__).parents[3])])
         self.known = self._claim_folder()
         self.marks = sheets.read_marks(out, homework, self.known)
         self.stop = threading.Event()
@@ -168,6 +166,12 @@ class _Batch:
             seen[name] = mark, digest
         write(path, json.dumps(seen).encode())
         return notes
+
+
+def package_digest(root: Path) -> str:
+    """Changes with any code or data that students can call, which can change their results."""
+    files = package_files(root).items()
+    return _digest({n: path.read_text("utf-8") for n, path in files if "/course/" not in n})
 
 
 def _digest(value: object) -> str:

@@ -94,10 +94,8 @@ def _stage_the_rest(source: Path, pages: list[str]) -> None:
             )
     write(source / "data.md", (_HERE.parents[1] / "data/README.md").read_bytes())
 
-    found = [module.name for module in pkgutil.iter_modules(slt_helpers.__path__)]
-    modules = [
-        name for name in re.findall(r"^\w+", str(slt_helpers.__doc__), re.M) if name in found
-    ]
+    found = (module.name for module in pkgutil.iter_modules(slt_helpers.__path__))
+    modules = [name for name in found if name[0] != "_" and name != "course"]
     for name in modules:
         page = f"{name}\n{'=' * len(name)}\n\n.. automodule:: slt_helpers.{name}\n   :members:\n"
         write(source / f"reference/{name}.rst", page.encode())

@@ -1,0 +1,99 @@
+"""The linear and the nonlinear part of an activation. Use it through `descent`."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from .checks import Floats
+
+Activation = str | Callable[[Any], Any]
+
+_FUNCTIONS: dict[str, Callable[[Floats], Floats]] = {
+    "tanh": np.tanh,
+    "relu": lambda z: np.maximum(z, 0),
+    "abs": np.abs,
+    "linear": np.positive,
+}
+ACTIVATIONS = tuple(_FUNCTIONS)
+
+
+def activation_moments(activation: Activation) -> tuple[float, float, float]:
+    """For a standard normal G, split activation(G) into μ₀ + μ₁G + a rest uncorrelated with G.
+
+    Returns the mean μ₀, the variance μ₁² of the linear part, and the variance μ*² of the rest.
+    The activation is a name in ACTIVATIONS, or a function of a number or of an array. It may
+    have kinks and jumps, but a spike narrower than 0.0025 can go unseen.
+    """
+    function = on_arrays(activation)
+    return _moments(function) if callable(activation) else _named_moments(function)
+
+
+def on_arrays(activation: Activation) -> Callable[[Floats], Floats]:
+    """The activation as a function that acts on each entry of an array."""
+    if not callable(activation):
+        if not isinstance(activation, str) or activation not in _FUNCTIONS:
+            raise ValueError(
+                f"activation = {activation!r}: it must be a function, "
+                f"or one of {', '.join(_FUNCTIONS)}"
+            )
+        return _FUNCTIONS[activation]
+
+    def function(z: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            try:
+                values = np.asarray(activation(z.flatten()))
+            except (TypeError, ValueError):  # such as math.tanh, or max(z, 0)
+                values = np.empty(0)
+            if values.shape != (z.size,):
+                values = np.array([activation(entry) for entry in z.flat])
+        if (
+            values.size != z.size
+            or values.dtype.kind not in "biuf"
+            or not np.isfinite(values).all()
+        ):
+            raise ValueError("activation must return one finite number for each z from −12 to 12")
+        return values.astype(float).reshape(z.shape)
+
+    return function
+
+
+def _moments(function: Callable[[Floats], Floats]) -> tuple[float, float, float]:
+    z, weight, value = _quadrature(function)
+    mean = weight @ value
+    slope = weight @ (z * (value - mean))
+    rest = weight @ (value - mean - slope * z) ** 2
+    rounding = 1e-24 * (weight @ value**2)
+    linear, nonlinear = (float(part * (part > rounding)) for part in (slope**2, rest))
+    return float(mean), linear, nonlinear
+
+
+_named_moments = lru_cache(maxsize=len(_FUNCTIONS))(_moments)
+
+
+def _quadrature(function: Callable[[Floats], Floats]) -> Floats:
+    """Points z, their weights under the normal law, and the function's values there.
+
+    Boole's rule on panels that are halved until the function is a cubic on each. The rule
+    includes the ends of its panel, so a jump cannot hide in a gap, as it can from SciPy's `quad`.
+    """
+    left, width, size, done = np.arange(-1200, 1200) / 100, 0.01, None, []
+    while 0 < len(left) < 1_000_000 and width > 1e-16:
+        z = left[:, np.newaxis] + width * np.linspace(0, 1, 5)
+        value, density = function(z), np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
+        weight = width * density * [7, 32, 12, 32, 7] / 90
+        if size is None:
+            size = np.sqrt(np.sum(weight * value**2))
+            if np.sum((weight * value**2)[[0, -1]]) > 1e-12 * size**2:
+                break
+        rough = np.abs(np.diff(value, 4)[:, 0]) * width * density[:, 2] > 1e-13 * size
+        done.append(np.reshape([z[~rough], weight[~rough], value[~rough]], (3, -1)))
+        width /= 2
+        left = np.append(left[rough], left[rough] + width)
+    if len(left):
+        raise ValueError(
+            "the variance of activation(G) does not settle: the function has a pole, grows too "
+            "fast, or is too rough"
+        )
+    return np.hstack(done)

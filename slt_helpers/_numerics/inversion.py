@@ -1,0 +1,115 @@
+"""How `bounds` reads its arguments, and solves for r to full precision.
+
+Both solvers use Newton's method in w = ln((1 − r̂)/(1 − r)). In w the equations are convex, so
+from a start above the root every step stays above it, and nothing overflows as r nears 1.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import entr
+from scipy.stats import binom
+
+from . import checks
+from .checks import Floats
+
+
+def surprise(delta: ArrayLike | None, log_delta: ArrayLike | None) -> Floats:
+    """t = ln(1/δ), from whichever of the two was given."""
+    if log_delta is None:
+        chance = checks.floats("delta", 0.05 if delta is None else delta)
+        if (bad := chance[(chance <= 0) | (chance >= 1)]).size:
+            raise ValueError(
+                f"delta = {bad[0]:g}: it is the chance of failure, strictly between 0 and 1, so "
+                "0.05 for 95% confidence. If it is too small for a float, give log_delta instead"
+            )
+        return -np.log(chance)
+    if delta is not None:
+        raise ValueError("give delta or log_delta, not both")
+    t = -checks.floats("log_delta", log_delta)
+    if (bad := -t[t <= 0]).size:
+        raise ValueError(f"log_delta = {bad[0]:g}: it is ln δ, so it must be negative")
+    return t
+
+
+def counts(
+    errors: ArrayLike, n: ArrayLike, t: Floats, *, whole: bool = False, least: int = 1
+) -> tuple[Floats, ...]:
+    """The errors, n and one more array, checked and broadcast to one shape."""
+    errors, n = checks.within("errors", errors, 0), checks.counts("n", n, least)
+    errors, n, t = checks.broadcast(errors=errors, n=n, others=t)
+    if (over := errors > n).any():
+        raise ValueError(
+            f"errors = {errors[over][0]:g} with n = {n[over][0]:g}: it cannot exceed n"
+        )
+    if whole and (bad := errors[errors % 1 != 0]).size:
+        raise ValueError(
+            f"errors = {bad[0]:.17g}: this needs a whole number of errors, and not a rate. "
+            "For losses between 0 and 1, give chernoff their sum"
+        )
+    return errors, n, t
+
+
+def kl_inverse(q: Floats, allowed: Floats) -> Floats:
+    """The largest r with kl(q, r) ≤ allowed."""
+    below = np.where(q < 1, q, 0)
+    return np.where(q < 1, _rate(below, _kl_root(below, allowed)), 1)[()]
+
+
+def binomial_inverse(errors: Floats, n: Floats, t: Floats) -> Floats:
+    """The r with P[Binomial(n, r) ≤ errors] = exp(−t), for vectors with errors < n."""
+    # Above δ = 1/2, solve for the other tail, with errors and successes exchanged.
+    flip = t < np.log(2)
+    errors, t = np.where(flip, n - errors - 1, errors), np.where(flip, -np.log(-np.expm1(-t)), t)
+    blocks = (slice(start, start + 2000) for start in range(0, len(t), 2000))
+    w = np.concatenate([[], *(_binomial_root(errors[i], n[i], t[i]) for i in blocks)])
+    return np.where(flip, (n - errors) / n * np.exp(-w), _rate(errors / n, w))
+
+
+def _rate(q: Floats, w: Floats) -> Floats:
+    return np.minimum(q - (1 - q) * np.expm1(-w), 1)
+
+
+def _kl(q: Floats, rest: Floats, w: Floats) -> tuple[Floats, Floats]:
+    """kl(q, r) and r − q. `rest` is 1 − q, which the caller may know to more digits."""
+    gap = -rest * np.expm1(-w)
+    return rest * w - q * np.log1p(gap / np.maximum(q, 1e-300)), gap
+
+
+def _kl_root(q: Floats, allowed: Floats) -> Floats:
+    # Start from the better of two upper bounds: one from kl ≥ (r − q)²/2r, one from ln r ≤ 0.
+    allowed = np.maximum(allowed, 1e-28)
+    share = (np.sqrt(2 * q * allowed) + 2 * allowed) / (1 - q)
+    with np.errstate(divide="ignore"):
+        w = np.minimum(-np.log1p(-np.minimum(share, 1)), (allowed + entr(q)) / (1 - q))
+    for _ in range(100):
+        divergence, gap = _kl(q, 1 - q, w)
+        step = (divergence - allowed) * (q + gap) / gap
+        w = w - step
+        if (step <= 1e-7 * w + 1e-15 * q).all():  # the error left is about the square of that
+            break
+    return w
+
+
+# Gauss's rule in u, for an integral over x = u² from 0 to 49.
+_U, _WEIGHTS = np.polynomial.legendre.leggauss(48)
+_NODES, _WEIGHTS = (3.5 * (_U + 1)) ** 2, _WEIGHTS * 24.5 * (_U + 1)
+
+
+def _binomial_root(errors: Floats, n: Floats, t: Floats) -> Floats:
+    # As a function of w the tail has the derivative −(n − errors) P[Binomial(n, r) = errors].
+    # So it is that, times the integral onwards of the derivative's decay, which never underflows.
+    q, right = errors / n, n - errors
+    fewer = np.minimum(errors, right)
+    level, w = np.log(right * binom.pmf(fewer, n, fewer / n)) + t, _kl_root(q, t / n)
+    for _ in range(100):
+        divergence, gap = _kl(q, right / n, w)
+        r = q + gap
+        odds = right / n * np.exp(-w) / r
+        scale = 1 / (n * gap / r + np.sqrt(errors * odds / r))  # of the decay
+        s = _NODES[:, np.newaxis] * scale
+        onwards = scale * (_WEIGHTS @ np.exp(errors * np.log1p(-odds * np.expm1(-s)) - right * s))
+        step = (n * divergence - level - np.log(onwards)) * onwards
+        w = w - step
+        if (step <= 1e-6 * (scale + 1e-6 * w)).all():
+            break
+    return w

@@ -1,0 +1,74 @@
+"""How often a bound is right under 0-1 loss, by binomial sums. Use these through `bounds`."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.stats import binom
+
+from ._numerics import checks
+from ._numerics.checks import Bools, Floats
+
+
+def coverage(bound: Callable[..., Floats], n: int, rate: ArrayLike, delta: float = 0.05) -> Floats:
+    """The exact chance that bound(errors, n, delta) is at least the true rate, for each rate.
+
+    The bound may be your own. It is given an array of errors, and must not fall as they grow.
+    """
+    rate = checks.within("rate", rate, 0, 1)
+    too_few = np.searchsorted(_for_every_count(bound, n, delta), rate)  # counts whose bound fails
+    return binom.sf(too_few - 1, n, rate)
+
+
+def worst_coverage(bound: Callable[..., Floats], n: int, delta: float = 0.05) -> float:
+    """The infimum of `coverage` over all true rates. A valid bound has at least 1 − δ."""
+    # Between two values of the bound, coverage rises with the rate. So look just past each value.
+    values = _for_every_count(bound, n, delta)
+    rates = np.maximum(values[values < 1], 0)
+    return float(binom.sf(np.searchsorted(values, rates, "right") - 1, n, rates).min(initial=1))
+
+
+def failure_while_peeking(
+    interval: Callable[[Floats, Floats], tuple[ArrayLike, ArrayLike]], n: int, rate: float
+) -> Floats:
+    """For each m up to n, the exact chance that one of the first m intervals misses the rate.
+
+    `interval(errors, m)` takes arrays, and gives two ends that do not fall as the errors grow.
+    """
+    m, rate = (
+        np.arange(1.0, checks.whole("n", n, 1, 100_000) + 1),
+        checks.number("rate", rate, 0, 1),
+    )
+
+    def first(happens: Callable[[Floats], Bools]) -> list[int]:
+        """For each m, the fewest errors at which this happens, or m + 1."""
+        low, high = np.full(n, -1.0), m + 1
+        while (unsettled := high - low > 1).any():
+            middle = np.clip((low + high) // 2, 0, m)
+            yes = happens(middle)
+            low, high = (
+                np.where(unsettled & ~yes, middle, low),
+                np.where(unsettled & yes, middle, high),
+            )
+        return high.astype(int).tolist()
+
+    if np.asarray(interval(0 * m, m)).shape != (2, n):
+        raise ValueError("interval must return two arrays, the lower ends and the upper ends")
+    fewest = first(lambda errors: np.asarray(interval(errors, m)[1]) >= rate)
+    too_many = first(lambda errors: np.asarray(interval(errors, m)[0]) > rate)
+    alive, lost = np.ones(1), []  # the chance of each count of errors, with no miss so far
+    for start, stop in zip(fewest, too_many, strict=True):
+        alive = np.convolve(alive, [1 - rate, rate])
+        lost.append(alive[:start].sum() + alive[max(start, stop) :].sum())
+        alive[:start] = alive[stop:] = 0
+    return np.cumsum(lost)
+
+
+def _for_every_count(bound: Callable[..., Floats], n: int, delta: float) -> Floats:
+    errors = np.arange(checks.whole("n", n, 1, 1_000_000) + 1)
+    values = checks.floats(
+        "bound(errors, n, delta)", bound(errors, n, checks.between("delta", delta, 0, 1))
+    )
+    if values.shape != errors.shape or (np.diff(np.minimum(values, 1)) < -1e-12).any():
+        raise ValueError("bound must give one value for each count of errors, and never fall")
+    return np.maximum.accumulate(values)

@@ -1,0 +1,121 @@
+"""Figures for chapter 00."""
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from .. import live, losses, neighbors
+from ._shared.maps import ClassMap, knn_at_training_points, knn_on_plane, risk_on_plane, sample
+from ._shared.parts import course_figure, line, panel
+from ._shared.text import heading, label
+from .style import BLUE, GREY, ORANGE, PALE_ORANGE, PURPLE
+
+
+def first_slider() -> live.LiveFigure:
+    """Figure 2.2 of the book with one control, beside its training error and its risk."""
+    data = sample(200, 0)
+    at_data = knn_at_training_points()
+
+    def setup(figure: Figure) -> live.Update:
+        plane = ClassMap(panel(figure, 0.65, 4.45, top=4.05))
+        plane.legend()
+        plane.show_points(data.X, data.y)
+        title = heading(plane.ax)
+        ax = panel(figure, 6.0, 2.85, top=4.05)
+        heading(ax, "How often it is wrong")
+        ax.set(xlim=(-0.6, 1.6), ylim=(0, 0.56))
+        ax.set_xticks([0, 1], ["on these\n200 points", "on new\npoints"])
+        ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        bars = ax.bar([0, 1], [0, 0], width=0.65, color=[BLUE, ORANGE])
+        heights = [label(ax, x, 0, size=17, ha="center", va="bottom") for x in (0, 1)]
+
+        def update(k: int) -> dict[str, float]:
+            fit = knn_on_plane(k)
+            plane.show_fit(fit)
+            title.set_text(f"A vote among the nearest k = {k}")
+            numbers = {
+                "training_error": losses.error_rate(data.y, losses.classify(at_data[:, k - 1])),
+                "risk": risk_on_plane(fit),
+            }
+            for bar, text, error in zip(bars, heights, numbers.values(), strict=True):
+                bar.set_height(error)
+                text.set(y=error + 0.005, text=f"{error:.1%}")
+            return numbers
+
+        return update
+
+    return course_figure(
+        setup,
+        {"k": live.slider(15, 1, 200)},
+        "Two hundred points of two classes, the regions of a vote among the k nearest, "
+        "and bars for its error on these points and on new ones.",
+    )
+
+
+def with_and_without_labels() -> live.LiveFigure:
+    """The same inputs as a supervised and as an unsupervised sample."""
+
+    def setup(figure: Figure) -> live.Update:
+        labelled = ClassMap(panel(figure, 0.65, 4.05), layers=6)
+        bare = ClassMap(panel(figure, 4.85, 4.05))
+        labelled.legend()
+        bare.ax.set(ylabel="", yticklabels=[])
+        for plane, name in (labelled, "Supervised"), (bare, "Unsupervised"):
+            plane.ax.set_facecolor("white")
+            heading(plane.ax, name, line=1)
+        pairs, inputs = heading(labelled.ax, color=GREY), heading(bare.ax, color=GREY)
+        dots = line(bare.ax, "o", color=GREY, markeredgewidth=0)
+
+        def update(N: int) -> dict[str, float]:
+            data = sample(N, 0)
+            size = labelled.show_points(data.X, data.y)
+            dots.set(data=data.X.T, markersize=size)
+            pairs.set_text(f"{N:,} inputs, each with its class")
+            inputs.set_text(f"the same {N:,} inputs alone")
+            return {"in_class_1": data.y.sum()}
+
+        return update
+
+    return course_figure(
+        setup,
+        {"N": live.slider(200, 20, 4000, 20)},
+        "One cloud of points drawn twice: with two kinds of marker for the classes, and all grey.",
+    )
+
+
+def luck_of_the_test() -> live.LiveFigure:
+    """What 50 independent test samples of size m report about one classifier."""
+    data, tests, largest = sample(), 50, 2000
+    model = neighbors.KNN(15).fit(data.X, data.y)
+    risk = data.mixture.risk(model.predict)
+    new = data.mixture.sample(tests * largest, seed=2000)
+    mistakes = losses.zero_one(new.y, losses.classify(model.predict(new.X))).reshape(tests, -1)
+
+    def setup(figure: Figure) -> live.Update:
+        ax = panel(figure, 0.8, 6.9)
+        ax.set(xlim=(0, tests + 1), ylim=(-0.015, 0.7), xlabel="test sample", ylabel="test error")
+        band = ax.axhspan(0, 0, color=PALE_ORANGE, linewidth=0)
+        ax.axhline(risk, color=PURPLE, linewidth=1.5)
+        label(ax, tests + 1.5, risk, f"risk {risk:.3f}", va="center", color=PURPLE)
+        dots = line(ax, "o", color=ORANGE, markersize=7)
+        title, subtitle = heading(ax, line=1), heading(ax, color=GREY)
+
+        def update(m: int) -> dict[str, float]:
+            errors = mistakes[:, :m].mean(axis=1)
+            spread = np.sqrt(risk * (1 - risk) / m)
+            dots.set_data(np.arange(1, tests + 1), errors)
+            band.set(y=risk - 2 * spread, height=4 * spread)
+            title.set_text(f"One classifier, tested {tests} times on m = {m:,} new points")
+            subtitle.set_text(
+                f"reports run from {errors.min():.3f} to {errors.max():.3f};"
+                f" the band is ± {2 * spread:.3f}"
+            )
+            return {"risk": risk, "lowest": errors.min(), "highest": errors.max(), "sd": spread}
+
+        return update
+
+    return course_figure(
+        setup,
+        {"m": live.slider(50, 10, largest, 10)},
+        "Fifty test errors scattered around the true risk, in a band that narrows as m grows.",
+    )

@@ -1,0 +1,290 @@
+"""Figures for chapter 01."""
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.patches import Polygon
+
+from .. import linear, live, losses
+from .._numerics.checks import Floats
+from ._shared.maps import PLANE, ClassMap, sample
+from ._shared.parts import (
+    course_figure,
+    line,
+    panel,
+    seed_slider,
+    segments,
+    signed,
+    threshold_slider,
+)
+from ._shared.text import heading, label
+from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE_BLUE, PURPLE
+
+
+def least_squares_map() -> live.LiveFigure:
+    """Figure 2.1: least squares on a 0/1 label, beside its errors at every threshold."""
+    thresholds = np.linspace(0, 1, 201)
+
+    def setup(figure: Figure) -> live.Update:
+        plane = ClassMap(panel(figure, 0.65, 4.05))
+        plane.legend()
+        title, formula = heading(plane.ax, line=1), heading(plane.ax)
+        ax = panel(figure, 5.6, 3.2)
+        ax.set(xlim=(0, 1), ylim=(0, 0.72), xlabel="threshold", ylabel="error rate")
+        cursor = line(ax, ":", color=INK, linewidth=1.5)
+        training_curve, risk_curve = line(ax, color=BLUE), line(ax, "--", color=ORANGE)
+        training_text, risk_text = heading(ax, line=1, color=BLUE), heading(ax, color=ORANGE)
+
+        def update(N: int, threshold: float, seed: int) -> dict[str, float]:
+            data = sample(N, seed)
+            model = linear.LeastSquares().fit(data.X, data.y)
+            fit, (b0, b1, b2) = model.predict(data.X), model.coefficients
+            training_error = losses.error_rate(data.y, losses.classify(fit, threshold))
+            risk = float(data.mixture.linear_risk(model.coefficients, threshold))
+
+            plane.show_points(data.X, data.y)
+            plane.show_fit(model.predict(PLANE.points), threshold)
+            title.set_text(f"Least squares, N = {N}")
+            terms = f"{signed(b0)} + {signed(b1)} x₁ + {signed(b2)} x₂".replace("+ −", "− ")
+            formula.set_text(f"{terms} > {threshold:g}")
+            wrong = (fit > thresholds[:, np.newaxis]) != data.y
+            training_curve.set_data(thresholds, wrong.mean(axis=1))
+            risk_curve.set_data(thresholds, data.mixture.linear_risk([b0, b1, b2], thresholds))
+            cursor.set_data([threshold] * 2, [0, 1])
+            training_text.set_text(f"— training error {training_error:.3f}")
+            risk_text.set_text(f"- - risk {risk:.3f}")
+            betas = {"beta_0": b0, "beta_1": b1, "beta_2": b2}
+            return betas | {"training_error": training_error, "risk": risk}
+
+        return update
+
+    return course_figure(
+        setup,
+        {
+            "N": live.slider(200, 10, 1000, 10),
+            "threshold": threshold_slider(),
+            "seed": seed_slider(),
+        },
+        "A straight line divides the two classes of the mixture. Beside it, training error "
+        "and risk are lowest for thresholds near one half.",
+    )
+
+
+def projection() -> live.LiveFigure:
+    """A line through three points, and the same line as a point of a plane in three dimensions."""
+    x, y = np.array([0.0, 1, 2]), np.array([2.0, 0, 4])
+    design = np.column_stack([np.ones(3), x])
+    fitted = linear.hat_matrix(x) @ y
+    # An orthonormal basis in which the column space is the floor and the residual points up.
+    Q, R = np.linalg.qr(np.column_stack([design, y]))
+    basis = Q * np.sign(np.diag(R))
+    floor = np.array([[-1.3, -1.3, 0], [6.4, -1.3, 0], [6.4, 2.7, 0], [-1.3, 2.7, 0]]) @ basis.T
+
+    def on_screen(points: Floats, view: float) -> Floats:
+        turn, tilt = np.radians(view), np.radians(28)
+        across = [np.cos(turn), np.sin(turn), 0]
+        up = [-np.sin(turn) * np.sin(tilt), np.cos(turn) * np.sin(tilt), np.cos(tilt)]
+        return (points - floor.mean(axis=0)) @ basis @ np.transpose([across, up])
+
+    def setup(figure: Figure) -> live.Update:
+        flat = panel(figure, 0.65, 2.3)
+        flat.set(xlim=(-0.3, 2.3), ylim=(-1.4, 5.4), xticks=x, xlabel="$x$", ylabel="$y$")
+        heading(flat, "Three points", line=1)
+        heading(flat, "and your line", color=GREEN)
+        flat.plot(x, fitted, "--", color=BLUE, linewidth=1.6)
+        yours, misses = line(flat, color=GREEN), line(flat, color=ORANGE)
+        flat.plot(x, y, "o", color=INK, markersize=8)
+
+        space = panel(figure, 3.2, 5.7, bottom=0.05)
+        space.set(xlim=(-4.5, 4.5), ylim=(-2.34, 3.5))
+        space.set_axis_off()
+        terms = [
+            (heading(space, x=at, color=colour, ha="center"), name)
+            for at, colour, name in [
+                (0.18, ORANGE, "‖y − Xβ‖²"),
+                (0.5, BLUE, "‖y − ŷ‖²"),
+                (0.82, GREEN, "‖ŷ − Xβ‖²"),
+            ]
+        ]
+        for text, name in terms:
+            heading(
+                space, name, line=1, x=text.get_position()[0], color=text.get_color(), ha="center"
+            )
+        for at, sign in (0.35, "="), (0.65, "+"):
+            heading(space, sign, line=1, x=at, ha="center")
+        plane = Polygon(floor[:, :2], facecolor=PALE_BLUE, edgecolor="#a9c8e6")
+        space.add_artist(plane)
+        label(space, 4.4, -2.2, "the plane of all Xβ", ha="right", color=GREY)
+        columns, corner = (
+            line(space, color=GREY, linewidth=1.4),
+            line(space, color=INK, linewidth=1),
+        )
+        tips = line(space, "o", color=GREY, markersize=4)
+        sides = [
+            line(space, color=c, linewidth=w) for c, w in [(ORANGE, 5), (BLUE, 2.5), (GREEN, 3)]
+        ]
+        dots = line(space, "o", color=INK, markersize=7)
+        names = [
+            label(space, 0, 0, name, ha="center", va="center", size=size, color=colour)
+            for name, size, colour in [
+                *[(name, 16, INK) for name in ("y", "ŷ", "Xβ")],
+                *[(name, 13, GREY) for name in ("origin", "column 1", "column x")],
+            ]
+        ]
+        offsets = [(0, 0.35), (-0.3, 0.25), (0.1, -0.38), (-0.55, 0), (0, -0.28), (-0.3, 0.25)]
+
+        def update(intercept: float, slope: float, view: int) -> dict[str, float]:
+            candidate = design @ [intercept, slope]
+            yours.set_data(x, candidate)
+            misses.set_data(*segments(x[:, np.newaxis], np.column_stack([y, candidate])))
+
+            at = on_screen(np.array([y, fitted, candidate, np.zeros(3), *design.T]), view)
+            plane.set_xy(on_screen(floor, view))
+            columns.set_data(*at[[4, 3, 5]].T)
+            tips.set_data(*at[3:].T)
+            dots.set_data(*at[:3].T)
+            for side, ends in zip(sides, ([0, 2], [0, 1], [1, 2]), strict=True):
+                side.set_data(*at[ends].T)
+            for text, position in zip(names, at + offsets, strict=True):
+                text.set_position(position)
+            if at[2, 0] < at[1, 0]:  # keep ŷ clear of the triangle
+                names[1].set_x(at[1, 0] + 0.3)
+            squares = {
+                "rss": losses.squared(y, candidate).sum(),
+                "least_rss": losses.squared(y, fitted).sum(),
+                "excess": losses.squared(fitted, candidate).sum(),
+            }
+            up, along = (
+                0.3 * v / max(np.linalg.norm(v), 1e-9) for v in (y - fitted, candidate - fitted)
+            )
+            corner.set_data(*on_screen(fitted + np.array([up, up + along, along]), view).T)
+            for (text, _), value in zip(terms, squares.values(), strict=True):
+                text.set_text(f"{value:.2f}")
+            return squares
+
+        return update
+
+    return course_figure(
+        setup,
+        {
+            "intercept": live.slider(2.0, 0, 2, 0.1),
+            "slope": live.slider(-0.3, -0.5, 1.5, 0.1),
+            "view": live.slider(15, -60, 60, 5),
+        },
+        "The response vector stands above a plane. With its projection and any other point "
+        "of the plane it makes a right-angled triangle.",
+    )
+
+
+def outlier() -> live.LiveFigure:
+    """Twelve quiet points, one that can be moved, and the line with it and without it."""
+    quiet_x = np.linspace(0, 4, 12)
+    quiet_y = 1 + quiet_x / 2 + 0.3 * np.random.default_rng(1).standard_normal(12)
+    without = linear.LeastSquares().fit(quiet_x, quiet_y)
+    ends = np.array([-0.5, 12.5])
+
+    def setup(figure: Figure) -> live.Update:
+        ax = panel(figure, 0.8, 8.0)
+        ax.set(xlim=ends, ylim=(-5, 11), xlabel="$x$", ylabel="$y$")
+        ax.plot(ends, without.predict(ends), "--", color=GREY)
+        heading(ax, f"- - without it: slope {without.coefficients[1]:.2f}", color=GREY)
+        residuals, fit = line(ax, color=ORANGE, linewidth=1), line(ax, color=BLUE, linewidth=3)
+        ax.plot(quiet_x, quiet_y, "o", color=INK)
+        star = line(ax, "*", color=ORANGE, markersize=20, markeredgecolor=INK)
+        slope_text = heading(ax, line=1, color=BLUE)
+        leverage_text = heading(ax, line=1, x=1, ha="right")
+        residual_text = heading(ax, x=1, ha="right")
+
+        def update(x: float, y: float) -> dict[str, float]:
+            xs, ys = np.append(quiet_x, x), np.append(quiet_y, y)
+            model = linear.LeastSquares().fit(xs, ys)
+            fitted, slope = model.predict(xs), model.coefficients[1]
+            leverage, residual = linear.hat_matrix(xs)[-1, -1], y - fitted[-1]
+            star.set_data([x], [y])
+            fit.set_data(ends, model.predict(ends))
+            residuals.set_data(*segments(xs[:, np.newaxis], np.column_stack([ys, fitted])))
+            slope_text.set_text(f"— with the star: slope {signed(slope)}")
+            leverage_text.set_text(f"the star's leverage: {leverage:.2f}")
+            residual_text.set_text(f"its residual: {signed(residual)}")
+            return {"slope": slope, "leverage": leverage, "residual": residual}
+
+        return update
+
+    return course_figure(
+        setup,
+        {
+            "x": live.slider(2.0, 0, 12, 0.25, label="star's x"),
+            "y": live.slider(8.0, -4, 10, 0.25, label="star's y"),
+        },
+        "A least squares line is pulled away from twelve points by a thirteenth.",
+    )
+
+
+def collinear() -> live.LiveFigure:
+    """Least squares on two columns at a chosen angle, for 60 draws of the noise."""
+    N, beta, reach = 24, np.array([3.0, 1.0]), 6
+    phase, rows = np.linspace(0, 2 * np.pi, N, endpoint=False), np.arange(1, N + 1)
+    noise = np.random.default_rng(3).standard_normal((N, 60))
+
+    def setup(figure: Figure) -> live.Update:
+        top, bottom = panel(figure, 0.75, 3.9, 2.85, 4.05), panel(figure, 0.75, 3.9, 0.55, 2.3)
+        top.set(xlim=(0, N + 1), ylim=(-1.2, 1.8), xticklabels=[], ylabel="input")
+        bottom.set(
+            xlim=(0, N + 1),
+            ylim=(-5.2, 5.2),
+            xlabel="row",
+            ylabel="fitted value",
+            yticks=[-4, 0, 4],
+        )
+        top.plot(rows, np.sin(phase), "o-", color=INK, markersize=4, linewidth=1.2)
+        second = line(top, "s--", color=GREEN, markersize=4, linewidth=1.2)
+        label(top, 21, 1.25, "● x₁", ha="right")
+        label(top, N + 1, 1.25, "■ x₂", color=GREEN, ha="right")
+        label(bottom, N + 1, 4.1, "60 fits", color=BLUE, ha="right")
+        label(bottom, N + 1, 2.7, "- - truth", color=PURPLE, ha="right")
+        fits = line(bottom, color="#8fbfe8", linewidth=0.6)
+        truth = line(bottom, "--", color=PURPLE)
+        angle_text, fit_text = heading(top), heading(bottom)
+
+        ax = panel(figure, 5.6, 3.1, bottom=0.65)
+        ax.set(xlim=(2 - reach, 2 + reach), ylim=(2 - reach, 2 + reach))
+        ax.set(
+            xlabel=r"$\hat\beta_1$",
+            ylabel=r"$\hat\beta_2$",
+            xticks=[-4, 0, 4, 8],
+            yticks=[-4, 0, 4, 8],
+        )
+        ax.axline((beta[0], beta[1]), slope=-1, color=GREY, linewidth=1, linestyle=":")
+        ax.grid(color="#ececec")
+        cloud = line(ax, "o", color=BLUE, markersize=5, alpha=0.6, markeredgewidth=0)
+        ax.plot(*beta, "+", color=PURPLE, markersize=18, markeredgewidth=2.5)
+        label(ax, 7.9, 7.1, "+ the true β", color=PURPLE, ha="right")
+        beta_text, note = heading(ax, line=1), heading(ax, color=GREY)
+
+        def update(angle: int) -> dict[str, float]:
+            X = np.column_stack([np.sin(phase), np.sin(phase + np.radians(angle))])
+            mean = (X @ beta)[:, np.newaxis]
+            model = linear.LeastSquares(intercept=False).fit(X, mean + noise)
+            fitted, estimates = model.predict(X), model.coefficients
+            fit_error = np.sqrt(np.mean((fitted - mean) ** 2))
+            beta_error = np.sqrt(np.mean((estimates.T - beta) ** 2))
+            outside = (np.abs(estimates - 2) > reach).any(axis=0).sum()
+
+            second.set_data(rows, X[:, 1])
+            fits.set_data(*segments(rows, fitted.T))
+            truth.set_data(rows, mean[:, 0])
+            cloud.set_data(*estimates)
+            angle_text.set_text(f"Two columns, {angle}° apart: rank {model.rank}")
+            fit_text.set_text(f"The fits are off by {fit_error:.2f}")
+            beta_text.set_text(f"The slopes are off by {beta_error:.2f}")
+            off_chart = f"{outside} of 60 off the chart" if outside else ""
+            note.set_text("the shortest solutions" if model.rank < 2 else off_chart)
+            return {"rank": model.rank, "fit_error": fit_error, "slope_error": beta_error}
+
+        return update
+
+    return course_figure(
+        setup,
+        {"angle": live.slider(45, 0, 90)},
+        "As two columns become alike, sixty estimates of their slopes spread along a line, "
+        "while the sixty fitted curves stay close to the truth.",
+    )

@@ -1,0 +1,270 @@
+"""Figures for chapter 02."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from ipywidgets import ValueWidget
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from .. import linear, live, losses, neighbors
+from .._numerics.checks import Floats
+from ._shared.error_curves import ErrorCurves, error_rates
+from ._shared.maps import (
+    PLANE,
+    PLANE_METRICS,
+    ClassMap,
+    Grid,
+    knn_at_training_points,
+    knn_on_plane,
+    polygons,
+    risk_on_plane,
+    sample,
+)
+from ._shared.own_data import explore_own_data
+from ._shared.parts import course_figure, line, panel, seed_slider, threshold_slider
+from ._shared.text import heading, label
+from .style import GREY, INK, PALE_BLUE, PALE_ORANGE, PURPLE
+
+LARGEST_N = 400
+
+
+def _show_knn(plane: ClassMap, k: int, N: int, seed: int, threshold: float) -> dict[str, float]:
+    """Draw k-NN on a sample of the mixture, and return its training error and risk."""
+    data, fit = sample(N, seed), knn_on_plane(k, N, seed)
+    plane.show_points(data.X, data.y)
+    plane.show_fit(fit, threshold)
+    decisions = losses.classify(knn_at_training_points(N, seed)[:, k - 1], threshold)
+    return {
+        "training_error": losses.error_rate(data.y, decisions),
+        "risk": risk_on_plane(fit, threshold),
+    }
+
+
+def _knn_controls() -> dict[str, ValueWidget]:
+    """The controls that Figures 2.2 and 2.4 share."""
+    return {
+        "k": live.slider(15, 1, LARGEST_N),
+        "N": live.slider(200, 30, LARGEST_N, 10),
+        "threshold": threshold_slider(),
+        "seed": seed_slider(),
+    }
+
+
+def _errors(numbers: dict[str, float]) -> str:
+    return "training error {training_error:.3f}, risk {risk:.3f}".format(**numbers)
+
+
+def knn_map() -> live.LiveFigure:
+    """Figure 2.2: the regions of 15-NN, beside the average itself along one line of the map."""
+    column = int(np.abs(PLANE.mesh[0][0] - 1).argmin())
+    cut = np.arange(len(PLANE.points)).reshape(PLANE.shape)[:, column]
+    x1, x2 = PLANE.points[cut].T
+
+    def setup(figure: Figure) -> live.Update:
+        plane = ClassMap(panel(figure, 0.65, 4.05))
+        plane.legend()
+        plane.ax.plot(x1, x2, ":", color=INK, linewidth=1.5)
+        title, errors = heading(plane.ax, line=1), heading(plane.ax)
+        ax = panel(figure, 5.45, 3.35)
+        ax.set(xlim=(-0.03, 1.03), ylim=plane.ax.get_ylim(), ylabel="$x_2$")
+        ax.set(xlabel="on the dotted line, $x_1 = 1$", facecolor=PALE_BLUE)
+        heading(ax, "— the k-NN average", line=1)
+        heading(ax, "- - the true η(x)", color=PURPLE)
+        orange_side = ax.axvspan(0.5, 2, color=PALE_ORANGE, linewidth=0)
+        ax.plot(sample().mixture.posterior(PLANE.points[cut]), x2, "--", color=PURPLE)
+        average = line(ax, color=INK)
+
+        def update(k: int, N: int, threshold: float, seed: int) -> dict[str, float]:
+            numbers = _show_knn(plane, k, N, seed, threshold)
+            average.set_data(knn_on_plane(k, N, seed)[cut], x2)
+            orange_side.set_x(threshold)
+            title.set_text(f"{k}-NN, N = {N}, threshold {threshold:g}")
+            errors.set_text(_errors(numbers))
+            return numbers
+
+        return update
+
+    return course_figure(
+        setup,
+        _knn_controls(),
+        "The irregular boundary of k nearest neighbours on the mixture. Beside it, the "
+        "neighbourhood average along one line follows the true probability of class 1.",
+    )
+
+
+def voronoi() -> live.LiveFigure:
+    """Figure 2.3: the regions of 1-NN, beside the Voronoi cells that they are made of."""
+
+    def setup(figure: Figure) -> live.Update:
+        plane, tiles = ClassMap(panel(figure, 0.65, 4.05)), ClassMap(panel(figure, 4.85, 4.05))
+        plane.legend()
+        title, errors = heading(plane.ax, line=1), heading(plane.ax)
+        tiles.ax.set(ylabel="", yticklabels=[])
+        heading(tiles.ax, "Voronoi cells", line=1)
+        heading(tiles.ax, "each coloured by its own point", color=GREY)
+        patches = [tiles.outline(fc=fill, ec=GREY, lw=0.5) for fill in ("none", PALE_ORANGE)]
+
+        @lru_cache(maxsize=1)  # so that moving k leaves this panel alone
+        def show_cells(N: int, seed: int) -> None:
+            data = sample(N, seed)
+            corners = neighbors.voronoi_cells(data.X)
+            tiles.show_points(data.X, data.y, scale=0.7)
+            for g, patch in enumerate(patches):
+                patch.set_path(polygons([corners[i] for i in np.flatnonzero(data.y == g)]))
+
+        def update(k: int, N: int, seed: int) -> dict[str, float]:
+            numbers = _show_knn(plane, k, N, seed, 0.5)
+            show_cells(N, seed)
+            title.set_text(f"{k}-NN, N = {N}")
+            errors.set_text(_errors(numbers))
+            return numbers
+
+        return update
+
+    return course_figure(
+        setup,
+        {
+            "k": live.slider(1, 1, 25),
+            "N": live.slider(200, 30, LARGEST_N, 10),
+            "seed": seed_slider(),
+        },
+        "The regions of one nearest neighbour, full of islands, beside the polygonal cells "
+        "of the points, whose colours make the same regions.",
+    )
+
+
+def neighbourhoods() -> live.LiveFigure:
+    """How the metric and the units of one input shape a neighbourhood, and the whole map."""
+    data, query, most = sample(), np.array([[1.0, 0.5]]), 40
+    turns = np.linspace(0, 2 * np.pi, 721)
+    directions = np.column_stack([np.cos(turns), np.sin(turns)])
+
+    @lru_cache(maxsize=1)
+    def on_plane(metric: str, stretch: float) -> Floats:
+        model = neighbors.KNN(most, metric).fit(data.X * [1, stretch], data.y)
+        return model.predict_each_k(PLANE.points * [1, stretch])
+
+    def setup(figure: Figure) -> live.Update:
+        near = ClassMap(panel(figure, 0.65, 3.4), Grid((-0.7, 2.7), (-1.1, 2.1)))
+        near.ax.set(facecolor="white", xticks=[0, 1, 2], yticks=[-1, 0, 1, 2])
+        near.show_points(data.X, data.y, scale=1.4)
+        ball = near.outline(fc="#ececec", ec=INK, lw=1.6)
+        near.ax.plot(*query.T, "+", color=INK, markersize=14, markeredgewidth=2.5)
+        plane = ClassMap(panel(figure, 4.85, 4.05))
+        plane.legend()
+        plane.show_points(data.X, data.y)
+        plane.ax.plot(*query.T, "+", color=INK, markersize=12, markeredgewidth=2.5)
+        title, vote = heading(near.ax, line=1), heading(near.ax)
+        setting, risk_text = heading(plane.ax, line=1), heading(plane.ax)
+
+        def update(metric: str, stretch: float, k: int) -> dict[str, float]:
+            units = np.array([1, stretch])
+            model = neighbors.KNN(k, metric).fit(data.X * units, data.y)
+            radius = np.sort(model.distances(query * units)[0])[k - 1]
+            # The distance of one step in each direction, measured from training point 0.
+            step = model.distances((data.X[0] + directions) * units)[:, [0]]
+            ball.set_path(polygons([query + radius * directions / step]))
+            average, fit = model.predict(query * units)[0], on_plane(metric, stretch)[:, k - 1]
+            plane.show_fit(fit)
+            risk = risk_on_plane(fit)
+            title.set_text(f"Close-up: the nearest {k}")
+            vote.set_text(f"{average * k:g} orange: average {average:.2f}")
+            setting.set_text(f"{metric.capitalize()}, x₂ stretched × {stretch:.3g}")
+            risk_text.set_text(f"risk {risk:.3f}")
+            return {"average": average, "radius": radius, "risk": risk}
+
+        return update
+
+    return course_figure(
+        setup,
+        {
+            "metric": live.choice(PLANE_METRICS),
+            "stretch": live.log_slider(1, 1 / 16, 16, 2**0.5),
+            "k": live.slider(15, 1, most),
+        },
+        "The neighbourhood of one point is a disc, an ellipse, a diamond or a box, depending "
+        "on the metric. Beside it is the map that results.",
+    )
+
+
+TEST_SIZE, TEST_SEED = 10_000, 1000  # a seed that no training sample uses
+
+
+def knn_explorer(X: ArrayLike | None = None, y: ArrayLike | None = None) -> live.LiveFigure:
+    """Figure 2.4: training and test error of k-NN for every k, beside the map for one k.
+
+    With no arguments it opens on the book's data. Otherwise X has two columns and 3 to
+    10,000 rows, and y has two distinct labels, numbers or text; the one that sorts last is
+    class 1. Such data come with no test sample, so the orange curve is then the error when
+    each point in turn is left out, and k goes up to 200.
+    """
+    if X is None and y is None:
+        return _explore_mixture()
+    if X is None or y is None:
+        raise ValueError(f"{'X' if X is None else 'y'} is missing: give both X and y, or neither")
+    return explore_own_data(X, y)
+
+
+@lru_cache(maxsize=1)
+def _knn_at_test_points(N: int, seed: int, metric: str) -> Floats:
+    data = sample(N, seed)
+    model = neighbors.KNN(N, metric).fit(data.X, data.y)
+    test = sample(TEST_SIZE, TEST_SEED)
+    return model.predict_each_k(test.X, dtype=np.float32)
+
+
+def _explore_mixture() -> live.LiveFigure:
+    test = sample(TEST_SIZE, TEST_SEED)
+    bayes_error = test.mixture.bayes_error()
+
+    @lru_cache(maxsize=1)
+    def errors(N: int, seed: int, metric: str, threshold: float) -> tuple[Any, ...]:
+        """Training and test error: of k-NN for each k, then of least squares."""
+        data = sample(N, seed)
+        model = linear.LeastSquares().fit(data.X, data.y)
+        return (
+            error_rates(knn_at_training_points(N, seed, metric), data.y, threshold),
+            error_rates(_knn_at_test_points(N, seed, metric), test.y, threshold),
+            losses.error_rate(data.y, losses.classify(model.predict(data.X), threshold)),
+            losses.error_rate(test.y, losses.classify(model.predict(test.X), threshold)),
+        )
+
+    def setup(figure: Figure) -> live.Update:
+        plane = ClassMap(panel(figure, 0.6, 3.75, top=3.55))
+        plane.legend()
+        title, subtitle = heading(plane.ax, line=1), heading(plane.ax, color=GREY)
+        curves = ErrorCurves(figure, LARGEST_N, 0.56, "test")
+        curves.ax.axhline(bayes_error, color=PURPLE, linewidth=1.8, zorder=0.9)
+        below = {"ha": "right", "va": "top", "zorder": 0.9}
+        label(curves.ax, 1.1 * LARGEST_N, bayes_error - 0.012, "Bayes", color=PURPLE, **below)
+        label(curves.ax, 1, 0.012, "□ least squares", size=12, zorder=0.9)
+
+        def update(k: int, N: int, threshold: float, metric: str, seed: int) -> dict[str, float]:
+            data, fit = sample(N, seed), knn_on_plane(k, N, seed, metric)
+            training, tested, linear_training, linear_tested = errors(N, seed, metric, threshold)
+            plane.show_points(data.X, data.y)
+            plane.show_fit(fit, threshold)
+            curves.show(N, k, training, tested, TEST_SIZE)
+            curves.show_least_squares(linear_training, linear_tested)
+            risk = risk_on_plane(fit, threshold)
+            title.set_text(f"{k}-NN, N = {N}")
+            subtitle.set_text(f"risk {risk:.3f}")
+            return {
+                "training_error": training[k - 1],
+                "test_error": tested[k - 1],
+                "risk": risk,
+                "bayes_error": bayes_error,
+                "least_squares_training_error": linear_training,
+                "least_squares_test_error": linear_tested,
+            }
+
+        return update
+
+    return course_figure(
+        setup,
+        _knn_controls() | {"metric": live.choice(PLANE_METRICS)},
+        "The map of k nearest neighbours beside its error curves. As k falls, training error "
+        "falls to zero, while test error falls and rises again, staying above the Bayes error.",
+    )

@@ -1,0 +1,268 @@
+"""Figures for chapter 08."""
+
+from functools import lru_cache
+from itertools import product
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from .. import datasets, descent, live, penalized, smoothing
+from .._numerics import checks
+from .._numerics.checks import Floats
+from ._shared.curve_fit import GRID, CurveFit, excess
+from ._shared.parts import (
+    course_figure,
+    cursor,
+    line,
+    log_axis,
+    panel,
+    rounded,
+    seed_slider,
+    segments,
+)
+from ._shared.text import heading, label, legend
+from .style import BLUE, GREEN, GREY, INK, ORANGE
+
+
+def through_the_threshold() -> live.LiveFigure:
+    """The shortest least squares fit with P cosines, each divided by a power of its frequency."""
+    counts = (*range(1, 23), 25, 30, 40, 60, 100, 200, 500)
+    decays = {"cos(jπx) / j": 1, "cos(jπx) / j²": 2, "cos(jπx)": 0}
+    on_grid = smoothing.expand(GRID, "cosine", counts[-1])
+
+    @lru_cache(maxsize=1)
+    def sweep(
+        N: int, sigma: float, ridge: float, features: str, seed: int
+    ) -> tuple[Floats, Floats, Floats]:
+        """For each P: the fit on the grid, the fit at the inputs, and the length of β."""
+        x, y = datasets.chirp(N, seed, sigma)
+        scale = 1.0 / np.maximum(np.arange(counts[-1]), 1) ** decays[features]
+        Z = smoothing.expand(x, "cosine", counts[-1]) * scale
+        beta = np.zeros((len(counts), counts[-1]))
+        for row, P in zip(beta, counts, strict=True):
+            row[:P], _ = penalized.ridge_path(Z[:, :P], y, ridge)
+        return beta * scale @ on_grid.T, beta @ Z.T, np.linalg.norm(beta, axis=1)
+
+    def setup(figure: Figure) -> live.Update:
+        plot = CurveFit(panel(figure, 0.65, 4.0), reach=2.9)
+        plot.legend()
+        title, training_text = heading(plot.ax, line=1), heading(plot.ax, color=BLUE)
+        ax = panel(figure, 5.6, 3.2)
+        log_axis(ax, "x", (0.9, 560), [1, 10, 100])
+        log_axis(ax, "y", (0.002, 1e4), [0.01, 1, 100, 1e4])
+        ax.set_xlabel("features, $P$")
+        threshold = ax.axvline(1, color="#d8d8d8", linewidth=5, zorder=1)
+        name = label(ax, 1, 4000, "  P = N", color=GREY)
+        length, risk = line(ax, "--", color=GREEN), line(ax, color=ORANGE, linewidth=3)
+        move = cursor(ax)
+        risk_text, length_text = heading(ax, line=1, color=ORANGE), heading(ax, color=GREEN)
+
+        def update(
+            P: int, N: int, sigma: float, ridge: float, features: str, seed: int
+        ) -> dict[str, float]:
+            (fits, fitted, norms), i = sweep(N, sigma, ridge, features, seed), counts.index(P)
+            x, y = datasets.chirp(N, seed, sigma)
+            risks, training = excess(fits), np.mean((fitted[i] - y) ** 2)
+            plot.show(x, y, fits[i], fitted[i])
+            threshold.set_xdata([N, N])
+            name.set_x(N)
+            risk.set_data(counts, risks)
+            length.set_data(counts, norms)
+            move(P)
+            title.set_text(f"P = {P}, N = {N}")
+            training_text.set_text(f"training error {training:.3f}")
+            risk_text.set_text(f"— excess risk {rounded(risks[i])}")
+            length_text.set_text(f"- - length of β {rounded(norms[i])}")
+            return {"training_error": round(training, 10), "excess": risks[i], "norm": norms[i]}
+
+        return update
+
+    return course_figure(
+        setup,
+        {
+            "P": live.steps(6, counts),
+            "N": live.slider(15, 5, 15),
+            "sigma": live.slider(0.2, 0, 0.6, 0.05, label="σ"),
+            "ridge": live.steps(0, (0, 1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.1, 1), label="λ"),
+            "features": live.choice(list(decays)),
+            "seed": seed_slider(2),
+        },
+        "A sum of cosines fitted to fifteen points. Its excess risk falls, climbs to a sharp peak "
+        "where there are as many features as points, and falls again.",
+    )
+
+
+def gaussian_descent() -> live.LiveFigure:
+    """The exact risk of the shortest least squares fit to p of 100 Gaussian inputs."""
+    inputs, tried, sizes = np.arange(101), np.arange(5, 101, 5), np.arange(1, 101)
+    signals = {"spread evenly": np.ones(100), "best inputs first": 1 / np.arange(1, 101)}
+    for N, p in live.progress(list(product(range(10, 61, 10), tried)), "Fitting"):
+        descent.simulate_gaussian_risk(
+            np.ones(100), int(p), N, noise_variance=1
+        )  # it keeps its fits
+
+    def setup(figure: Figure) -> live.Update:
+        by_p, by_n = panel(figure, 0.8, 4.9), panel(figure, 5.95, 2.85)
+        for ax, name in (by_p, "inputs used, $p$"), (by_n, "points, $N$"):
+            log_axis(ax, "y", (0.02, 300), [0.1, 1, 10, 100])
+            ax.set(xlim=(0, 101.5), xlabel=name)
+        by_p.set_ylabel("risk")
+        by_n.set_yticklabels([])
+        nothing = [ax.axhline(1, color=GREY, linewidth=1, linestyle="--") for ax in (by_p, by_n)]
+        legend(by_p, 0.99, 0.06, {"- - always predicting 0": GREY}, ha="right", size=12)
+        curves = [line(ax, color=ORANGE, linewidth=3) for ax in (by_p, by_n)]
+        bars, dots = (
+            line(by_p, color=INK, linewidth=1.3),
+            line(by_p, "o", color=INK, markersize=4.5),
+        )
+        moves = cursor(by_p), cursor(by_n)
+        exact_text, title = heading(by_p, line=1, color=ORANGE), heading(by_n, color=ORANGE)
+        heading(by_p, "● median of 200 fits, and the middle 80%")
+
+        @lru_cache(maxsize=1)
+        def show_inputs(N: int, sigma: float, signal: str) -> tuple[Floats, list[float]]:
+            beta, noise = signals[signal] / np.linalg.norm(signals[signal]), sigma**2
+            risks = [descent.gaussian_risk(beta, int(p), N, noise_variance=noise) for p in inputs]
+            fits = [
+                descent.simulate_gaussian_risk(beta, int(p), N, noise_variance=noise) for p in tried
+            ]
+            low, median, high = np.quantile(fits, [0.1, 0.5, 0.9], axis=1)
+            curves[0].set_data(inputs, np.minimum(risks, 1e30))
+            dots.set_data(tried, median)
+            bars.set_data(*segments(tried[:, np.newaxis], np.column_stack([low, high])))
+            for level in nothing:
+                level.set_ydata([1 + noise] * 2)
+            return beta, risks
+
+        def update(p: int, N: int, sigma: float, signal: str) -> dict[str, float]:
+            beta, risks = show_inputs(N, sigma, signal)
+            with_n = [
+                descent.gaussian_risk(beta, p, int(n), noise_variance=sigma**2) for n in sizes
+            ]
+            curves[1].set_data(sizes, np.clip(with_n, 1e-30, 1e30))
+            moves[0](p)
+            moves[1](N)
+            exact_text.set_text(f"— exact mean, N = {N}: {rounded(risks[p])} at p = {p}")
+            title.set_text(f"p = {p}, and any N")
+            return {"exact_risk": risks[p], "best_p": int(np.argmin(risks))}
+
+        return update
+
+    return course_figure(
+        setup,
+        {
+            "p": live.slider(60, 1, 100),
+            "N": live.slider(40, 10, 60, 10),
+            "sigma": live.slider(0.2, 0, 1, 0.05, label="σ"),
+            "signal": live.choice(list(signals)),
+        },
+        "The exact risk rises to infinity as the number of inputs nears the number of points, and "
+        "comes down again beyond it. Simulated quantiles follow it. A second panel shows the "
+        "same peak as points are added.",
+    )
+
+
+_RIDGES = (0, 1e-6, 1e-4, 1e-3, 0.01, 0.1, 1, 10)
+_COUNTS = [10, 20, 35, 50, 70, 85, 100, 120, 140, 170, 200, 240, 280, 340, 370, 400, 430, 480, 560]
+_COUNTS += [800, 1200, 2000, 4000]
+_SIZES, _WRONG = (100, 200, 400), (0, 0.1, 0.2, 0.3)
+
+
+@lru_cache(maxsize=2)
+def _digits_sweep(seed: int) -> Floats:
+    """By N, P, ridge and share of wrong labels: five numbers.
+
+    They are the squared error on the training pictures, the error rates on 397 others for tuning
+    and on 1,000 for testing, the length of β, and the least singular value.
+    """
+    (X, y), rng = datasets.digits(), np.random.default_rng(seed)
+    order = rng.permutation(len(y))
+    features, y = descent.fourier_features(X[order], _COUNTS[-1], length=3, seed=seed), y[order]
+    spoilt = rng.random((400, 1)) < _WRONG
+    given = (y[:400, np.newaxis] + spoilt * rng.integers(1, 10, (400, 1))) % 10
+
+    table = np.empty((len(_SIZES), len(_COUNTS), len(_RIDGES), len(_WRONG), 5))
+    for (j, P), (i, N) in live.progress(
+        list(product(enumerate(_COUNTS), enumerate(_SIZES))), "Fitting"
+    ):
+        Z = features[:, :P] / np.sqrt(P)
+        Y = np.eye(10)[given[:N]]
+        beta, singular = penalized.ridge_path(Z[:N], Y.reshape(N, -1), _RIDGES)
+        beta = beta.transpose(1, 0, 2).reshape(P, len(_RIDGES), len(_WRONG), 10)
+        scores = np.tensordot(Z, beta, 1)
+        wrong = scores.argmax(axis=-1) != y[:, np.newaxis, np.newaxis]
+        squared = np.sum((scores[:N] - Y[:, np.newaxis]) ** 2, axis=-1).round(12)
+        losses = squared, wrong[400:-1000], wrong[-1000:]
+        table[i, j, ..., :3] = np.stack([loss.mean(axis=0) for loss in losses], axis=-1)
+        table[i, j, ..., 3], table[i, j, ..., 4] = np.linalg.norm(beta, axis=(0, 3)), singular[-1]
+    return table
+
+
+def digit_descent(seed: int = 0) -> live.LiveFigure:
+    """Random Fourier features on handwritten digits. `seed` picks the split and the features.
+
+    All the fits are made once, which takes a few seconds, and the sliders move over the results.
+    """
+    table = _digits_sweep(checks.whole("seed", seed, least=0))
+
+    def setup(figure: Figure) -> live.Update:
+        ax = panel(figure, 0.75, 4.6)
+        small = [panel(figure, 6.3, 2.55, low, low + 0.9) for low in (3.2, 1.875, 0.55)]
+        ax.set(ylim=(0, 1), ylabel="test error rate")
+        small[0].set(ylim=(-0.04, 0.9), yticks=[0, 0.5])
+        log_axis(small[1], "y", (0.3, 1e5), [1, 100, 1e4])
+        log_axis(small[2], "y", (3e-6, 10), [1e-4, 0.01, 1])
+        for each in ax, *small:
+            log_axis(each, "x", (9, 4500), [10, 100, 1000])
+        for each in small[:2]:
+            each.set_xticklabels([])
+        for each in ax, small[2]:
+            each.set_xlabel("features, $P$")
+        others, tuned = line(ax, color="#d0d0d0", linewidth=1.5), line(ax, "--", color=GREEN)
+        names = [
+            label(ax, N, 0.95, f"{N}", color=GREY, ha="center", size=12, zorder=1) for N in _SIZES
+        ]
+        label(ax, 70, 0.95, "N =", color=GREY, ha="right", size=12, zorder=1)
+        curves = [line(ax, "o-", color=ORANGE, linewidth=3, markersize=4)]
+        curves += [line(each, color=c) for each, c in zip(small, (BLUE, INK, INK), strict=True)]
+        texts = [heading(ax, line=1, color=ORANGE), heading(small[0], color=BLUE, size=13, x=-0.15)]
+        texts += [heading(each, size=13, x=-0.15) for each in small[1:]]
+        moves, tuned_text = [cursor(each, 0.93) for each in (ax, *small)], heading(ax, color=GREEN)
+
+        def update(P: int, N: int, ridge: float, wrong: float) -> dict[str, float]:
+            results, j = table[..., _WRONG.index(wrong), :], _COUNTS.index(P)
+            ours = results[_SIZES.index(N)]
+            training, _, test, norm, singular = ours[:, _RIDGES.index(ridge)].T
+            # A tie in tuning goes to the largest ridge.
+            best = ours[:, ::-1][np.arange(len(_COUNTS)), ours[:, ::-1, 1].argmin(axis=1), 2]
+            others.set_data(*segments(_COUNTS, results[:, :, _RIDGES.index(ridge), 2]))
+            tuned.set_data(_COUNTS, best)
+            for curve, move, values in zip(
+                curves, moves, (test, training, norm, singular), strict=True
+            ):
+                curve.set_data(_COUNTS, values)
+                move(P)
+            for name, size in zip(names, _SIZES, strict=True):
+                name.set_color(ORANGE if size == N else GREY)
+            texts[0].set_text(f"— test error {test[j]:.3f} at P = {P:,}")
+            tuned_text.set_text(f"- - with the ridge tuned {best[j]:.3f}")
+            texts[1].set_text(f"squared training error {training[j]:.3f}")
+            texts[2].set_text(f"length of β {rounded(norm[j])}")
+            texts[3].set_text(f"least singular value {rounded(singular[j])}")
+            numbers = {"test_error": test, "tuned": best, "training_error": training, "norm": norm}
+            return {name: v[j] for name, v in (numbers | {"singular_value": singular}).items()}
+
+        return update
+
+    return course_figure(
+        setup,
+        {
+            "P": live.steps(200, _COUNTS),
+            "N": live.steps(400, _SIZES),
+            "ridge": live.steps(0, _RIDGES, label="λ"),
+            "wrong": live.steps(0, _WRONG, label="wrong labels"),
+        },
+        "On 400 handwritten digits, test error falls, leaps almost to chance at 400 features, and "
+        "then falls lower than before. At the peak the coefficients are huge and the least "
+        "singular value is tiny. A tuned ridge has no peak.",
+    )

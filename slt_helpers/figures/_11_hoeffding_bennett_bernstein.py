@@ -1,0 +1,218 @@
+"""Figures for chapter 11."""
+
+from functools import lru_cache, partial
+
+import numpy as np
+from matplotlib.figure import Figure
+from scipy.stats import binom
+
+from .. import bounds, live
+from .._numerics.checks import Floats
+from ._shared.named_curves import NamedCurves
+from ._shared.parts import (
+    count_slider,
+    course_figure,
+    cursor,
+    delta_slider,
+    line,
+    log_axis,
+    panel,
+    rounded,
+    seed_slider,
+    segments,
+)
+from ._shared.rulers import Rulers
+from ._shared.text import heading, label, legend
+from .style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED
+
+# Each loss is its largest value, times a binomial count over its number of trials.
+_LOSSES = {"0 or 1": (1, 1), "0, ½ or 1": (1, 2), "0 or ½": (0.5, 1)}
+_TAILS = {
+    "— exact": PURPLE,
+    "— Chernoff (kl)": GREEN,
+    "- - Bennett": BLUE,
+    "-· Bernstein": ORANGE,
+    "··· Hoeffding": INK,
+}
+
+
+def _tail_curves(m: int, rate: float, loss: str, side: str) -> tuple[Floats, Floats]:
+    """Deviations of the average, the last being 3 standard deviations; and each of _TAILS there."""
+    (top, trials), high = _LOSSES[loss], side == "too high"
+    chance, flips = rate / top, m * trials
+    variance, ceiling = top**2 * chance * (1 - chance) / trials, 1 - rate if high else rate
+    reach = min(
+        np.sqrt(46 * variance / m) + 23 * ceiling / (3 * m), 1.05 * (top - rate if high else rate)
+    )
+    three = 3 * np.sqrt(variance / m)
+    deviation = np.append(np.linspace(0, max(reach, 1.5 * three), 400), three)
+    if high:  # count the successes in place of the errors
+        exact = binom.sf(np.ceil((rate + deviation) * flips / top - 1e-9) - 1, flips, chance)
+        rate = 1 - rate
+    else:
+        exact = binom.cdf(np.floor((rate - deviation) * flips / top + 1e-9), flips, chance)
+    possible = deviation <= rate + 1e-12
+    return deviation, np.array(
+        [
+            exact,
+            bounds.chernoff_tail(m * np.maximum(rate - deviation, 0), m, rate) * possible,
+            bounds.bennett_tail(deviation, m, variance, ceiling),
+            bounds.bernstein_tail(deviation, m, variance, ceiling),
+            bounds.hoeffding_tail(deviation, m),
+        ]
+    )
+
+
+def tails() -> live.LiveFigure:
+    """Four bounds on the chance that an average of losses strays, over the exact chance."""
+
+    def setup(figure: Figure) -> live.Update:
+        ax = panel(figure, 0.85, 5.0, top=4.0)
+        rulers = Rulers(ax, "deviation of the average from $r$", r"$\log_{10}$ of the chance")
+        title = heading(ax)
+        where = legend(ax, 1.03, 0.98, {"where": GREY, "standard deviations out:": GREY})[0]
+        texts = legend(ax, 1.03, 0.78, dict(reversed(_TAILS.items())))[::-1]
+        curves = NamedCurves(rulers.line, _TAILS, texts, rounded)
+
+        def update(rate: float, m: int, loss: str, side: str) -> dict[str, float]:
+            deviation, table = _tail_curves(m, rate, loss, side)
+            curves.show(deviation[:-1], np.log10(np.maximum(table[:, :-1], 1e-300)), table[:, -1])
+            rulers.view((0, deviation[-2]), (-10.5, 0.2), cursor=deviation[-1])
+            where.set_text(f"At {rounded(deviation[-1])}, which is three")
+            title.set_text(f"The average of {m:,} losses is {side}")
+            names = "exact", "chernoff", "bennett", "bernstein", "hoeffding"
+            return dict(zip(names, table[:, -1], strict=True))
+
+        return update
+
+    return course_figure(
+        setup,
+        {
+            "rate": live.slider(0.05, 0.01, 0.49, 0.01, label="mean r"),
+            "m": count_slider(100, 10, 10_000),
+            "loss": live.choice(list(_LOSSES)),
+            "side": live.choice(["too high", "too low"]),
+        },
+        "On a logarithmic scale the exact tail is a falling staircase. The Chernoff, Bennett and "
+        "Bernstein bounds lie a little above it, and Hoeffding's far above.",
+    )
+
+
+def margins() -> live.LiveFigure:
+    """How far each upper bound lies above the test error, against the number of test points."""
+    sizes = np.unique(np.geomspace(10, 1e6, 80).round())
+    looks = {
+        "··· Hoeffding": (bounds.hoeffding, INK),
+        "- - empirical": (bounds.empirical_bernstein, RED),
+        "- - explicit": (bounds.explicit_bernstein, GREY),
+        "-· Bernstein": (bounds.bernstein, ORANGE),
+        "— Chernoff": (bounds.chernoff, GREEN),
+        "— Clopper-Pearson": (bounds.clopper_pearson, BLUE),
+    }
+
+    def setup(figure: Figure) -> live.Update:
+        ax = panel(figure, 0.95, 4.7, top=4.0)
+        log_axis(ax, "x", (10, 1.1e6), [10, 100, 1000, 1e4, 1e5, 1e6])
+        log_axis(ax, "y", (1e-5, 1), [1e-4, 0.001, 0.01, 0.1, 1])
+        ax.set(xlabel="test points, $m$", ylabel="bound minus test error")
+        ax.grid(color="#ececec")
+        legend(ax, 1.03, 0.98, {"The bound itself:": GREY})
+        colours = {name: colour for name, (_, colour) in looks.items()}
+        texts = legend(ax, 1.03, 0.88, colours)
+        curves = NamedCurves(partial(line, ax, linewidth=1.8), colours, texts, rounded)
+        move = cursor(ax)
+        title = heading(ax)
+
+        def update(m: int, rate: float, delta: float) -> dict[str, float]:
+            n = np.append(sizes, m)
+            errors = np.round(rate * n)
+            tops = {bound.__name__: bound(errors, n, delta) for bound, _ in looks.values()}
+            numbers = {name: top[-1] for name, top in tops.items()}
+            curves.show(sizes, [(top - errors / n)[:-1] for top in tops.values()], numbers.values())
+            move(m)
+            title.set_text(f"{errors[-1]:,.0f} errors in {m:,}")
+            return numbers
+
+        return update
+
+    return course_figure(
+        setup,
+        {
+            "m": count_slider(1000, 10, 1_000_000),
+            "rate": live.steps(0.01, (0, 0.001, 0.01, 0.05, 0.1, 0.25, 0.5), label="test error"),
+            "delta": delta_slider(),
+        },
+        "On logarithmic axes Hoeffding's margin is a straight line. The other five start steeper "
+        "and then run parallel to it, about five times lower.",
+    )
+
+
+def peeking() -> live.LiveFigure:
+    """One stream of test points under two intervals, and the exact chance of ever missing."""
+    n, true_rates = np.arange(1, 1001), (0.05, 0.25, 0.5)
+    kinds = partial(bounds.interval, bounds.clopper_pearson), bounds.confidence_sequence
+    failures = {
+        rate: [bounds.failure_while_peeking(kind, len(n), rate) for kind in kinds]
+        for rate in live.progress(true_rates, "Summing")
+    }
+
+    def setup(figure: Figure) -> live.Update:
+        ax, chances = panel(figure, 0.7, 4.4), panel(figure, 5.95, 2.75)
+        for each in ax, chances:
+            log_axis(each, "x", (1, 1000), [1, 10, 100, 1000])
+            each.set_xlabel("test points, $m$")
+        ax.set(ylim=(-0.02, 1.02), ylabel="error rate", yticks=[0, 0.5, 1])
+        chances.set(ylim=(0, 0.45), ylabel="chance of a miss so far", yticks=[0, 0.2, 0.4])
+        chances.axhline(0.05, color=GREY, linestyle="--", linewidth=1.2)
+        label(chances, 1.15, 0.06, "δ", color=GREY, zorder=1)
+        edges, curves = (
+            [line(each, color=c, linewidth=1.8) for c in (BLUE, GREEN)] for each in (ax, chances)
+        )
+        truth, misses = (
+            line(ax, color=PURPLE, linewidth=1.5),
+            line(ax, "x", color=RED, markersize=7),
+        )
+        miss_text = heading(ax, line=1, color=BLUE), heading(ax, color=GREEN)
+        texts, move = (
+            (
+                heading(chances, line=1, x=1, ha="right", color=BLUE),
+                heading(chances, x=1, ha="right", color=GREEN),
+            ),
+            cursor(chances),
+        )
+
+        @lru_cache(maxsize=1)
+        def stream(rate: float, seed: int) -> Floats:
+            errors = np.cumsum(np.random.default_rng(seed).random(len(n)) < rate)
+            return np.array([kind(errors, n) for kind in kinds])
+
+        def update(m: int, seed: int, rate: float) -> dict[str, float]:
+            ends = stream(rate, seed)[..., :m]
+            missed = (ends[:, 0] > rate) | (ends[:, 1] < rate)
+            for i, name in enumerate(["Clopper-Pearson", "confidence sequence"]):
+                edges[i].set_data(*segments(n[:m], ends[i]))
+                curves[i].set_data(n, failures[rate][i])
+                count = int(missed[i].sum())
+                miss_text[i].set_text(f"{name}: {count} miss{'es' * (count != 1)}")
+                texts[i].set_text(f"{failures[rate][i][m - 1]:.3f}")
+            truth.set_data([1, len(n)], [rate] * 2)
+            misses.set_data(n[:m][missed[0]], np.full(missed[0].sum(), rate))
+            move(m)
+            return {
+                "misses": missed[0].sum(),
+                "chance_of_a_miss": failures[rate][0][m - 1],
+                "for_the_sequence": failures[rate][1][m - 1],
+            }
+
+        return update
+
+    return course_figure(
+        setup,
+        {
+            "m": count_slider(1000, 1, 1000),
+            "seed": seed_slider(),
+            "rate": live.steps(0.5, true_rates, label="true rate"),
+        },
+        "Two nested bands narrow around the true rate as points arrive. The chance that the inner "
+        "one has ever missed climbs to 0.41, while for the outer one it stays below 0.05.",
+    )

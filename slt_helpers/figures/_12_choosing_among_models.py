@@ -1,0 +1,203 @@
+"""Figures for chapter 12."""
+
+from functools import lru_cache
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from .. import bounds, live, neighbors, selection
+from .._numerics.checks import Floats, Ints
+from ._shared.maps import PLANE, risk_on_plane, sample
+from ._shared.parts import (
+    count_slider,
+    course_figure,
+    cursor,
+    line,
+    log_axis,
+    panel,
+    seed_slider,
+    stem_segments,
+)
+from ._shared.text import label, legend
+from .style import GREEN, INK, ORANGE, PURPLE
+
+
+def winners_curse() -> live.LiveFigure:
+    """The best of M classifiers that all flip coins, under a bound with and without δ/M."""
+    counts = np.geomspace(1, 10_000, 120)
+
+    def setup(figure: Figure) -> live.Update:
+        ax = panel(figure, 0.3, 4.6, top=3.5)
+        ax.set(xlim=(0, 1), ylim=(0, 1.5), yticks=[], xlabel="test error of each model")
+        ax.spines["left"].set_visible(False)
+        ax.axvline(0.5, color=PURPLE, linewidth=1.8, zorder=3)
+        label(ax, 0.99, 0.9, "every true risk: 0.5", color=PURPLE, ha="right", size=12)
+        bars = line(ax, color="#a9a9a9", solid_capstyle="butt")
+        reaches = [
+            line(ax, color=c, linewidth=4, marker="|", markersize=14, markeredgewidth=2)
+            for c in (ORANGE, GREEN)
+        ]
+        texts = legend(ax, 0, 1.3, {"winner": INK, "plain": ORANGE, "union": GREEN}, size=14)
+        chances = panel(figure, 5.8, 2.85, top=3.5)
+        log_axis(chances, "x", (1, 10_000), [1, 100, 10_000])
+        chances.set(
+            ylim=(-0.02, 1.03), xlabel="models, $M$", ylabel="exact coverage", yticks=[0, 0.5, 0.95]
+        )
+        chances.grid(axis="y", color="#dddddd")
+        curves, move = [line(chances, color=c) for c in (ORANGE, GREEN)], cursor(chances)
+        covers = legend(chances, 0, 1.22, {"plain": ORANGE, "union": GREEN}, size=14)
+
+        def update(M: int, m: int, seed: int) -> dict[str, float]:
+            errors = np.random.default_rng(seed).binomial(m, 0.5, M)
+            values, tally = np.unique(errors, return_counts=True)
+            bars.set(
+                data=stem_segments(values / m, tally / tally.max()),
+                linewidth=max(0.6, 270 / m),
+            )
+            tops = bounds.union(bounds.clopper_pearson, values[0], m, models=[1, M])
+            # A model's bound is below 1/2 when its own tail at 1/2 is below the level.
+            tail, every = (
+                bounds.binomial_tail(np.arange(m + 1), m, 0.5),
+                np.append(counts.round(), M),
+            )
+            fails = np.append(0, tail)[np.searchsorted(tail, [0.05 + 0 * every, 0.05 / every])]
+            covered = (1 - fails) ** every
+            texts[0].set_text(f"the best of {M:,} scores {values[0] / m:.3f}")
+            for i, name in enumerate(["at δ", "at δ/M"]):
+                reaches[i].set_data([values[0] / m, tops[i]], [1.38 - 0.2 * i] * 2)
+                texts[i + 1].set_text(f"its bound {name}: {tops[i]:.3f}")
+                curves[i].set_data(every[:-1], covered[i, :-1])
+                covers[i].set_text(f"{name}: {covered[i, -1]:.3f}")
+            move(M)
+            return {
+                "winner": values[0] / m,
+                "plain_bound": tops[0],
+                "union_bound": tops[1],
+                "plain_coverage": covered[0, -1],
+                "union_coverage": covered[1, -1],
+            }
+
+        return update
+
+    return course_figure(
+        setup,
+        {
+            "M": count_slider(100, 1, 10_000),
+            "m": live.slider(100, 20, 1000, 20),
+            "seed": seed_slider(1),
+        },
+        "The test errors of a hundred coin-flippers spread around one half. The winner's plain "
+        "bound stops short of one half, and its union bound reaches past it.",
+    )
+
+
+_KS, _N, _SPLITS = np.arange(1, 50, 2), 200, 31
+
+
+@lru_cache(maxsize=1)
+def _ranked(seed: int) -> tuple[Ints, Ints, Floats]:
+    """A sample's labels, each point's neighbours in order, and the true risk of each k."""
+    data = sample(_N, seed)
+    model = neighbors.KNN(_KS[-1]).fit(data.X, data.y)
+    fits = model.predict_each_k(PLANE.points, dtype=np.float32)[:, _KS - 1]
+    return (
+        data.y,
+        model.distances(data.X).argsort(axis=1),
+        np.array([risk_on_plane(fit) for fit in fits.T]),
+    )
+
+
+@lru_cache(maxsize=2)
+def _scores(seed: int, folds: int, held: int) -> Floats:
+    """By split and k, what `selection` gives: for V folds, or if `held`, for that many held out.
+
+    One ranking serves every fold and every k, which is what lets this follow a slider.
+    """
+    y, order, _ = _ranked(seed)
+    scores = []
+    for split in range(_SPLITS):
+        place = selection.assign_folds(_N, _N, split)
+        fold, tested = (place < held, place < held) if held else (place % folds, place >= 0)
+        usable = fold[order[tested]] != fold[tested, np.newaxis]
+        usable &= usable.cumsum(axis=1, dtype=np.int16) <= _KS[-1]
+        votes = y[order[tested][usable]].reshape(-1, _KS[-1]).cumsum(axis=1)[:, _KS - 1]
+        scores.append(np.mean((2 * votes > _KS) != y[tested, np.newaxis], axis=0))
+    return np.array(scores)
+
+
+def choose_k() -> live.LiveFigure:
+    """Choosing k by hold-out and by cross-validation, judged by the true risk of the refit."""
+    jitter = np.linspace(-0.3, 0.3, _SPLITS)
+
+    def setup(figure: Figure) -> live.Update:
+        ax, strip = panel(figure, 0.75, 4.9, top=3.5), panel(figure, 6.4, 2.45, top=3.5)
+        ax.set(
+            xlim=(0, 50),
+            ylim=(-0.01, 0.56),
+            xlabel="neighbours, $k$",
+            ylabel="error rate",
+            yticks=[0, 0.2, 0.4],
+        )
+        strip.set(
+            xlim=(-0.5, 1.5),
+            ylim=(0.205, 0.345),
+            yticks=[0.22, 0.26, 0.3],
+            xlabel=f"all {_SPLITS} splits",
+        )
+        strip.set_xticks([0, 1], ["hold-out", "V-fold"])
+        colours = ORANGE, GREEN
+        truth, best = line(ax, color=PURPLE, linewidth=3), line(strip, color=PURPLE, linewidth=1.5)
+        curves = [
+            line(ax, style, color=c, linewidth=1.8)
+            for style, c in zip(("--", "-"), colours, strict=True)
+        ]
+        picks = [
+            line(ax, m, color=c, markersize=10, markeredgecolor=INK)
+            for m, c in zip("so", colours, strict=True)
+        ]
+        clouds = [line(strip, m, color=c, markersize=5) for m, c in zip("so", colours, strict=True)]
+        texts = legend(ax, 0, 1.3, {"hold": ORANGE, "fold": GREEN, "true": PURPLE}, size=14)
+        means = legend(
+            strip, 0, 1.3, {"True risk of the pick": INK, "hold": ORANGE, "fold": GREEN}, size=14
+        )[1:]
+
+        def update(split: int, V: int, m: int, seed: int) -> dict[str, float]:
+            risks = _ranked(seed)[2]
+            numbers: dict[str, float] = {}
+            methods = {
+                "hold_out": ("- - hold-out", _scores(seed, 0, m)),
+                "v_fold": (f"— {V}-fold", _scores(seed, V, 0)),
+            }
+            for i, (name, (shown, scores)) in enumerate(methods.items()):
+                chosen = scores.argmin(axis=1)
+                ours = chosen[split]
+                curves[i].set_data(_KS, scores[split])
+                picks[i].set_data([_KS[ours]], [scores[split, ours]])
+                clouds[i].set_data(i + jitter, risks[chosen])
+                texts[i].set_text(
+                    f"{shown} picks k = {_KS[ours]}, scoring {scores[split, ours]:.3f}"
+                )
+                means[i].set_text(f"mean {risks[chosen].mean():.3f}")
+                numbers |= {
+                    f"{name}_k": _KS[ours],
+                    f"{name}_score": scores[split, ours],
+                    f"{name}_risk": risks[ours],
+                }
+            truth.set_data(_KS, risks)
+            best.set_data([-1, 2], [risks.min()] * 2)
+            texts[2].set_text(f"— true risk, least at k = {_KS[risks.argmin()]}: {risks.min():.3f}")
+            return numbers
+
+        return update
+
+    return course_figure(
+        setup,
+        {
+            "split": live.slider(0, 0, _SPLITS - 1),
+            "V": live.steps(10, (2, 3, 5, 10, 20, 50, 200)),
+            "m": live.slider(50, 10, 150, 10, label="held out, m"),
+            "seed": seed_slider(),
+        },
+        "Against k, the hold-out error is ragged and the cross-validation error is steadier. Over "
+        "many splits, cross-validation picks values of k with a slightly lower true risk.",
+    )

@@ -1,0 +1,206 @@
+"""Figures for chapter 15."""
+
+from functools import lru_cache, partial
+from itertools import product
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.patches import Polygon
+from scipy.stats import binom
+
+from .. import bounds, live, rates
+from .._numerics.checks import Floats
+from ._shared.maps import sample
+from ._shared.named_curves import NamedCurves
+from ._shared.parts import (
+    count_slider,
+    course_figure,
+    cursor,
+    error_bars,
+    line,
+    log_axis,
+    panel,
+    rounded,
+    signed,
+    two_standard_errors,
+)
+from ._shared.text import heading, label
+from .style import BLUE, GREEN, GREY, ORANGE, PURPLE
+
+
+def _summary(excess: Floats) -> Floats:
+    """The mean over samples, and two standard errors of it, for each k."""
+    return np.array([excess.mean(axis=0), two_standard_errors(excess)])
+
+
+def _k(N: int, alpha: float) -> int:
+    return round(N**alpha)
+
+
+_MIXTURE_SIZES = (10, 30, 100, 300, 1000, 3000, 10_000)
+
+
+@lru_cache(maxsize=1)
+def _on_the_mixture() -> list[Floats]:
+    return [
+        _summary(rates.classification_excess(sample().mixture, N, samples=150 if N < 1000 else 40))
+        for N in live.progress(_MIXTURE_SIZES, "Fitting")
+    ]
+
+
+def consistency() -> live.LiveFigure:
+    """The risk of k-NN on the mixture as N grows, with k = N^α."""
+    mixture, tables = sample().mixture, _on_the_mixture()
+    bayes, limit = mixture.bayes_error(), mixture.nearest_neighbor_limit()
+
+    def setup(figure: Figure) -> live.Update:
+        ax = panel(figure, 0.8, 5.9, top=4.0)
+        log_axis(ax, "x", (8.5, 12_000), [10, 100, 1000, 10_000])
+        ax.set(ylim=(0.19, 0.54), xlabel="training points, $N$", ylabel="risk")
+        levels = {
+            "Bayes": (bayes, PURPLE),
+            "E 2η(1 − η)": (limit, GREEN),
+            "2R*(1 − R*)": (2 * bayes * (1 - bayes), GREY),
+        }
+        for name, (level, colour) in levels.items():
+            ax.axhline(
+                level, color=colour, linewidth=1.5, linestyle="-" if colour == PURPLE else "--"
+            )
+            label(ax, 13_500, level, f"{name} {level:.3f}", color=colour, va="center", zorder=1)
+        bars, curve = line(ax, color=ORANGE, linewidth=1.3), line(ax, "o-", color=ORANGE)
+        title, move = heading(ax, color=ORANGE), cursor(ax)
+
+        def update(alpha: float, N: int) -> dict[str, float]:
+            excess, margin = np.transpose(
+                [t[:, _k(n, alpha) - 1] for n, t in zip(_MIXTURE_SIZES, tables, strict=True)]
+            )
+            curve.set_data(_MIXTURE_SIZES, bayes + excess)
+            bars.set_data(*error_bars(_MIXTURE_SIZES, bayes + excess, margin))
+            move(N)
+            risk = bayes + excess[_MIXTURE_SIZES.index(N)]
+            title.set_text(f"N = {N:,} and k = {_k(N, alpha):,}: risk {risk:.3f}")
+            return {"k": _k(N, alpha), "risk": risk}
+
+        return update
+
+    return course_figure(
+        setup,
+        {"alpha": live.slider(0.0, 0, 1, 0.05, label="α"), "N": live.steps(10_000, _MIXTURE_SIZES)},
+        "With one neighbour, the risk levels off near 0.29 as the sample grows: above the Bayes "
+        "error, and below Cover and Hart's bound.",
+    )
+
+
+_SIZES, _INPUTS, _TARGETS = (
+    (32, 128, 512, 2048, 8192),
+    (1, 2, 4, 8),
+    ("hard at every N", "one smooth wave"),
+)
+
+
+def _wave(X: Floats, frequency: float) -> Floats:
+    """Its steepest slope is 2π at every frequency."""
+    return np.cos(2 * np.pi * frequency * X[:, 0]) / frequency
+
+
+@lru_cache(maxsize=1)
+def _on_waves() -> dict[tuple[int, str, int], Floats]:
+    tables = {}
+    for N, p, target in live.progress(list(product(_SIZES, _INPUTS, _TARGETS)), "Fitting"):
+        f = partial(_wave, frequency=(N / 2) ** (1 / (p + 2)) if target == _TARGETS[0] else 1)
+        tables[p, target, N] = _summary(rates.regression_excess(f, p, N, samples=10))
+    return tables
+
+
+def rates_of_knn() -> live.LiveFigure:
+    """The excess squared error of k-NN against N, beside the minimax slope."""
+    tables, sizes = _on_waves(), np.array(_SIZES)
+
+    def setup(figure: Figure) -> live.Update:
+        ax = panel(figure, 0.95, 7.8)
+        log_axis(ax, "x", (28, 9500), list(_SIZES))
+        log_axis(ax, "y", (1.5e-4, 1.5), [0.001, 0.01, 0.1, 1])
+        ax.set(xlabel="training points, $N$", ylabel="excess squared error")
+        ax.grid(color="#ececec")
+        guide, best = line(ax, "--", color=PURPLE), line(ax, "s:", color=GREY, markersize=5)
+        bars, curve = (
+            line(ax, color=ORANGE, linewidth=1.3),
+            line(ax, "o-", color=ORANGE, linewidth=3),
+        )
+        ours_text, best_text = heading(ax, line=1, color=ORANGE), heading(ax, color=GREY)
+        guide_text = heading(ax, line=1, x=1, ha="right", color=PURPLE)
+
+        def update(alpha: float, p: int, target: str) -> dict[str, float]:
+            ours = [tables[p, target, N] for N in _SIZES]
+            excess, margin = np.transpose(
+                [t[:, _k(N, alpha) - 1] for N, t in zip(_SIZES, ours, strict=True)]
+            )
+            least, minimax = np.array([table[0].min() for table in ours]), -2 / (p + 2)
+            curve.set_data(sizes, excess)
+            bars.set_data(*error_bars(sizes, excess, margin))
+            best.set_data(sizes, least)
+            guide.set_data(sizes, least[0] / 2 * (sizes / sizes[0]) ** minimax)
+            slopes = {"slope": rates.slope(sizes, excess), "best_slope": rates.slope(sizes, least)}
+            ours_text.set_text(f"● your k: slope {signed(slopes['slope'])}")
+            best_text.set_text(f"■ the best k at each N: slope {signed(slopes['best_slope'])}")
+            guide_text.set_text(f"- - slope −2/(p + 2) = {signed(minimax)}")
+            return slopes | {"minimax_slope": minimax}
+
+        return update
+
+    return course_figure(
+        setup,
+        {
+            "alpha": live.slider(0.5, 0, 1, 0.05, label="α"),
+            "p": live.steps(2, _INPUTS),
+            "target": live.choice(_TARGETS),
+        },
+        "On logarithmic axes, the excess error of k-NN with two inputs falls along a line of slope "
+        "near minus one half, as the theory says.",
+    )
+
+
+def two_coins() -> live.LiveFigure:
+    """The laws of two nearly fair coins, and the least error of any test between them."""
+    sizes = np.unique(np.geomspace(1, 10_000, 200).round())
+
+    def setup(figure: Figure) -> live.Update:
+        ax = panel(figure, 0.3, 4.3)
+        ax.set(xlim=(0, 1), ylim=(0, 1.08), yticks=[], xlabel="fraction of heads")
+        ax.spines["left"].set_visible(False)
+        overlap = Polygon([[0, 0]], facecolor="#c9c9c9")
+        ax.add_artist(overlap)
+        laws = line(ax, color=BLUE, linewidth=1.8), line(ax, color=ORANGE, linewidth=1.8)
+        title, overlap_text = heading(ax, line=1), heading(ax, color=GREY)
+        errors = panel(figure, 5.55, 3.1)
+        log_axis(errors, "x", (1, 10_000), [1, 100, 10_000])
+        errors.set(ylim=(0, 0.52), xlabel="flips, $N$", ylabel="average error")
+        texts = heading(errors, line=1, color=PURPLE), heading(errors, color=GREEN)
+        looks = {"— best test": PURPLE, "- - bound": GREEN}
+        curves, move = NamedCurves(partial(line, errors), looks, texts, rounded), cursor(errors)
+        curves.lines[0].set_linewidth(3)
+
+        def update(N: int, gap: float) -> dict[str, float]:
+            a, b, n = 0.5 - gap, 0.5 + gap, np.append(sizes, N)
+            heads = np.unique(np.linspace(0, N, 1001).round())
+            heights = binom.pmf(heads, N, [[a], [b]])
+            heights = np.pad(np.repeat(heights / heights.max(), 2, axis=1), ((0, 0), (1, 1)))
+            x = np.repeat(np.append(heads, N + 1) / (N + 1), 2)
+            for law, height in zip(laws, heights, strict=True):
+                law.set_data(x, height)
+            overlap.set_xy(np.column_stack([x, heights.min(axis=0)]))
+            table = np.array([rates.two_coins(n, a, b), np.exp(-n * bounds.kl(a, b)) / 4])
+            curves.show(sizes, table[:, :-1], table[:, -1])
+            move(N)
+            title.set_text(f"{N:,} flips of a {a:.2f} or a {b:.2f} coin")
+            overlap_text.set_text(f"the overlap 1 − TV = {rounded(2 * table[0][-1])}")
+            return {"least_error": table[0][-1], "lower_bound": table[1][-1]}
+
+        return update
+
+    return course_figure(
+        setup,
+        {"N": count_slider(100, 10, 10_000), "gap": live.slider(0.05, 0.01, 0.25, 0.01, label="ε")},
+        "The binomial laws of two coins overlap. Half the overlap is the least error of any test "
+        "between them, and it stays large until there are enough flips.",
+    )

@@ -1,0 +1,1 @@
+"""The parts that the figures of several chapters are built from."""

@@ -1,0 +1,71 @@
+"""The chance that an average of n independent variables strays. Use these through `bounds`."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import rel_entr, xlog1py
+from scipy.stats import binom
+
+from ._numerics import checks
+from ._numerics.checks import Floats
+from ._numerics.inversion import counts
+
+
+def kl(q: ArrayLike, r: ArrayLike) -> Floats:
+    """q ln(q/r) + (1 − q) ln((1 − q)/(1 − r)): the divergence of a q-coin from an r-coin."""
+    q, r = checks.broadcast(q=checks.within("q", q, 0, 1), r=checks.within("r", r, 0, 1))
+    # 1 − r rounds away the digits of a tiny r, and log1p keeps them.
+    small = np.maximum(q, r) < 0.5
+    tails = xlog1py(1 - q, (r - q) * small / (1 - r * small)) + ~small * rel_entr(1 - q, 1 - r)
+    return np.maximum(rel_entr(q, r) + tails, 0)
+
+
+def binomial_tail(errors: ArrayLike, n: ArrayLike, rate: ArrayLike) -> Floats:
+    """Exactly, the chance of at most this many errors when the true rate is `rate`."""
+    return binom.cdf(*counts(errors, n, checks.within("rate", rate, 0, 1), whole=True))
+
+
+def chernoff_tail(errors: ArrayLike, n: ArrayLike, rate: ArrayLike) -> Floats:
+    """exp(−n kl(errors/n, rate)), or 1 if errors/n is above the rate.
+
+    It bounds the chance that n losses in [0, 1], of mean `rate`, add up to at most `errors`.
+    """
+    errors, n, rate = counts(errors, n, checks.within("rate", rate, 0, 1))
+    return np.exp(-n * kl(np.minimum(errors / n, rate), rate))
+
+
+def hoeffding_tail(deviation: ArrayLike, n: ArrayLike, width: ArrayLike = 1) -> Floats:
+    """exp(−2n deviation²/width²) bounds the chance that the average is this far above its mean.
+
+    Each variable lies in an interval of that width. For unequal widths, give their root mean
+    square. The same bound holds below the mean.
+    """
+    deviation, n, width = _arguments(deviation, n, width=width)
+    return np.exp(-2 * n * (deviation / width) ** 2)
+
+
+def bennett_tail(
+    deviation: ArrayLike, n: ArrayLike, second_moment: ArrayLike, ceiling: ArrayLike = 1
+) -> Floats:
+    """Bennett's bound on the chance that the average is this far above its mean.
+
+    No variable exceeds `ceiling`, and `second_moment` is the average of their E[X²]. It may be
+    their variance only if `ceiling` bounds X − EX. For the lower tail, apply it to −X.
+    """
+    deviation, n, v, b = _arguments(deviation, n, second_moment=second_moment, ceiling=ceiling)
+    u = b * deviation / v
+    h = np.where(u < 1e-4, u**2 / 2 * (1 - u / 3), xlog1py(1 + u, u) - u)  # (1 + u) ln(1 + u) − u
+    return np.exp(-n * v / b**2 * h)
+
+
+def bernstein_tail(
+    deviation: ArrayLike, n: ArrayLike, second_moment: ArrayLike, ceiling: ArrayLike = 1
+) -> Floats:
+    """exp(−t), where deviation = √(2 second_moment t/n) + ceiling t/3n. See `bennett_tail`."""
+    deviation, n, v, b = _arguments(deviation, n, second_moment=second_moment, ceiling=ceiling)
+    return np.exp(-n * 2 * deviation**2 / (np.sqrt(v) + np.sqrt(v + 2 * b * deviation / 3)) ** 2)
+
+
+def _arguments(deviation: ArrayLike, n: ArrayLike, **sizes: ArrayLike) -> tuple[Floats, ...]:
+    checked = {name: checks.within(name, size, 1e-30, 1e30) for name, size in sizes.items()}
+    deviation = checks.within("deviation", deviation, 0, 1e30)
+    return checks.broadcast(deviation=deviation, n=checks.counts("n", n), **checked)

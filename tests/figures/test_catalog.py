@@ -1,0 +1,124 @@
+"""Every control of every figure, at both ends. nbval never moves a slider, so this does."""
+
+import io
+from itertools import combinations
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from slt_helpers import figures
+from slt_helpers.figures._shared.text import Label
+from slt_helpers.live._controls import stops
+
+from ..oracles import ORACLES
+from ..support.pictures import assert_frame_is_a_full_redraw, assert_map_shows
+
+CATALOG = figures.catalog()
+
+
+def check(name, live):
+    numbers, rule = ORACLES[name](**live._readings())
+    assert live.numbers == {
+        key: value if hasattr(value, "expected") else approx(value, rel=1e-6, abs=1e-9)
+        for key, value in numbers.items()
+    }
+    if rule:
+        assert_map_shows(live, live.figure.axes[1 if name == "neighbourhoods" else 0], rule)
+    assert_frame_is_a_full_redraw(live)
+
+    labels = [text for text in live.figure.findobj(Label) if text.get_visible() and text.get_text()]
+    for text in labels:
+        assert all(live.figure.bbox.contains(*c) for c in text.get_window_extent().corners()), text
+    for a, b in combinations(labels, 2):
+        assert not a.get_window_extent().overlaps(b.get_window_extent()), (a, b)
+
+
+@pytest.mark.parametrize("name", CATALOG)
+def test_sweep(name):
+    live = CATALOG[name]()
+    first = live.frame
+    assert live.alt.endswith(".")
+    check(name, live)
+    for label, control in live.controls.items():
+        values = stops(control)
+        ends = values if isinstance(values[0], str) else [values[0], values[-1]]
+        for value in ends:
+            if value != (control.value if isinstance(value, str) else approx(control.value)):
+                control.value = value
+                assert live.frame != first, f"{label} = {value} changed nothing"
+                check(name, live)
+                live.reset()
+                assert live.frame == first
+
+
+def assert_finite(live):
+    """But for the exact Gaussian risk, which is truly infinite within one of p = N."""
+    values, numbers = live._readings(), dict(live.numbers)
+    if "exact_risk" in numbers and abs(values["p"] - values["N"]) <= 1:
+        assert numbers.pop("exact_risk") == np.inf
+    assert np.isfinite(list(numbers.values())).all()
+
+
+@pytest.mark.parametrize("name", CATALOG)
+def test_no_setting_is_invalid_and_the_figure_saves(name):
+    live, rng = CATALOG[name](), np.random.default_rng(0)
+    for end in 0, -1:
+        live.set(**{label: stops(control)[end] for label, control in live.controls.items()})
+        assert_finite(live)
+    for _ in range(6):
+        live.set(**{label: rng.choice(stops(c)).item() for label, c in live.controls.items()})
+        assert_finite(live)
+    pdf = io.BytesIO()
+    live.figure.savefig(pdf, format="pdf")
+    assert pdf.getvalue().startswith(b"%PDF")
+
+
+def test_the_books_figures_open_on_the_reference_values(reference):
+    by_k = {row["k"]: row for row in reference["knn"]}
+    for name, expected in [
+        ("esl-2.1", reference["least_squares"]),
+        ("esl-2.2", by_k[15]),
+        ("esl-2.3", by_k[1]),
+        ("esl-2.5", reference["bayes"]),
+    ]:
+        numbers = CATALOG[name]().numbers
+        assert numbers["risk"] == approx(expected["risk"], abs=1e-3)
+        assert numbers.get("training_error") == expected.get("training_error")
+
+
+def test_figure_2_4_draws_the_reference_values(reference):
+    live = CATALOG["esl-2.4"]()
+    lines = live.figure.axes[1].lines
+    training, test = (line.get_xydata() for line in lines if len(line.get_xydata()) == 200)
+    for row in reference["knn"]:
+        k = row["k"]
+        live.set(k=k)
+        assert live.numbers["risk"] == approx(row["risk"], abs=1e-3)
+        assert training[k - 1] == approx([200 / k, row["training_error"]])
+        assert test[k - 1] == approx([200 / k, row["risk"]], abs=0.013)  # three standard errors
+    squares = [line.get_xydata()[0] for line in lines if line.get_marker() == "s"]
+    assert squares == [approx([3, 0.27]), approx([3, 0.284], abs=0.013)]
+    assert lines[-1].get_ydata() == approx([0.2076] * 2, abs=1e-4)
+
+
+def test_a_vote_exactly_at_any_threshold_is_class_zero():
+    live = CATALOG["esl-2.4"]()
+    for threshold in 0.1, 0.3, 0.6, 0.85:
+        live.set(k=20, threshold=threshold)
+        check("esl-2.4", live)
+
+
+def test_the_voronoi_cells_are_coloured_as_one_nearest_neighbour():
+    live = CATALOG["esl-2.3"]()
+    live.set(N=60, seed=3, k=5)
+    assert_map_shows(live, live.figure.axes[1], ORACLES["esl-2.3"](k=1, N=60, seed=3)[1])
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "mahalanobis", "manhattan", "max"])
+def test_the_drawn_neighbourhood_holds_k_points(book, metric):
+    live = CATALOG["neighbourhoods"]()
+    live.set(metric=metric, stretch=2, k=21)
+    ball, centre = live.figure.axes[0].patches[-1].get_path(), np.array([1, 0.5])
+    counts = [ball.contains_points(centre + (book.X - centre) * s).sum() for s in (1.0001, 0.9999)]
+    assert counts == [20, 21]

@@ -1,0 +1,68 @@
+"""Oracles for k nearest neighbours."""
+
+import numpy as np
+from pytest import approx
+from sklearn.neighbors import KNeighborsRegressor
+
+from slt_helpers import datasets
+
+from .datasets import BAYES_ERROR, BOOK, judged, risk
+from .linear import least_squares
+
+
+def knn_model(X, y, k, metric="euclidean"):
+    if metric == "mahalanobis":
+        white = np.linalg.cholesky(np.linalg.inv(np.cov(X.T)))
+        model, to = KNeighborsRegressor(k), lambda Z: Z @ white
+    else:
+        model, to = KNeighborsRegressor(k, metric=metric.replace("max", "chebyshev")), np.asarray
+    return model.fit(to(X), y), to
+
+
+def knn(k, N=200, threshold=0.5, seed=0, metric="euclidean"):
+    data = datasets.esl_mixture(N, seed)
+    model, to = knn_model(data.X, data.y, k, metric)
+
+    def rule(X):
+        return model.predict(to(X)) > threshold
+
+    return judged(rule, data), rule
+
+
+def explorer(k, N, threshold, metric, seed):
+    test = BOOK.mixture.sample(10_000, seed=1000)
+    numbers, rule = knn(k, N, threshold, seed, metric)
+    line_numbers, line = least_squares(N, threshold, seed)
+    return numbers | {
+        "test_error": np.mean(rule(test.X) != test.y),
+        "bayes_error": BAYES_ERROR,
+        "least_squares_training_error": line_numbers["training_error"],
+        "least_squares_test_error": np.mean(line(test.X) != test.y),
+    }, rule
+
+
+def luck(m):
+    new = BOOK.mixture.sample(100_000, seed=2000)
+    X, y = new.X.reshape(50, -1, 2)[:, :m].reshape(-1, 2), new.y.reshape(50, -1)[:, :m]
+    errors = np.mean(knn(15)[1](X).reshape(50, m) != y, axis=1)
+    return {
+        "risk": approx(0.2499, abs=1e-3),
+        "lowest": errors.min(),
+        "highest": errors.max(),
+        "sd": approx(np.sqrt(0.25 * 0.75 / m), rel=1e-3),
+    }, None
+
+
+def neighbourhoods(metric, stretch, k):
+    units = np.array([1, stretch])
+    model, to = knn_model(BOOK.X * units, BOOK.y, k, metric)
+    query = to([[1, 0.5]] * units)
+
+    def rule(X):
+        return model.predict(to(X * units)) > 0.5
+
+    return {
+        "average": model.predict(query)[0],
+        "radius": model.kneighbors(query)[0].max(),
+        "risk": approx(risk(rule), abs=0.003),
+    }, rule

@@ -1,0 +1,48 @@
+"""Oracles for model selection."""
+
+from functools import cache
+
+import numpy as np
+from scipy import stats
+from sklearn.neighbors import KNeighborsClassifier
+
+from slt_helpers import datasets, neighbors, selection
+
+from .bounds import exact
+from .neighbors import knn
+
+
+def winners_curse(M, m, seed):
+    best, j = np.random.default_rng(seed).binomial(m, 0.5, M).min(), np.arange(m + 1)
+    numbers = {"winner": best / m}
+    for name, delta in ("plain", 0.05), ("union", 0.05 / M):
+        covers = stats.binom.pmf(j, m, 0.5) @ (exact(j, m, delta) >= 0.5)
+        numbers |= {f"{name}_bound": exact(best, m, delta), f"{name}_coverage": covers**M}
+    return numbers, None
+
+
+def choose_k(split, V, m, seed):
+    data, ks, numbers = datasets.esl_mixture(200, seed), range(1, 50, 2), {}
+    held = [
+        selection.hold_out(neighbors.KNN(k), data.X, data.y, fraction=m / 200, seed=split)[0].mean()
+        for k in ks
+    ]
+    folded = folded_scores(split, V, seed)
+    for name, scores in ("hold_out", held), ("v_fold", folded):
+        k = ks[np.argmin(scores)]
+        numbers |= {
+            f"{name}_k": k,
+            f"{name}_score": min(scores),
+            f"{name}_risk": knn(k, seed=seed)[0]["risk"],
+        }
+    return numbers, None
+
+
+@cache
+def folded_scores(split, V, seed):
+    data, fold, wrong = datasets.esl_mixture(200, seed), selection.assign_folds(200, V, split), 0
+    for out in fold == np.arange(V)[:, np.newaxis]:
+        near = KNeighborsClassifier(49).fit(data.X[~out], data.y[~out]).kneighbors(data.X[out])[1]
+        votes = data.y[~out][near].cumsum(axis=1) / np.arange(1, 50)
+        wrong = wrong + np.sum((votes > 0.5) != data.y[out, np.newaxis], axis=0)
+    return wrong[::2] / 200

@@ -1,0 +1,27 @@
+"""Looking for the homework's secrets in what students are given."""
+
+import json
+import re
+
+import nbformat
+
+from ..conftest import ROOT
+
+
+def secrets():
+    """Lines of solutions, rubrics and hidden tests that are long enough to be told from others."""
+    for source in ROOT.glob("instructor/homework/*.ipynb"):
+        for cell in nbformat.read(source, 4).cells:
+            if "hidden: true" in cell.source:
+                yield re.search(r"def \w+\(", cell.source)[0]
+            elif cell.source.startswith(("**Solution", "**Rubric", "**A plausible")):
+                yield from (line for line in cell.source.split("\n") if len(line) > 100)
+            elif cell.cell_type == "code" and "SOLUTION" in cell.source:
+                solved = cell.source.split("# BEGIN SOLUTION")[-1].replace("# SOLUTION", "")
+                yield max(map(str.strip, solved.split("\n")), key=len)
+
+
+def leaks(files):
+    text = "\n".join(content.decode() for content in files)
+    forms = {line: (line, json.dumps(line, ensure_ascii=False)[1:-1]) for line in secrets()}
+    return [line for line in forms if any(form in text for form in forms[line])]

@@ -1,0 +1,56 @@
+"""The chapters as they are committed. nbval runs them; this checks what it does not look at."""
+
+import re
+
+import nbformat
+import pytest
+
+from slt_helpers import figures
+
+from ..conftest import ROOT
+
+CHAPTERS = {path.name: nbformat.read(path, 4) for path in sorted(ROOT.glob("notebooks/*.ipynb"))}
+chapters = pytest.mark.parametrize("notebook", CHAPTERS.values(), ids=CHAPTERS)
+
+
+def sources(notebook, kind):
+    return "\n\n".join(cell.source for cell in notebook.cells if cell.cell_type == kind)
+
+
+@chapters
+def test_committed_form(notebook):
+    advice = "run `slt refresh`"
+    assert set(notebook.metadata) == {"kernelspec", "language_info"}, advice
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert all(cell.execution_count for cell in code), advice  # nbval compares no unrun cell
+    for output in (output for cell in code for output in cell.outputs):
+        assert output.output_type != "error" and output.get("name") != "stderr"
+        if output.get("metadata", {}).get("live_figure"):
+            assert set(output.data) == {"image/png", "text/plain"}, advice
+
+
+@chapters
+def test_slides_and_links(notebook):
+    kinds = [cell.metadata.get("slideshow", {}).get("slide_type") for cell in notebook.cells]
+    assert kinds[0] == "slide" and kinds.count("slide") > 4
+    text = sources(notebook, "markdown")
+    assert text.count("<details>") == text.count("</details>") > 0
+    assert all((ROOT / "notebooks" / n).exists() for n in re.findall(r"\]\((\S+?\.ipynb)", text))
+
+
+@chapters
+def test_the_code_in_folded_answers_runs(notebook, capsys):
+    answers = re.findall(r"```python\n(.*?)```", sources(notebook, "markdown"), re.DOTALL)
+    chapter = re.sub(r"^figures\..*", "", sources(notebook, "code"), flags=re.MULTILINE)
+    names = {}
+    exec(chapter, names)
+    for answer in answers:
+        capsys.readouterr()
+        exec(answer, names)
+        assert capsys.readouterr().out
+
+
+def test_the_chapters_show_the_catalog_in_its_order():
+    code = "\n".join(sources(notebook, "code") for notebook in CHAPTERS.values())
+    shown = list(dict.fromkeys(re.findall(r"figures\.(\w+)\(", code)))
+    assert shown == [build.__name__ for build in figures.catalog().values()]
