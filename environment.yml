@@ -14,18 +14,18 @@ dependencies:
   - nbclient>=0.10
   - nbformat>=5.10
   - numpy>=2.0
+  - pandas>=2.2.2
   - pillow>=10.3
+  - scikit-learn>=1.6
   - scipy>=1.13
   # for the tests
   - hatchling>=1.21
   - hypothesis>=6.100
   - mpmath>=1.3
   - nbval>=0.11
-  - pandas>=2.2.2
   - psutil>=5.9
   - pytest>=8.2
   - pytest-xdist>=3.5
-  - scikit-learn>=1.5
   - pip
   - pip:
       - --editable .[homework,site,test]

@@ -16,4 +16,6 @@ vc          shattering, growth functions and Rademacher complexity
 rates       how fast k-NN learns, and a lower bound for any method
 live        controls on any Matplotlib figure
 figures     the live figures of the chapters
+
+`descent` includes all of `random_features`, and `bounds` all of `tails` and `coverage`.
 """

@@ -18,9 +18,17 @@ from scipy.stats import binom
 
 from ._numerics import checks
 from ._numerics.checks import Bools, Floats, Ints
-from ._numerics.inversion import binomial_inverse, counts, kl_inverse, surprise
-from .coverage import coverage, failure_while_peeking, worst_coverage
-from .tails import bennett_tail, bernstein_tail, binomial_tail, chernoff_tail, hoeffding_tail, kl
+from ._numerics.inversion import binomial_inverse, counts, kl_inverse, least_count, log_one_over
+from .coverage import coverage, failure_while_peeking, winners_coverage, worst_coverage
+from .tails import (
+    bennett_tail,
+    bernstein_tail,
+    binomial_tail,
+    chernoff_tail,
+    exact_tail,
+    hoeffding_tail,
+    kl,
+)
 
 __all__ = [
     "bennett_tail",
@@ -33,6 +41,7 @@ __all__ = [
     "confidence_sequence",
     "coverage",
     "empirical_bernstein",
+    "exact_tail",
     "explicit_bernstein",
     "failure_while_peeking",
     "from_losses",
@@ -46,6 +55,7 @@ __all__ = [
     "pac_bayes",
     "sample_size",
     "union",
+    "winners_coverage",
     "worst_coverage",
 ]
 
@@ -56,19 +66,19 @@ _Maybe = ArrayLike | None
 def clopper_pearson(
     errors: ArrayLike, n: ArrayLike, delta: _Maybe = None, *, log_delta: _Maybe = None
 ) -> Floats:
-    """The largest r with P[Binomial(n, r) ≤ errors] ≥ δ. It needs whole errors: 0-1 loss."""
-    errors, n, t = counts(errors, n, surprise(delta, log_delta), whole=True)
-    r, some_right = np.ones(t.shape), errors < n
-    # It is a quantile of a beta law, but SciPy's underflows, and loses digits when n is large.
-    r[some_right] = binomial_inverse(errors[some_right], n[some_right], t[some_right])
-    return r[()]
+    """The largest r with P[Binomial(n, r) ≤ errors] ≥ δ. It needs whole errors: 0-1 loss.
+
+    That is the 1 − δ quantile of the law Beta(errors + 1, n − errors).
+    """
+    errors, n, t = counts(errors, n, log_one_over(delta, log_delta), whole=True)
+    return binomial_inverse(errors, n, t)
 
 
 def chernoff(
     errors: ArrayLike, n: ArrayLike, delta: _Maybe = None, *, log_delta: _Maybe = None
 ) -> Floats:
     """The largest r with kl(r̂, r) ≤ t/n, where r̂ = errors/n and t = ln(1/δ)."""
-    errors, n, t = counts(errors, n, surprise(delta, log_delta))
+    errors, n, t = counts(errors, n, log_one_over(delta, log_delta))
     return kl_inverse(errors / n, t / n)
 
 
@@ -76,7 +86,7 @@ def hoeffding(
     errors: ArrayLike, n: ArrayLike, delta: _Maybe = None, *, log_delta: _Maybe = None
 ) -> Floats:
     """r̂ + √(t/2n)."""
-    errors, n, t = counts(errors, n, surprise(delta, log_delta))
+    errors, n, t = counts(errors, n, log_one_over(delta, log_delta))
     return np.minimum(errors / n + np.sqrt(t / (2 * n)), 1)
 
 
@@ -84,7 +94,7 @@ def bernstein(
     errors: ArrayLike, n: ArrayLike, delta: _Maybe = None, *, log_delta: _Maybe = None
 ) -> Floats:
     """The largest r with r ≤ r̂ + √(2r(1 − r)t/n) + t/3n: the larger root of a quadratic."""
-    errors, n, t = counts(errors, n, surprise(delta, log_delta))
+    errors, n, t = counts(errors, n, log_one_over(delta, log_delta))
     c, u = np.minimum((errors + t / 3) / n, 1), t / n
     return np.minimum(c + (u * (1 - 2 * c) + np.sqrt(u**2 + 2 * u * c * (1 - c))) / (1 + 2 * u), 1)
 
@@ -93,7 +103,7 @@ def explicit_bernstein(
     errors: ArrayLike, n: ArrayLike, delta: _Maybe = None, *, log_delta: _Maybe = None
 ) -> Floats:
     """r̂ + √(2r̂t/n) + 3t/n, which is never below `bernstein`."""
-    errors, n, t = counts(errors, n, surprise(delta, log_delta))
+    errors, n, t = counts(errors, n, log_one_over(delta, log_delta))
     return np.minimum((errors + np.sqrt(2 * errors * t) + 3 * t) / n, 1)
 
 
@@ -110,7 +120,7 @@ def empirical_bernstein(
     V is the losses' unbiased sample variance. If it is not given we take the largest that
     their mean allows, which is the true one for 0-1 loss.
     """
-    errors, n, t = counts(errors, n, surprise(delta, log_delta) + np.log(2), least=2)
+    errors, n, t = counts(errors, n, log_one_over(delta, log_delta) + np.log(2), least=2)
     largest = errors * (n - errors) / (n * (n - 1))
     V = largest if variance is None else checks.within("variance", variance, 0, 0.5)
     return np.minimum(errors / n + np.sqrt(2 * V * t / n) + 7 * t / (3 * (n - 1)), 1)
@@ -153,7 +163,7 @@ def interval(
     log_delta: _Maybe = None,
 ) -> tuple[Floats, Floats]:
     """Both ends, with δ/2 for each. A lower bound on errors is an upper bound on successes."""
-    errors, n, t = counts(errors, n, surprise(delta, log_delta) + np.log(2))
+    errors, n, t = counts(errors, n, log_one_over(delta, log_delta) + np.log(2))
     high = bound(errors, n, log_delta=-t)
     return 1 - bound(n - errors, n, log_delta=-t), high
 
@@ -166,7 +176,7 @@ def confidence_sequence(
     With probability at least 1 − δ these intervals hold the risk for all n at once, so you may
     look after every point, and stop when you like.
     """
-    errors, n, t = counts(errors, n, surprise(delta, log_delta), whole=True)
+    errors, n, t = counts(errors, n, log_one_over(delta, log_delta), whole=True)
     # The probability at r is that at r̂, times exp(−n kl(r̂, r)).
     allowed = (t + np.log((n + 1) * binom.pmf(errors, n, errors / n))) / n
     return 1 - kl_inverse((n - errors) / n, allowed), kl_inverse(errors / n, allowed)
@@ -201,7 +211,7 @@ def occam(
     For a prefix code, ln π(f) is −ln 2 times the number of bits.
     """
     log_prior = checks.within("log_prior", log_prior, -np.inf, 0)
-    return bound(errors, n, log_delta=log_prior - surprise(delta, log_delta))
+    return bound(errors, n, log_delta=log_prior - log_one_over(delta, log_delta))
 
 
 def pac_bayes(
@@ -221,7 +231,7 @@ def pac_bayes(
     rounded = np.where(
         abs(divergence) < 1e-12, abs(divergence), divergence
     )  # KL(π‖π) may be -1e-16
-    t = surprise(delta, log_delta) + checks.within("divergence", rounded, 0)
+    t = log_one_over(delta, log_delta) + checks.within("divergence", rounded, 0)
     errors, n, t = counts(errors, n, t)
     return kl_inverse(errors / n, (t + np.log(2 * np.sqrt(n))) / n)
 
@@ -241,7 +251,7 @@ def sample_size(
     To plan for M models, pass δ/M.
     """
     width, rate = checks.within("width", width, 1e-12, 1), checks.within("rate", rate, 0, 1)
-    width, rate, t = checks.broadcast(width=width, rate=rate, delta=surprise(delta, log_delta))
+    width, rate, t = checks.broadcast(width=width, rate=rate, delta=log_one_over(delta, log_delta))
 
     def enough(n: Floats) -> Bools:
         errors = np.ceil(np.round(rate * n, 6)) if bound is clopper_pearson else rate * n
@@ -250,17 +260,14 @@ def sample_size(
     low, high = np.full(t.shape, float(bound is empirical_bernstein)), np.full(t.shape, 1e12)
     if not enough(high).all():
         raise ValueError(f"width = {width.min():g} would take more than 1e12 test points")
-    while (high - low > 1).any():
-        middle = np.ceil((low + high) / 2)
-        low, high = np.where(enough(middle), [low, middle], [middle, high])
-    return high.astype(np.int64)[()]
+    return least_count(enough, low, high).astype(np.int64)[()]
 
 
 def invalid_wald(
     errors: ArrayLike, n: ArrayLike, delta: _Maybe = None, *, log_delta: _Maybe = None
 ) -> Floats:
     """NOT a guarantee: the normal approximation, with r̂(1 − r̂) put in for the variance."""
-    errors, n, t = counts(errors, n, surprise(delta, log_delta))
+    errors, n, t = counts(errors, n, log_one_over(delta, log_delta))
     rate = errors / n
     return np.clip(rate - ndtri_exp(-t) * np.sqrt(rate * (1 - rate) / n), 0, 1)
 
@@ -269,5 +276,5 @@ def invalid_strict_tail(
     errors: ArrayLike, n: ArrayLike, delta: _Maybe = None, *, log_delta: _Maybe = None
 ) -> Floats:
     """NOT a guarantee: Clopper-Pearson with < written in place of ≤."""
-    errors, n, t = counts(errors, n, surprise(delta, log_delta), whole=True)
+    errors, n, t = counts(errors, n, log_one_over(delta, log_delta), whole=True)
     return (errors > 0) * clopper_pearson(np.maximum(errors - 1, 0), n, log_delta=-t)

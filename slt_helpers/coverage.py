@@ -1,4 +1,4 @@
-"""How often a bound is right under 0-1 loss, by binomial sums. Use these through `bounds`."""
+"""How often a bound is right under 0-1 loss (chapters 10 to 12). Also in `bounds`."""
 
 from collections.abc import Callable
 
@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 from scipy.stats import binom
 
 from ._numerics import checks
-from ._numerics.checks import Bools, Floats
+from ._numerics.checks import Floats
+from ._numerics.inversion import least_count, log_one_over
 
 
 def coverage(bound: Callable[..., Floats], n: int, rate: ArrayLike, delta: float = 0.05) -> Floats:
@@ -28,6 +29,20 @@ def worst_coverage(bound: Callable[..., Floats], n: int, delta: float = 0.05) ->
     return float(binom.sf(np.searchsorted(values, rates, "right") - 1, n, rates).min(initial=1))
 
 
+def winners_coverage(models: ArrayLike, n: int, rate: float, delta: ArrayLike = 0.05) -> Floats:
+    """The chance that Clopper-Pearson at level δ is right about the best of M models.
+
+    Each has the true risk `rate`, and they err independently on the n test points. The winner has
+    the lowest bound, so it is covered only if all M are. For the union bound, pass δ/M.
+    """
+    n, rate = checks.whole("n", n, 1, 1_000_000), checks.number("rate", rate, 0, 1)
+    M, t = checks.broadcast(models=checks.counts("models", models), delta=log_one_over(delta, None))
+    # A model's bound fails when its tail P[Binomial(n, rate) ≤ errors] is below δ.
+    tail = np.append(0, binom.cdf(np.arange(n + 1), n, rate))
+    fails = tail[np.searchsorted(tail, np.exp(-t)) - 1]
+    return (1 - fails) ** M
+
+
 def failure_while_peeking(
     interval: Callable[[Floats, Floats], tuple[ArrayLike, ArrayLike]], n: int, rate: float
 ) -> Floats:
@@ -35,29 +50,15 @@ def failure_while_peeking(
 
     `interval(errors, m)` takes arrays, and gives two ends that do not fall as the errors grow.
     """
-    m, rate = (
-        np.arange(1.0, checks.whole("n", n, 1, 100_000) + 1),
-        checks.number("rate", rate, 0, 1),
-    )
-
-    def first(happens: Callable[[Floats], Bools]) -> list[int]:
-        """For each m, the fewest errors at which this happens, or m + 1."""
-        low, high = np.full(n, -1.0), m + 1
-        while (unsettled := high - low > 1).any():
-            middle = np.clip((low + high) // 2, 0, m)
-            yes = happens(middle)
-            low, high = (
-                np.where(unsettled & ~yes, middle, low),
-                np.where(unsettled & yes, middle, high),
-            )
-        return high.astype(int).tolist()
-
+    m = np.arange(1.0, checks.whole("n", n, 1, 100_000) + 1)
+    rate, below = checks.number("rate", rate, 0, 1), np.full(n, -1.0)
     if np.asarray(interval(0 * m, m)).shape != (2, n):
         raise ValueError("interval must return two arrays, the lower ends and the upper ends")
-    fewest = first(lambda errors: np.asarray(interval(errors, m)[1]) >= rate)
-    too_many = first(lambda errors: np.asarray(interval(errors, m)[0]) > rate)
+    # For each m, the interval holds the rate if fewest ≤ errors < too_many.
+    fewest = least_count(lambda errors: np.asarray(interval(errors, m)[1]) >= rate, below, m + 1)
+    too_many = least_count(lambda errors: np.asarray(interval(errors, m)[0]) > rate, below, m + 1)
     alive, lost = np.ones(1), []  # the chance of each count of errors, with no miss so far
-    for start, stop in zip(fewest, too_many, strict=True):
+    for start, stop in zip(fewest.astype(int), too_many.astype(int), strict=True):
         alive = np.convolve(alive, [1 - rate, rate])
         lost.append(alive[:start].sum() + alive[max(start, stop) :].sum())
         alive[:start] = alive[stop:] = 0

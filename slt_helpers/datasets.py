@@ -7,10 +7,10 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
-from scipy.special import expit, logsumexp, ndtr
+from scipy.special import expit, logit, ndtr
 
 from . import losses
-from ._numerics import checks
+from ._numerics import checks, lattice
 from ._numerics.checks import Floats, Ints
 
 __all__ = [
@@ -47,7 +47,7 @@ class Mixture:
     def sample(self, n: int, seed: int) -> "MixtureSample":
         """n independent points. With the same seed, a larger n extends the same sample."""
         n, per_class = checks.whole("n", n, least=0), len(self.centres) // 2
-        for_class, for_centre, for_noise = _generators(seed, 3)
+        for_class, for_centre, for_noise = checks.generators(seed, 3)
         y = (for_class.random(n) < self.prior).astype(np.int64)
         centre = self.centres[per_class * y + for_centre.integers(per_class, size=n)]
         X = centre + np.sqrt(self.variance) * for_noise.standard_normal((n, 2))
@@ -55,17 +55,33 @@ class Mixture:
 
     def joint_density(self, X: ArrayLike) -> Floats:
         """Two columns: for g = 0 and 1, P(Y = g) times the density of class g at each row of X."""
-        return np.exp(self._log_joint_density(X))
+        return np.exp(self._log_densities(X)) * [1 - self.prior, self.prior]
 
     def posterior(self, X: ArrayLike) -> Floats:
         """P(Y = 1 | x) at each row of X, by Bayes' formula."""
-        log_joint = self._log_joint_density(X)  # far from every centre the densities underflow
-        return expit(log_joint[:, 1] - log_joint[:, 0])
+        log_0, log_1 = self._log_densities(X).T
+        return expit(log_1 - log_0 + logit(self.prior))
 
     def bayes_error(self) -> float:
         """The least risk of any classifier: the integral of the smaller joint density."""
-        _, mass = self._quadrature()
-        return float(mass.min(axis=1).sum())
+        return self.bayes_risk()["risk"]
+
+    def bayes_risk(self, cost: float = 1) -> dict[str, float]:
+        """The Bayes rule's threshold on η, risk and rates of error, when a false alarm costs 1
+        and missing a point of class 1 costs `cost`.
+        """
+        cost, (_, joint) = checks.between("cost", cost, 0, np.inf), self._lattice()
+        says_1 = cost * joint[:, 1] > joint[:, 0]
+        false_alarms, misses = (
+            losses.risk(joint, says_1, only) for only in ([[0, 1], [0, 0]], [[0, 0], [1, 0]])
+        )
+        return {
+            "threshold": 1 / (1 + cost),
+            "risk": false_alarms + cost * misses,
+            "error_rate": false_alarms + misses,
+            "false_alarm_rate": false_alarms / (1 - self.prior),
+            "miss_rate": misses / self.prior,
+        }
 
     def risk(self, fit: Callable[[Floats], ArrayLike], threshold: float = 0.5) -> float:
         """The probability of a mistake on a new point, saying 1 where fit(x) > threshold.
@@ -75,14 +91,14 @@ class Mixture:
         """
         if not callable(fit):
             raise TypeError(f"fit is a {type(fit).__name__}: pass a function, like model.predict")
-        points, mass = self._quadrature()
-        decision = losses.classify(fit(points), threshold)
+        points, joint = self._lattice()
+        decision = losses.classify(fit(points.copy()), threshold)
         if decision.shape != (len(points),):
             raise ValueError(
                 f"fit returned shape {decision.shape} for {len(points)} points: "
                 "it must return one number a point"
             )
-        return float(np.where(decision, mass[:, 0], mass[:, 1]).sum())
+        return losses.risk(joint, decision)
 
     def linear_risk(self, coefficients: ArrayLike, threshold: ArrayLike = 0.5) -> Floats:
         """`risk` in closed form for the fit β₀ + β₁x₁ + β₂x₂, at one threshold or many."""
@@ -108,30 +124,16 @@ class Mixture:
 
     def nearest_neighbor_limit(self) -> float:
         """The risk of 1-NN with unlimited data: the mean of 2η(1 − η)."""
-        _, mass = self._quadrature()
-        return float(np.sum(2 * mass.prod(axis=1) / mass.sum(axis=1)))
+        _, joint = self._lattice()
+        return float(np.sum(2 * joint.prod(axis=1) / joint.sum(axis=1)))
 
-    def _log_joint_density(self, X: ArrayLike) -> Floats:
-        X, per_class = checks.inputs(X, p=2), len(self.centres) // 2
-        exponent = -cdist(X, self.centres, "sqeuclidean") / (2 * self.variance)
-        log_sum = logsumexp(exponent.reshape(len(X), 2, per_class), axis=2)
-        weight = np.array([1 - self.prior, self.prior]) / (per_class * 2 * np.pi * self.variance)
-        return log_sum + np.log(weight)
+    def _log_densities(self, X: ArrayLike) -> Floats:
+        return lattice.log_densities(checks.inputs(X, p=2), self.centres, self.variance)
 
-    def _quadrature(self) -> tuple[Floats, Floats]:
-        """The midpoints of small squares, and the probability of each square with each class.
-
-        The squares have side σ/20 and reach 5σ from every centre, which leaves out less than
-        1e-5 of the probability. Their number does not depend on how far apart the centres are.
-        """
-        # Points are complex numbers here. The lattice is turned by an awkward angle, or a
-        # boundary parallel to an axis would cut a whole row of squares in the same way.
-        side, steps = np.sqrt(self.variance) / 20 * np.exp(0.5536j), np.arange(-100, 101)
-        disc = (steps[:, np.newaxis] + 1j * steps).ravel()  # a square's address is column + i·row
-        disc = disc[np.abs(disc) <= 100]
-        squares = side * np.unique(np.rint(self.centres @ [[1], [1j]] / side) + disc)
-        points = np.column_stack([squares.real, squares.imag])
-        return points, self.joint_density(points) * abs(side) ** 2
+    def _lattice(self) -> tuple[Floats, Floats]:
+        """The midpoints of small squares, and the probability of each square with each class."""
+        points, given_class = lattice.squares(tuple(self.centres.flat), self.variance)
+        return points, given_class * [1 - self.prior, self.prior]
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,7 +173,7 @@ def wave(n: int, seed: int) -> tuple[Floats, Floats]:
 
     With the same seed, a larger n extends the same sample.
     """
-    for_input, for_noise = _generators(seed, 2)
+    for_input, for_noise = checks.generators(seed, 2)
     x = for_input.random(checks.whole("n", n, least=0))
     return x, wave_mean(x) + for_noise.standard_normal(n) / 2
 
@@ -183,7 +185,7 @@ def chirp_mean(x: ArrayLike) -> Floats:
 
 def chirp(n: int, seed: int, noise: float = 0.3) -> tuple[Floats, Floats]:
     """Like `wave`, around `chirp_mean`. The noise has standard deviation `noise`."""
-    for_input, for_noise = _generators(seed, 2)
+    for_input, for_noise = checks.generators(seed, 2)
     x = for_input.random(checks.whole("n", n, least=0))
     return x, chirp_mean(x) + checks.number("noise", noise) * for_noise.standard_normal(n)
 
@@ -197,7 +199,7 @@ def hills_mean(X: ArrayLike) -> Floats:
 
 def hills(n: int, seed: int) -> tuple[Floats, Floats]:
     """Like `wave`, with inputs uniform on the unit square, around `hills_mean`, and σ = 1/4."""
-    for_input, for_noise = _generators(seed, 2)
+    for_input, for_noise = checks.generators(seed, 2)
     X = for_input.random((checks.whole("n", n, least=0), 2))
     return X, hills_mean(X) + for_noise.standard_normal(n) / 4
 
@@ -207,13 +209,10 @@ def digits() -> tuple[Floats, Ints]:
 
     Collected by E. Alpaydin and C. Kaynak: see slt_helpers/data/README.md.
     """
-    ink, y = _read("digits.csv")
-    return ink / 16, y
+    from sklearn.datasets import load_digits  # here, since it is slow to import
 
-
-def _generators(seed: int, count: int) -> list[np.random.Generator]:
-    """One stream for each ingredient of a sample, so that none depends on the sample's size."""
-    return np.random.default_rng(checks.whole("seed", seed, least=0)).spawn(count)
+    ink, y = load_digits(return_X_y=True)
+    return ink / 16, y.astype(np.int64)
 
 
 def _read(name: str) -> tuple[Floats, Ints]:

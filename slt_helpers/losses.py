@@ -14,6 +14,7 @@ __all__ = [
     "classify",
     "error_rate",
     "power",
+    "risk",
     "squared",
     "zero_one",
 ]
@@ -75,14 +76,27 @@ def bayes_decision(probabilities: ArrayLike, cost: ArrayLike | None = None) -> I
         )
     if cost is None:
         return P.argmax(axis=-1)
-    C = checks.floats("cost", cost)
-    if C.ndim != 2 or len(C) != P.shape[-1]:
-        raise ValueError(
-            f"cost has shape {C.shape}: it must have a row for each of the {P.shape[-1]} classes"
-        )
+    C = _cost(cost, P.shape[-1])
     expected = P @ C
     slack = 1e-12 * (P @ np.abs(C))  # so that rounding does not break a tie
     return (expected - slack <= expected.min(axis=-1, keepdims=True)).argmax(axis=-1)
+
+
+def risk(joint: ArrayLike, decision: ArrayLike, cost: ArrayLike | None = None) -> float:
+    """The expected cost of a rule when X takes finitely many values, such as those of a grid.
+
+    joint[i, g] is P(X = xᵢ, Y = g), and the rule decides decision[i] at xᵢ. `cost` is as for
+    `bayes_decision`: without it, this is the probability of a mistake.
+    """
+    P = checks.within("joint", joint, 0, 1)
+    if P.ndim != 2 or abs(P.sum() - 1) > 1e-3:
+        raise ValueError("joint must have a row a point and a column a class, and sum to 1")
+    C = 1 - np.eye(P.shape[1]) if cost is None else _cost(cost, P.shape[1])
+    d = checks.one_each("decision", decision, len(P), "row of joint")
+    made = np.array([d == each for each in range(C.shape[1])])
+    if not made.any(axis=0).all():
+        raise ValueError(f"decision must hold whole numbers from 0 to {C.shape[1] - 1}")
+    return float(np.sum(C.T * (made @ P)))  # made @ P holds P(decide d, Y = g)
 
 
 def best_constants(y: ArrayLike, q: float) -> Floats:
@@ -106,6 +120,15 @@ def best_constants(y: ArrayLike, q: float) -> Floats:
         return np.sum(np.sign(u) * (np.abs(u) / np.abs(u).max()) ** (q - 1))
 
     return np.array([brentq(slope, values[0], values[-1], xtol=1e-14 * np.ptp(y), maxiter=500)])
+
+
+def _cost(cost: ArrayLike, classes: int) -> Floats:
+    C = checks.floats("cost", cost)
+    if C.ndim != 2 or len(C) != classes:
+        raise ValueError(
+            f"cost has shape {C.shape}: it must have a row for each of the {classes} classes"
+        )
+    return C
 
 
 def _pair(y: ArrayLike, prediction: ArrayLike) -> tuple[Floats, Floats]:

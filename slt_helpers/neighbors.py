@@ -1,14 +1,16 @@
 """k nearest neighbours (chapter 02)."""
 
+from functools import partial
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 from scipy.spatial import Voronoi
 
-from ._numerics import checks, search
-from ._numerics.checks import Bools, Floats, Ints
-from .linear import _pseudo_inverse
+from ._numerics import checks
+from ._numerics.checks import Floats
+from ._numerics.search import Search
+from ._numerics.ties import neighbourhood, running_averages
 
 __all__ = ["KNN", "METRICS", "voronoi_cells"]
 
@@ -38,71 +40,60 @@ class KNN(checks.Learner):
         N = len(checks.inputs(X))
         if self.k > N:
             raise ValueError(f"k = {self.k}: it must be at most N = {N}, the number of rows of X")
-        X, self._y = self._training_sample(X, y)
-        if self.metric == "mahalanobis":
-            _, W = _pseudo_inverse(X, centre=True)
-            self._mean, self._whitener = X.mean(axis=0), W * np.sqrt(N - 1)
-        self._search = search.Search(self._coordinates(X), self.metric)
+        self._X, self._y = self._training_sample(X, y)
+        self._search = Search(self._X, self._y, self.metric)
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
         """The neighbourhood average at each row of X."""
-        points = self._coordinates(self._new_points(X))
-        fit = np.empty((len(points), *self._y.shape[1:]))
+        points, k = self._new_points(X), self.k
 
-        def average(rows: slice) -> None:
-            distance, index = self._search.candidates(points[rows], self.k)
-            inside, tied, places_left = _neighbourhood(distance, self.k)
-            y = self._y[index].T
-            # Dividing last keeps a tied vote at exactly 1/2.
-            shared = places_left * (tied.T * y).sum(axis=-2) / tied.sum(axis=1)
-            fit[rows] = (((inside.T * y).sum(axis=-2) + shared) / self.k).T
+        def average(distance: Floats, y: Floats) -> Floats:
+            nearer, tied = neighbourhood(distance, k)
+            places_left = k - nearer.sum(axis=-1)
+            shared = places_left * np.sum(tied * y, axis=-1) / tied.sum(axis=-1)
+            return (np.sum(nearer * y, axis=-1) + shared).T / k
 
-        search.in_blocks(average, len(points), self._y.size)
-        return fit
+        return self._search.apply(average, points, k)
 
     def distances(self, X: ArrayLike) -> Floats:
         """The distance from each row of X to each training point, shape (len(X), N)."""
-        points = self._coordinates(self._new_points(X))
+        points = self._new_points(X)
         return self._search.distances(points)
 
     def weights(self, X: ArrayLike) -> Floats:
         """The matrix S with predict(X) = S y. At the training inputs, the smoother matrix."""
-        inside, tied, places_left = _neighbourhood(self.distances(X), self.k)
-        return (inside + tied * (places_left / tied.sum(axis=1))[:, np.newaxis]) / self.k
+        nearer, tied = neighbourhood(self.distances(X), self.k)
+        share = (self.k - nearer.sum(axis=1)) / tied.sum(axis=1)
+        return (nearer + tied * share[:, np.newaxis]) / self.k
 
     def predict_each_k(self, X: ArrayLike, *, dtype: DTypeLike = float) -> Floats:
         """The averages of the nearest 1, 2, ..., k points, as the k columns of an array.
 
         The array can be large, and `dtype=np.float32` halves it.
         """
-        points = self._coordinates(self._new_points(X))
-        return self._search.running_averages(points, self._y, self.k, dtype)
+        return self._each_k(self._new_points(X), dtype)
 
-    def leave_one_out_each_k(self) -> Floats:
+    def leave_one_out_each_k(self, *, fold: ArrayLike | None = None) -> Floats:
         """Like `predict_each_k` at the training inputs, but no point is its own neighbour.
 
+        With a `fold` for each point, its whole fold is left out: that is cross-validation.
         The Mahalanobis distance keeps the covariance of all N points.
         """
         self._require_fit()
-        if self.k == len(self._y):
-            raise ValueError(f"k = {self.k}: with one point left out it must be below N = {self.k}")
-        return self._search.running_averages(self._search.X, self._y, self.k, leave_out=True)
+        N = len(self._y)
+        fold = checks.one_each("fold", np.arange(N) if fold is None else fold, N, "point")
+        if self.k > N - (out := np.unique_counts(fold).counts.max()):
+            raise ValueError(
+                f"k = {self.k}: with {out} left out it must be below N = {N} by at least {out}"
+            )
+        return self._each_k(self._X, float, fold)
 
-    def _coordinates(self, X: Floats) -> Floats:
-        """Mahalanobis distance is Euclidean distance once the covariance is made the identity."""
-        if self.metric != "mahalanobis":
-            return X
-        # Unlike @, einsum rounds every row alike, so equal points stay exactly equal.
-        return np.einsum("ij,jk->ik", X - self._mean, self._whitener)
-
-
-def _neighbourhood(distance: Floats, k: int) -> tuple[Bools, Bools, Ints]:
-    """Who is nearer than the k-th nearest, who is tied with it, and the places left for those."""
-    radius = np.partition(distance, k - 1, axis=1)[:, [k - 1]]
-    inside = distance < radius * (1 - search.TIE)
-    tied = ~inside & (distance <= radius * (1 + search.TIE))
-    return inside, tied, k - inside.sum(axis=1)
+    def _each_k(self, points: Floats, dtype: DTypeLike, fold: Floats | None = None) -> Floats:
+        """Sort y by distance. Its cumulative sum, over 1, 2, ..., k, is then every average."""
+        checks.vector(self._y)
+        averages = partial(running_averages, k=self.k, dtype=dtype)
+        return self._search.apply(averages, points, self.k, fold, few=1 / 32)
 
 
 def voronoi_cells(X: ArrayLike) -> list[Floats]:

@@ -7,11 +7,12 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import nnls
-from scipy.special import expit
+from scipy.special import expit, log_expit
 
 from ._numerics import checks
 from ._numerics.checks import Floats
+from ._numerics.penalties import descend, lasso_slopes, well_scaled
+from ._numerics.rank import thin_svd
 from .linear import LeastSquares
 
 __all__ = ["Lasso", "Logistic", "Ridge", "ridge_path"]
@@ -27,14 +28,10 @@ def ridge_path(X: ArrayLike, y: ArrayLike, penalties: ArrayLike) -> tuple[Floats
     """
     X, y = checks.sample(X, y)
     penalty = checks.within("penalties", penalties, 0)[..., np.newaxis]
-    if X.shape[0] >= X.shape[1]:
-        U, s, Vt = np.linalg.svd(X, full_matrices=False)
-    else:  # the same, but LAPACK is twice as fast on a tall matrix
-        Vt, s, U = (factor.T for factor in np.linalg.svd(X.T, full_matrices=False))
-    real = s > s[0] * max(X.shape) * np.finfo(float).eps
-    gain = real / np.where(real, s + penalty / np.where(real, s, 1), 1)  # s / (s² + λ)
-    beta = Vt.T @ (gain[..., np.newaxis] * (U.T @ y.reshape(len(y), -1)))
-    return beta.reshape(*beta.shape[:-1], *y.shape[1:]), s
+    U, s, V, singular_values = thin_svd(X)
+    gain = 1 / (s + penalty / s)  # s/(s² + λ), in a form that cannot overflow
+    beta = V @ (gain[..., np.newaxis] * (U.T @ y.reshape(len(y), -1)))
+    return beta.reshape(*beta.shape[:-1], *y.shape[1:]), singular_values
 
 
 class _Penalized(checks.Learner):
@@ -45,54 +42,40 @@ class _Penalized(checks.Learner):
     def __init__(self, penalty: float) -> None:
         self.penalty = checks.number("penalty", penalty)
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Fit to inputs X of shape (N, p) and responses y of shape (N,)."""
-        X, y = self._training_sample(X, y)
-        self._x0 = X.mean(axis=0)
-        self._y0, self._slopes = self._solve(X, checks.vector(y))
-        self.coefficients = np.append(self._y0 - self._x0 @ self._slopes, self._slopes)
-        return self
-
     def predict(self, X: ArrayLike) -> Floats:
         """The fitted value at each row of X."""
-        return (self._new_points(X) - self._x0) @ self._slopes + self._y0
+        return (self._new_points(X) - self._x_mean) @ self._slopes + self._at_mean
 
-    def _solve(self, X: Floats, y: Floats) -> tuple[float, Floats]:
-        """The fit at the mean of the inputs, and the slopes."""
-        raise NotImplementedError
+    def _keep(self, x_mean: Floats, at_mean: float, slopes: Floats) -> Self:
+        """Keep the linear function that has these slopes, and this value at the mean of X."""
+        self._x_mean, self._at_mean, self._slopes = x_mean, at_mean, slopes
+        self.coefficients = np.append(at_mean - x_mean @ slopes, slopes)
+        return self
 
 
 class Ridge(_Penalized):
     """Minimises RSS + penalty · Σ βⱼ². `coefficients` holds the intercept and the slopes."""
 
-    def _solve(self, X: Floats, y: Floats) -> tuple[float, Floats]:
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """β = (XᵀX + λI)⁻¹Xᵀy, once X of shape (N, p) and y of shape (N,) are centred."""
+        X, y = self._training_sample(X, y)
+        x_mean, y_mean = X.mean(axis=0), checks.vector(y).mean()
         if self.penalty == 0:  # LeastSquares can tell the rounding left by centring from data
-            return y.mean(), LeastSquares().fit(X, y).coefficients[1:]
-        return y.mean(), ridge_path(X - self._x0, y - y.mean(), self.penalty)[0]
+            return self._keep(x_mean, y_mean, LeastSquares().fit(X, y).coefficients[1:])
+        beta, _ = ridge_path(X - x_mean, y - y_mean, self.penalty)
+        return self._keep(x_mean, y_mean, beta)
 
 
 class Lasso(_Penalized):
     """Minimises RSS + penalty · Σ |βⱼ|. `coefficients` holds the intercept and the slopes."""
 
-    def _solve(self, X: Floats, y: Floats) -> tuple[float, Floats]:
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Fit to X of shape (N, p) and y of shape (N,). There is no formula, so a solver does."""
+        X, y = self._training_sample(X, y)
+        x_mean, y_mean = X.mean(axis=0), checks.vector(y).mean()
         if self.penalty == 0:
-            return y.mean(), LeastSquares().fit(X, y).coefficients[1:]
-        # The lasso's fitted vector z is the shortest with |Xᵀ(y − z)| ≤ penalty/2, and the slopes
-        # are the multipliers of those constraints. Non-negative least squares solves that
-        # exactly (Lawson and Hanson's "least distance programming"), so the zeros are true zeros.
-        scale, both = np.linalg.norm(y - y.mean()) or 1, np.hstack([X - self._x0, self._x0 - X])
-        pull = both.T @ (y - y.mean())
-        if self.penalty < 2e-10 * pull.max():
-            raise ValueError(
-                f"penalty = {self.penalty:g} is lost in rounding at the scale of this X and y: "
-                f"it must be 0, or at least {2e-10 * pull.max():.2g}"
-            )
-        limit = (pull - self.penalty / 2) / scale
-        system = np.vstack([both, limit])
-        units = np.linalg.norm(system, axis=0)
-        u = nnls(system / units, np.append(np.zeros(len(y)), 1), maxiter=100 * len(units))[0]
-        positive, negative = np.split(scale * u / units / (1 - limit / units @ u), 2)
-        return y.mean(), positive - negative
+            return self._keep(x_mean, y_mean, LeastSquares().fit(X, y).coefficients[1:])
+        return self._keep(x_mean, y_mean, lasso_slopes(X - x_mean, y - y_mean, self.penalty))
 
 
 class Logistic(_Penalized):
@@ -106,36 +89,34 @@ class Logistic(_Penalized):
     def __init__(self, penalty: float = 0) -> None:
         super().__init__(penalty)
 
-    def predict(self, X: ArrayLike) -> Floats:
-        """The fitted probability of class 1 at each row of X."""
-        return expit(super().predict(X))
-
-    def _solve(self, X: Floats, y: Floats) -> tuple[float, Floats]:
-        if set(y) != {0, 1}:
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Newton's method, for X of shape (N, p) and y of shape (N,). Here η = expit(Zβ)."""
+        X, y = self._training_sample(X, y)
+        if set(checks.vector(y)) != {0, 1}:
             raise ValueError(
                 f"y has the values {np.unique(y)[:5]}: it needs both 0s and 1s, and no other"
             )
-        unit = np.hypot(X.std(axis=0), np.sqrt(self.penalty))  # so that no column dwarfs another
-        unit[unit <= 1e-14 * np.abs(self._x0)] = np.inf  # a constant column, up to rounding
-        design, sign = np.column_stack([np.ones(len(y)), (X - self._x0) / unit]), 2 * y - 1
-        price = np.append(0, self.penalty / unit**2)
+        Z, lam, slopes = well_scaled(X, self.penalty)
+        sign = 2 * y - 1
 
-        def cost(beta: Floats) -> float:
-            return np.logaddexp(0, -sign * (design @ beta)).sum() + price @ beta**2
+        def loss(beta: Floats) -> float:  # the cross-entropy, plus the penalty
+            return -log_expit(sign * (Z @ beta)).sum() + lam @ beta**2
 
-        beta, gain = np.zeros(design.shape[1]), np.inf
-        while gain > 1e-12 * cost(beta):
-            margin = sign * (design @ beta)
-            if self.penalty == 0 and (margin > 0).all():
+        def newton_step(beta: Floats) -> Floats:
+            log_odds = Z @ beta
+            if self.penalty == 0 and (sign * log_odds > 0).all():
                 raise ValueError(
                     "a plane separates the classes, so the likelihood has no maximum: "
                     "use a penalty above 0"
                 )
-            # Take a step of Newton's method, halved until it helps.
-            downhill = design.T @ (sign * expit(-margin)) - 2 * price * beta
-            curvature = design.T * (expit(margin) * expit(-margin)) @ design + np.diag(2 * price)
-            step = np.linalg.lstsq(curvature, downhill)[0]
-            while (gain := cost(beta) - cost(beta + step)) < 0:
-                step /= 2
-            beta = beta + step
-        return beta[0], beta[1:] / unit
+            residual = sign * expit(-sign * log_odds)  # y − η
+            variance = expit(log_odds) * expit(-log_odds)  # η(1 − η)
+            hessian = Z.T * variance @ Z + 2 * np.diag(lam)
+            return np.linalg.lstsq(hessian, Z.T @ residual - 2 * lam * beta)[0]
+
+        beta = descend(loss, newton_step, len(lam))
+        return self._keep(X.mean(axis=0), beta[0], slopes(beta))
+
+    def predict(self, X: ArrayLike) -> Floats:
+        """The fitted probability of class 1 at each row of X."""
+        return expit(super().predict(X))

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import cdist
 from scipy.stats import binom
 
 from . import losses
 from ._numerics import checks
 from ._numerics.checks import Floats
-from .datasets import Mixture, _generators
+from .datasets import Mixture
+from .neighbors import KNN
 
 __all__ = ["classification_excess", "regression_excess", "slope", "two_coins"]
 
@@ -20,11 +20,11 @@ def classification_excess(mixture: Mixture, n: int, *, samples: int = 10, seed: 
 
     Each fit is judged at 100 new inputs, by the true probability there and not by a noisy label.
     """
-    n, (rng,), rows = checks.whole("n", n, 1, 100_000), _generators(seed, 1), []
+    n, (rng,), rows = checks.whole("n", n, 1, 100_000), checks.generators(seed, 1), []
     for first, second in rng.integers(2**62, size=(checks.whole("samples", samples, 1), 2)):
         data, new = mixture.sample(n, first), mixture.sample(100, second).X
         eta = mixture.posterior(new)
-        votes = _every_k(data.X, data.y, new)
+        votes = KNN(n).fit(data.X, data.y).predict_each_k(new)
         wrong = (votes > 0.5) != losses.classify(eta).astype(bool)[:, np.newaxis]
         rows.append(np.abs(2 * eta - 1) @ wrong / len(new))
     return np.array(rows, float)
@@ -45,20 +45,14 @@ def regression_excess(
     Each fit is judged at 50 new inputs. f takes a table of points, and gives a number for each.
     """
     p, n = checks.whole("p", p, 1, 100), checks.whole("n", n, 1, 100_000)
-    (rng,), rows = _generators(seed, 1), []
+    (rng,), rows = checks.generators(seed, 1), []
     for _ in range(checks.whole("samples", samples, 1)):
         X = rng.random((n + 50, p))
         X, truth = checks.sample(X, f(X))
         y = checks.vector(truth)[:n] + checks.number("noise", noise) * rng.standard_normal(n)
-        fits = _every_k(X[:n], y, X[n:])
+        fits = KNN(n).fit(X[:n], y).predict_each_k(X[n:])
         rows.append(np.mean((fits - truth[n:, np.newaxis]) ** 2, axis=0))
     return np.array(rows)
-
-
-def _every_k(X: Floats, y: ArrayLike, points: Floats) -> Floats:
-    """`KNN.predict_each_k`, several times faster because continuous inputs have no ties."""
-    nearest_first = cdist(points, X, "sqeuclidean").argsort(axis=1)
-    return np.asarray(y)[nearest_first].cumsum(axis=1) / np.arange(1, len(X) + 1)
 
 
 def slope(n: ArrayLike, excess: ArrayLike) -> float:

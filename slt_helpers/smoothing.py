@@ -7,14 +7,14 @@ from typing import Self
 import numpy as np
 from numpy.polynomial.legendre import legvander
 from numpy.typing import ArrayLike
-from scipy import sparse
-from scipy.interpolate import BSpline, PPoly
-from scipy.sparse.linalg import spsolve
+from scipy.interpolate import BSpline
 from scipy.spatial.distance import cdist
 from scipy.special import expit, softmax
 
-from ._numerics import checks, search
+from ._numerics import checks
+from ._numerics.blocks import in_blocks
 from ._numerics.checks import Floats
+from ._numerics.spline import NaturalSpline
 
 __all__ = ["BASES", "KernelRegression", "SmoothingSpline", "expand", "kernel_density"]
 
@@ -88,27 +88,16 @@ class KernelRegression(checks.Learner):
     def predict(self, X: ArrayLike) -> Floats:
         """The weighted average at each row of X."""
         points = self._new_points(X)
-        fit = np.empty((len(points), *self._y.shape[1:]))
-
-        def average(rows: slice) -> None:
-            fit[rows] = self.weights(points[rows]) @ self._y
-
-        search.in_blocks(average, len(points), len(self._X))
-        return fit
+        return in_blocks(lambda some: self.weights(some) @ self._y, points, len(self._X))
 
 
 def kernel_density(points: ArrayLike, X: ArrayLike, bandwidth: float) -> Floats:
     """At each of `points`, the average of Gaussian densities centred on the rows of X."""
     X, _ = checks.sample(X, X)
     at = checks.inputs(points, X.shape[1], name="points")
-    h, density = checks.number("bandwidth", bandwidth, 1e-50, 1e50), np.empty(len(at))
+    h = checks.number("bandwidth", bandwidth, 1e-50, 1e50)
     log_height = -X.shape[1] * np.log(h * np.sqrt(2 * np.pi))
-
-    def average(rows: slice) -> None:
-        density[rows] = np.exp(log_height + _exponent(at[rows], X, h)).mean(axis=1)
-
-    search.in_blocks(average, len(at), len(X))
-    return density
+    return in_blocks(lambda x: np.exp(log_height + _exponent(x, X, h)).mean(axis=1), at, len(X))
 
 
 def _exponent(points: Floats, X: Floats, bandwidth: float) -> Floats:
@@ -128,37 +117,10 @@ class SmoothingSpline(checks.Learner):
         """Fit to N inputs, in any order and with repeats if need be, and N responses."""
         checks.inputs(X, p=1)
         X, y = self._training_sample(X, y)
-        knots, group, count = np.unique(X[:, 0], return_inverse=True, return_counts=True)
-        if len(knots) < 2:
-            raise ValueError("X has only one distinct value: a smoothing spline needs two")
-        self._start, self._width = knots[0], np.ptp(knots)  # we work on [0, 1]
-        knots, lam = (knots - self._start) / self._width, self.penalty / self._width**3
-
-        # The unknowns are f, f′, cf″ and cf‴ just after each knot. Taylor's formula carries the
-        # first three to the next knot, and there λf‴ jumps by the sum of the residuals.
-        # With c = 1 + λ, and no division by a gap, this is accurate at any penalty and spacing.
-        n, c = len(knots), 1 + lam
-        here, eye = sparse.eye_array(n - 1, n), sparse.eye_array(n)
-        gap, change = sparse.diags_array(np.diff(knots)), here - sparse.eye_array(n - 1, n, k=1)
-        h, h2, h3 = gap @ here, gap**2 @ here / 2, gap**3 @ here / 6
-        first, last = sparse.eye_array(1, n), sparse.eye_array(1, n, k=n - 1)
-        jump = lam / c * (eye - sparse.eye_array(n, k=-1))
-        equations = [
-            [sparse.diags_array(count.astype(float)), None, None, jump],
-            [change, h, h2 / c, h3 / c],
-            [None, change, h / c, h2 / c],
-            [None, None, change, h],
-            [None, None, sparse.vstack([first, last]), None],  # straight beyond both ends
-            [None, None, None, last],
-        ]
-        sums = np.pad(np.bincount(group, checks.vector(y)), (0, 3 * n))
-        solution = spsolve(sparse.block_array(equations, format="csc"), sums).reshape(4, n)
-        taylor = solution / [[1], [1], [2 * c], [6 * c]]
-        self._spline = PPoly(taylor[::-1], np.append(knots, 2))
+        self._f = NaturalSpline(X[:, 0], checks.vector(y), self.penalty)
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
         """The fitted value at each input."""
-        x = (self._new_points(X)[:, 0] - self._start) / self._width
-        inside = np.clip(x, 0, 1)
-        return self._spline(inside) + (x - inside) * self._spline(inside, nu=1)
+        x = self._new_points(X)[:, 0]
+        return self._f(x)

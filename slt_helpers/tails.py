@@ -1,4 +1,4 @@
-"""The chance that an average of n independent variables strays. Use these through `bounds`."""
+"""The chance that an average of n independent variables strays (chapter 11). Also in `bounds`."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,6 +22,21 @@ def kl(q: ArrayLike, r: ArrayLike) -> Floats:
 def binomial_tail(errors: ArrayLike, n: ArrayLike, rate: ArrayLike) -> Floats:
     """Exactly, the chance of at most this many errors when the true rate is `rate`."""
     return binom.cdf(*counts(errors, n, checks.within("rate", rate, 0, 1), whole=True))
+
+
+def exact_tail(deviation: ArrayLike, n: ArrayLike, rate: ArrayLike, below: bool = False) -> Floats:
+    """Exactly, the chance that the average of n 0-1 losses is at least this far above its mean.
+
+    With `below`, at least this far below it. The other tails here are bounds on this chance.
+    """
+    deviation, n = _arguments(deviation, n)
+    deviation, n, r = checks.broadcast(
+        deviation=deviation, n=n, rate=checks.within("rate", rate, 0, 1)
+    )
+    rounding = 1e-9 + 1e-15 * n  # a count that is reached exactly must not be lost to it
+    if below:
+        return binom.cdf(np.floor(n * (r - deviation) + rounding), n, r)
+    return binom.sf(np.ceil(n * (r + deviation) - rounding) - 1, n, r)
 
 
 def chernoff_tail(errors: ArrayLike, n: ArrayLike, rate: ArrayLike) -> Floats:

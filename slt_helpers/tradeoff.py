@@ -18,7 +18,7 @@ def from_fits(fits: ArrayLike, truth: ArrayLike) -> tuple[Floats, Floats]:
     table = checks.inputs(fits, name="fits")
     if len(table) == 0:
         raise ValueError("fits is empty: it must have a row for each sample")
-    true = _one_each("truth", truth, table.shape[1], "column of fits")
+    true = checks.one_each("truth", truth, table.shape[1], "column of fits")
     return (table.mean(axis=0) - true) ** 2, table.var(axis=0)
 
 
@@ -31,13 +31,6 @@ def from_weights(
     training inputs, and `truth` is the true mean at the points of prediction.
     """
     S = checks.inputs(np.atleast_2d(checks.floats("weights", weights)), name="weights")
-    mean = S @ _one_each("signal", signal, S.shape[1], "column of weights")
-    bias = mean - _one_each("truth", truth, len(S), "row of weights")
+    mean = S @ checks.one_each("signal", signal, S.shape[1], "column of weights")
+    bias = mean - checks.one_each("truth", truth, len(S), "row of weights")
     return bias**2, checks.number("noise_variance", noise_variance) * np.sum(S**2, axis=1)
-
-
-def _one_each(name: str, values: ArrayLike, count: int, of: str) -> Floats:
-    array = np.atleast_1d(checks.floats(name, values))
-    if array.shape != (count,):
-        raise ValueError(f"{name} has shape {array.shape}: it needs {count} numbers, one a {of}")
-    return array

@@ -12,9 +12,20 @@ from numpy.typing import ArrayLike
 
 from ._numerics import checks
 from ._numerics.checks import Bools, Floats
-from ._numerics.inversion import surprise
+from ._numerics.inversion import log_one_over
+from ._numerics.labellings import checked, distinct, half_planes, shattering_test, signs, thresholds
 
-__all__ = ["CLASSES", "dimension", "gap_bound", "labellings", "rademacher", "sauer", "shatters"]
+__all__ = [
+    "CLASSES",
+    "dimension",
+    "gap_bound",
+    "labellings",
+    "rademacher",
+    "sauer",
+    "shatters",
+    "threshold_rademacher",
+    "uniform_gap",
+]
 
 # For each class: the inputs that it reads, and the most points that we enumerate it on.
 _SIZES = {
@@ -41,7 +52,7 @@ def labellings(name: str, points: ArrayLike) -> Bools:
     X = checks.inputs(points, p=inputs, name="points")
     if not 1 <= len(X) <= most:
         raise ValueError(f"points has {len(X)} rows: for {name} it must have from 1 to {most:,}")
-    above = _thresholds(X[:, 0])
+    above = thresholds(X[:, 0])
     match name:
         case "one function":
             table = above[-1:]
@@ -56,13 +67,13 @@ def labellings(name: str, points: ArrayLike) -> Bools:
         case "rectangles":
             table = _intersections(*(labellings("intervals", x) for x in X.T))
         case _:
-            table = _half_planes(X)
-    return _distinct(table)
+            table = half_planes(X)
+    return distinct(table)
 
 
 def shatters(table: ArrayLike) -> bool:
     """Whether these labellings include every possible one."""
-    rows = _distinct(_checked(table))
+    rows = distinct(checked(table))
     return len(rows) == 2 ** rows.shape[1]
 
 
@@ -72,18 +83,12 @@ def dimension(table: ArrayLike) -> int:
     The class's VC dimension is the largest value of this over all sets of points.
     The table may have up to 10,000 different rows.
     """
-    rows = _distinct(_checked(table))
+    rows = distinct(checked(table))
     N = checks.whole("the number of points", rows.shape[1], 1, 20)
     checks.whole("the number of labellings", len(rows), 1, 10_000)
-    bits = [1 << i for i in range(N)]
-    codes = (rows @ bits).astype(np.int32)  # a labelling, and a subset, is the bits of a number
-
-    def shattered(subset: tuple[int, ...]) -> bool:
-        seen = codes & sum(subset)
-        return bool(seen.max() == sum(subset)) and len(np.unique(seen)) == 2 ** len(subset)
-
+    shattered = shattering_test(rows)
     for size in range(1, N + 1):
-        if len(rows) < 2**size or not any(map(shattered, itertools.combinations(bits, size))):
+        if len(rows) < 2**size or not any(map(shattered, itertools.combinations(range(N), size))):
             return size - 1
     return N
 
@@ -99,18 +104,39 @@ def rademacher(table: ArrayLike, draws: int = 2000, seed: int = 0) -> float:
 
     It is exact if there are at most `draws` patterns of signs, and otherwise simulated.
     """
-    signed, draws = 2.0 * _checked(table) - 1, checks.whole("draws", draws, 1, 1_000_000)
-    N, rng, best = signed.shape[1], np.random.default_rng(checks.whole("seed", seed, 0)), []
-    count, block = min(2**N, draws), max(1, 1_000_000 // max(signed.shape))
-    for start in range(0, count, block):
-        numbers = np.arange(start, min(start + block, count))[:, np.newaxis]
-        bits = (
-            numbers >> np.arange(N) & 1
-            if count == 2**N
-            else rng.integers(2, size=(len(numbers), N))
-        )
-        best.append(((2 * bits - 1) @ signed.T).max(axis=1))
-    return float(np.concatenate(best).mean() / N)
+    f = 2.0 * checked(table) - 1
+    N = f.shape[1]
+    best = [(sigma @ f.T).max(axis=1) / N for sigma in signs(N, draws, seed, max(f.shape))]
+    return float(np.concatenate(best).mean())
+
+
+def threshold_rademacher(n: int, draws: int = 2000, seed: int = 0) -> float:
+    """`rademacher` for two-way thresholds on n distinct points, with no table of labellings."""
+    n, best = checks.whole("n", n, 1, 1_000_000), []
+    for sigma in signs(n, draws, seed, n):
+        below = sigma.cumsum(axis=1)
+        above = below[:, -1:] - below
+        best.append(np.abs(above - below).max(axis=1) / n)
+    return float(np.concatenate(best).mean())
+
+
+def uniform_gap(x: ArrayLike, y: ArrayLike, cuts: ArrayLike, risks: ArrayLike) -> float:
+    """The largest |risk − training error| among all thresholds, on inputs x with labels 0 and 1.
+
+    `risks` holds the risk of "say 1 above the cut" at increasing `cuts`, close enough together to
+    interpolate. The opposite rule has the same gap.
+    """
+    X, y = checks.sample(checks.inputs(x, p=1, name="x"), y)
+    x, y = X[:, 0], checks.counts("y", checks.within("y", checks.vector(y), 0, 1), 0)
+    cuts = checks.floats("cuts", cuts)
+    if cuts.ndim != 1 or cuts.size == 0 or (np.diff(cuts) <= 0).any():
+        raise ValueError("cuts must be a vector of increasing numbers")
+    risks = checks.one_each("risks", checks.within("risks", risks, 0, 1), len(cuts), "cut")
+    # Training error jumps at each point, so also try a cut on it and one just below it.
+    tried = np.sort(np.concatenate([cuts, x, np.nextafter(x, -np.inf)]))
+    zeros_below, ones_below = (np.sort(x[y == g]).searchsorted(tried, "right") for g in (0, 1))
+    training_error = (np.sum(y == 0) - zeros_below + ones_below) / len(y)
+    return float(np.abs(np.interp(tried, cuts, risks) - training_error).max())
 
 
 def gap_bound(
@@ -126,41 +152,10 @@ def gap_bound(
     For d > n we put d = n, which gives a true bound above 1. It is not cut off at 1.
     """
     n, d = checks.counts("n", n), checks.counts("d", d, 0)
-    n, d, t = checks.broadcast(n=n, d=d, delta=surprise(delta, log_delta))
+    n, d, t = checks.broadcast(n=n, d=d, delta=log_one_over(delta, log_delta))
     d = np.minimum(d, n)
     return np.sqrt(2 * d * (1 + np.log(n / np.maximum(d, 1))) / n) + np.sqrt(t / (2 * n))
 
 
-def _thresholds(x: Floats) -> Bools:
-    """From all True to all False."""
-    return x > np.append(-np.inf, np.unique(x))[:, np.newaxis]
-
-
 def _intersections(first: Bools, second: Bools) -> Bools:
     return (first[:, np.newaxis] & second).reshape(-1, first.shape[1])
-
-
-def _half_planes(X: Floats) -> Bools:
-    """Any cut can be moved until it passes through two points, and then be tilted a little."""
-    spread = np.ptp(X, axis=0)
-    z = (X - X[0]) / np.where(spread > 1e-13 * np.abs(X).max(axis=0), spread, np.inf) @ [1, 1j]
-    tables = [np.ones((1, len(z)), bool)]
-    for a, b in itertools.combinations(np.unique(z), 2):
-        turned = (z - a) * abs(b - a) / (b - a)  # the line through a and b is now the real axis
-        on_line = np.abs(turned.imag) <= 1e-9
-        along = _thresholds(turned.real[on_line])
-        tables.append(np.tile(turned.imag > 0, (2 * len(along), 1)))
-        tables[-1][:, on_line] = np.vstack([along, ~along])
-    return np.vstack([*tables, ~np.vstack(tables)])
-
-
-def _distinct(table: Bools) -> Bools:
-    packed = np.ascontiguousarray(np.packbits(table, axis=1))
-    return table[np.unique(packed.view(f"V{packed.shape[1]}"), return_index=True)[1]]
-
-
-def _checked(table: ArrayLike) -> Bools:
-    rows = np.asarray(table)
-    if rows.ndim != 2 or rows.size == 0 or not (rows.dtype == bool or np.isin(rows, (0, 1)).all()):
-        raise ValueError("table must hold 0 and 1 only: a row a labelling, and a column a point")
-    return rows.astype(bool, copy=False)

@@ -1,44 +1,15 @@
-"""The linear and the nonlinear part of an activation. Use it through `descent`."""
+"""Averages over a standard normal variable, for an activation that may have kinks and jumps."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from .checks import Floats
 
-Activation = str | Callable[[Any], Any]
 
-_FUNCTIONS: dict[str, Callable[[Floats], Floats]] = {
-    "tanh": np.tanh,
-    "relu": lambda z: np.maximum(z, 0),
-    "abs": np.abs,
-    "linear": np.positive,
-}
-ACTIVATIONS = tuple(_FUNCTIONS)
-
-
-def activation_moments(activation: Activation) -> tuple[float, float, float]:
-    """For a standard normal G, split activation(G) into μ₀ + μ₁G + a rest uncorrelated with G.
-
-    Returns the mean μ₀, the variance μ₁² of the linear part, and the variance μ*² of the rest.
-    The activation is a name in ACTIVATIONS, or a function of a number or of an array. It may
-    have kinks and jumps, but a spike narrower than 0.0025 can go unseen.
-    """
-    function = on_arrays(activation)
-    return _moments(function) if callable(activation) else _named_moments(function)
-
-
-def on_arrays(activation: Activation) -> Callable[[Floats], Floats]:
+def on_arrays(activation: Callable[[Any], Any]) -> Callable[[Floats], Floats]:
     """The activation as a function that acts on each entry of an array."""
-    if not callable(activation):
-        if not isinstance(activation, str) or activation not in _FUNCTIONS:
-            raise ValueError(
-                f"activation = {activation!r}: it must be a function, "
-                f"or one of {', '.join(_FUNCTIONS)}"
-            )
-        return _FUNCTIONS[activation]
 
     def function(z: Floats) -> Floats:
         with np.errstate(all="ignore"):
@@ -59,20 +30,7 @@ def on_arrays(activation: Activation) -> Callable[[Floats], Floats]:
     return function
 
 
-def _moments(function: Callable[[Floats], Floats]) -> tuple[float, float, float]:
-    z, weight, value = _quadrature(function)
-    mean = weight @ value
-    slope = weight @ (z * (value - mean))
-    rest = weight @ (value - mean - slope * z) ** 2
-    rounding = 1e-24 * (weight @ value**2)
-    linear, nonlinear = (float(part * (part > rounding)) for part in (slope**2, rest))
-    return float(mean), linear, nonlinear
-
-
-_named_moments = lru_cache(maxsize=len(_FUNCTIONS))(_moments)
-
-
-def _quadrature(function: Callable[[Floats], Floats]) -> Floats:
+def normal_quadrature(function: Callable[[Floats], Floats]) -> Floats:
     """Points z, their weights under the normal law, and the function's values there.
 
     Boole's rule on panels that are halved until the function is a cubic on each. The rule

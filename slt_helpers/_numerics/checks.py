@@ -125,9 +125,9 @@ def broadcast(**arrays: Floats) -> tuple[Floats, ...]:
         raise ValueError(f"the shapes must broadcast together, but they are: {shapes}") from None
 
 
-def one_of(name: str, value: Any, options: Collection[str]) -> str:
+def one_of(name: str, value: Any, options: Collection[str], other: str = "") -> str:
     if not isinstance(value, str) or value not in options:
-        raise ValueError(f"{name} = {value!r}: it must be one of {', '.join(options)}")
+        raise ValueError(f"{name} = {value!r}: it must be {other}one of {', '.join(options)}")
     return value
 
 
@@ -145,6 +145,18 @@ def between(name: str, value: Any, low: float, high: float) -> float:
     if not low < float(value) < high:
         raise ValueError(f"{name} = {value}: it must lie strictly between {low:g} and {high:g}")
     return float(value)
+
+
+def one_each(name: str, values: ArrayLike, count: int, of: str) -> Floats:
+    array = np.atleast_1d(floats(name, values))
+    if array.shape != (count,):
+        raise ValueError(f"{name} has shape {array.shape}: it needs {count} numbers, one a {of}")
+    return array
+
+
+def generators(seed: int, count: int) -> list[np.random.Generator]:
+    """One stream for each ingredient of a sample, so that none depends on the sample's size."""
+    return np.random.default_rng(whole("seed", seed, least=0)).spawn(count)
 
 
 class Learner:

@@ -4,16 +4,18 @@ Both solvers use Newton's method in w = ln((1 − r̂)/(1 − r)). In w the equa
 from a start above the root every step stays above it, and nothing overflows as r nears 1.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import entr
 from scipy.stats import binom
 
 from . import checks
-from .checks import Floats
+from .checks import Bools, Floats
 
 
-def surprise(delta: ArrayLike | None, log_delta: ArrayLike | None) -> Floats:
+def log_one_over(delta: ArrayLike | None, log_delta: ArrayLike | None) -> Floats:
     """t = ln(1/δ), from whichever of the two was given."""
     if log_delta is None:
         chance = checks.floats("delta", 0.05 if delta is None else delta)
@@ -56,13 +58,29 @@ def kl_inverse(q: Floats, allowed: Floats) -> Floats:
 
 
 def binomial_inverse(errors: Floats, n: Floats, t: Floats) -> Floats:
-    """The r with P[Binomial(n, r) ≤ errors] = exp(−t), for vectors with errors < n."""
+    """The r with P[Binomial(n, r) ≤ errors] = exp(−t), or 1 if every point is an error.
+
+    It is a quantile of a beta law, but SciPy's underflows, and loses digits when n is large.
+    """
+    r, some_right = np.ones(t.shape), errors < n
+    errors, n, t = errors[some_right], n[some_right], t[some_right]
     # Above δ = 1/2, solve for the other tail, with errors and successes exchanged.
     flip = t < np.log(2)
     errors, t = np.where(flip, n - errors - 1, errors), np.where(flip, -np.log(-np.expm1(-t)), t)
     blocks = (slice(start, start + 2000) for start in range(0, len(t), 2000))
     w = np.concatenate([[], *(_binomial_root(errors[i], n[i], t[i]) for i in blocks)])
-    return np.where(flip, (n - errors) / n * np.exp(-w), _rate(errors / n, w))
+    r[some_right] = np.where(flip, (n - errors) / n * np.exp(-w), _rate(errors / n, w))
+    return r[()]
+
+
+def least_count(enough: Callable[[Floats], Bools], low: Floats, high: Floats) -> Floats:
+    """By bisection, the least whole number above `low` that is enough, or else `high`."""
+    first, last = low + 1, np.maximum(high - 1, low + 1)
+    while (unsettled := high - low > 1).any():
+        middle = np.clip(np.ceil((low + high) / 2), first, last)
+        yes = enough(middle)
+        low, high = np.where(unsettled & [~yes, yes], middle, [low, high])
+    return high
 
 
 def _rate(q: Floats, w: Floats) -> Floats:

@@ -17,8 +17,7 @@ def first_slider() -> live.LiveFigure:
     at_data = knn_at_training_points()
 
     def setup(figure: Figure) -> live.Update:
-        plane = ClassMap(panel(figure, 0.65, 4.45, top=4.05))
-        plane.legend()
+        plane = ClassMap(panel(figure, 0.65, 4.45, top=4.05)).legend()
         plane.show_points(data.X, data.y)
         title = heading(plane.ax)
         ax = panel(figure, 6.0, 2.85, top=4.05)
@@ -33,10 +32,8 @@ def first_slider() -> live.LiveFigure:
             fit = knn_on_plane(k)
             plane.show_fit(fit)
             title.set_text(f"A vote among the nearest k = {k}")
-            numbers = {
-                "training_error": losses.error_rate(data.y, losses.classify(at_data[:, k - 1])),
-                "risk": risk_on_plane(fit),
-            }
+            training_error = losses.error_rate(data.y, losses.classify(at_data[:, k - 1]))
+            numbers = {"training_error": training_error, "risk": risk_on_plane(fit)}
             for bar, text, error in zip(bars, heights, numbers.values(), strict=True):
                 bar.set_height(error)
                 text.set(y=error + 0.005, text=f"{error:.1%}")
@@ -46,9 +43,9 @@ def first_slider() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {"k": live.slider(15, 1, 200)},
         "Two hundred points of two classes, the regions of a vote among the k nearest, "
         "and bars for its error on these points and on new ones.",
+        k=live.slider(15, 1, 200),
     )
 
 
@@ -78,8 +75,8 @@ def with_and_without_labels() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {"N": live.slider(200, 20, 4000, 20)},
         "One cloud of points drawn twice: with two kinds of marker for the classes, and all grey.",
+        N=live.slider(200, 20, 4000, 20),
     )
 
 
@@ -106,16 +103,14 @@ def luck_of_the_test() -> live.LiveFigure:
             dots.set_data(np.arange(1, tests + 1), errors)
             band.set(y=risk - 2 * spread, height=4 * spread)
             title.set_text(f"One classifier, tested {tests} times on m = {m:,} new points")
-            subtitle.set_text(
-                f"reports run from {errors.min():.3f} to {errors.max():.3f};"
-                f" the band is ± {2 * spread:.3f}"
-            )
+            reports = f"reports run from {errors.min():.3f} to {errors.max():.3f}"
+            subtitle.set_text(f"{reports}; the band is ± {2 * spread:.3f}")
             return {"risk": risk, "lowest": errors.min(), "highest": errors.max(), "sd": spread}
 
         return update
 
     return course_figure(
         setup,
-        {"m": live.slider(50, 10, largest, 10)},
         "Fifty test errors scattered around the true risk, in a band that narrows as m grows.",
+        m=live.slider(50, 10, largest, 10),
     )

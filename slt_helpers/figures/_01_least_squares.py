@@ -2,21 +2,14 @@
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.patches import Polygon
 
 from .. import linear, live, losses
 from .._numerics.checks import Floats
+from ._shared.bars import segments
 from ._shared.maps import PLANE, ClassMap, sample
-from ._shared.parts import (
-    course_figure,
-    line,
-    panel,
-    seed_slider,
-    segments,
-    signed,
-    threshold_slider,
-)
-from ._shared.text import heading, label
+from ._shared.parts import area, course_figure, line, panel
+from ._shared.sliders import seed_slider, threshold_slider
+from ._shared.text import heading, label, signed
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE_BLUE, PURPLE
 
 
@@ -25,8 +18,7 @@ def least_squares_map() -> live.LiveFigure:
     thresholds = np.linspace(0, 1, 201)
 
     def setup(figure: Figure) -> live.Update:
-        plane = ClassMap(panel(figure, 0.65, 4.05))
-        plane.legend()
+        plane = ClassMap(panel(figure, 0.65, 4.05)).legend()
         title, formula = heading(plane.ax, line=1), heading(plane.ax)
         ax = panel(figure, 5.6, 3.2)
         ax.set(xlim=(0, 1), ylim=(0, 0.72), xlabel="threshold", ylabel="error rate")
@@ -59,13 +51,11 @@ def least_squares_map() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {
-            "N": live.slider(200, 10, 1000, 10),
-            "threshold": threshold_slider(),
-            "seed": seed_slider(),
-        },
         "A straight line divides the two classes of the mixture. Beside it, training error "
         "and risk are lowest for thresholds near one half.",
+        N=live.slider(200, 10, 1000, 10),
+        threshold=threshold_slider(),
+        seed=seed_slider(),
     )
 
 
@@ -94,30 +84,22 @@ def projection() -> live.LiveFigure:
         yours, misses = line(flat, color=GREEN), line(flat, color=ORANGE)
         flat.plot(x, y, "o", color=INK, markersize=8)
 
-        space = panel(figure, 3.2, 5.7, bottom=0.05)
-        space.set(xlim=(-4.5, 4.5), ylim=(-2.34, 3.5))
+        space = panel(figure, 3.2, 5.7, bottom=0.05, xlim=(-4.5, 4.5), ylim=(-2.34, 3.5))
         space.set_axis_off()
-        terms = [
-            (heading(space, x=at, color=colour, ha="center"), name)
-            for at, colour, name in [
-                (0.18, ORANGE, "‖y − Xβ‖²"),
-                (0.5, BLUE, "‖y − ŷ‖²"),
-                (0.82, GREEN, "‖ŷ − Xβ‖²"),
-            ]
-        ]
-        for text, name in terms:
-            heading(
-                space, name, line=1, x=text.get_position()[0], color=text.get_color(), ha="center"
-            )
+        terms = []
+        for at, colour, name in [
+            (0.18, ORANGE, "‖y − Xβ‖²"),
+            (0.5, BLUE, "‖y − ŷ‖²"),
+            (0.82, GREEN, "‖ŷ − Xβ‖²"),
+        ]:
+            terms.append(heading(space, x=at, color=colour, ha="center"))
+            heading(space, name, line=1, x=at, color=colour, ha="center")
         for at, sign in (0.35, "="), (0.65, "+"):
             heading(space, sign, line=1, x=at, ha="center")
-        plane = Polygon(floor[:, :2], facecolor=PALE_BLUE, edgecolor="#a9c8e6")
-        space.add_artist(plane)
+        plane = area(space, facecolor=PALE_BLUE, edgecolor="#a9c8e6")
         label(space, 4.4, -2.2, "the plane of all Xβ", ha="right", color=GREY)
-        columns, corner = (
-            line(space, color=GREY, linewidth=1.4),
-            line(space, color=INK, linewidth=1),
-        )
+        columns = line(space, color=GREY, linewidth=1.4)
+        corner = line(space, color=INK, linewidth=1)
         tips = line(space, "o", color=GREY, markersize=4)
         sides = [
             line(space, color=c, linewidth=w) for c, w in [(ORANGE, 5), (BLUE, 2.5), (GREEN, 3)]
@@ -157,7 +139,7 @@ def projection() -> live.LiveFigure:
                 0.3 * v / max(np.linalg.norm(v), 1e-9) for v in (y - fitted, candidate - fitted)
             )
             corner.set_data(*on_screen(fitted + np.array([up, up + along, along]), view).T)
-            for (text, _), value in zip(terms, squares.values(), strict=True):
+            for text, value in zip(terms, squares.values(), strict=True):
                 text.set_text(f"{value:.2f}")
             return squares
 
@@ -165,13 +147,11 @@ def projection() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {
-            "intercept": live.slider(2.0, 0, 2, 0.1),
-            "slope": live.slider(-0.3, -0.5, 1.5, 0.1),
-            "view": live.slider(15, -60, 60, 5),
-        },
         "The response vector stands above a plane. With its projection and any other point "
         "of the plane it makes a right-angled triangle.",
+        intercept=live.slider(2.0, 0, 2, 0.1),
+        slope=live.slider(-0.3, -0.5, 1.5, 0.1),
+        view=live.slider(15, -60, 60, 5),
     )
 
 
@@ -183,8 +163,7 @@ def outlier() -> live.LiveFigure:
     ends = np.array([-0.5, 12.5])
 
     def setup(figure: Figure) -> live.Update:
-        ax = panel(figure, 0.8, 8.0)
-        ax.set(xlim=ends, ylim=(-5, 11), xlabel="$x$", ylabel="$y$")
+        ax = panel(figure, 0.8, 8.0, xlim=ends, ylim=(-5, 11), xlabel="$x$", ylabel="$y$")
         ax.plot(ends, without.predict(ends), "--", color=GREY)
         heading(ax, f"- - without it: slope {without.coefficients[1]:.2f}", color=GREY)
         residuals, fit = line(ax, color=ORANGE, linewidth=1), line(ax, color=BLUE, linewidth=3)
@@ -211,11 +190,9 @@ def outlier() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {
-            "x": live.slider(2.0, 0, 12, 0.25, label="star's x"),
-            "y": live.slider(8.0, -4, 10, 0.25, label="star's y"),
-        },
         "A least squares line is pulled away from twelve points by a thirteenth.",
+        x=live.slider(2.0, 0, 12, 0.25, label="star's x"),
+        y=live.slider(8.0, -4, 10, 0.25, label="star's y"),
     )
 
 
@@ -228,13 +205,8 @@ def collinear() -> live.LiveFigure:
     def setup(figure: Figure) -> live.Update:
         top, bottom = panel(figure, 0.75, 3.9, 2.85, 4.05), panel(figure, 0.75, 3.9, 0.55, 2.3)
         top.set(xlim=(0, N + 1), ylim=(-1.2, 1.8), xticklabels=[], ylabel="input")
-        bottom.set(
-            xlim=(0, N + 1),
-            ylim=(-5.2, 5.2),
-            xlabel="row",
-            ylabel="fitted value",
-            yticks=[-4, 0, 4],
-        )
+        bottom.set(xlim=(0, N + 1), ylim=(-5.2, 5.2), yticks=[-4, 0, 4])
+        bottom.set(xlabel="row", ylabel="fitted value")
         top.plot(rows, np.sin(phase), "o-", color=INK, markersize=4, linewidth=1.2)
         second = line(top, "s--", color=GREEN, markersize=4, linewidth=1.2)
         label(top, 21, 1.25, "● x₁", ha="right")
@@ -247,12 +219,8 @@ def collinear() -> live.LiveFigure:
 
         ax = panel(figure, 5.6, 3.1, bottom=0.65)
         ax.set(xlim=(2 - reach, 2 + reach), ylim=(2 - reach, 2 + reach))
-        ax.set(
-            xlabel=r"$\hat\beta_1$",
-            ylabel=r"$\hat\beta_2$",
-            xticks=[-4, 0, 4, 8],
-            yticks=[-4, 0, 4, 8],
-        )
+        ax.set(xlabel=r"$\hat\beta_1$", ylabel=r"$\hat\beta_2$")
+        ax.set(xticks=[-4, 0, 4, 8], yticks=[-4, 0, 4, 8])
         ax.axline((beta[0], beta[1]), slope=-1, color=GREY, linewidth=1, linestyle=":")
         ax.grid(color="#ececec")
         cloud = line(ax, "o", color=BLUE, markersize=5, alpha=0.6, markeredgewidth=0)
@@ -284,7 +252,7 @@ def collinear() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {"angle": live.slider(45, 0, 90)},
         "As two columns become alike, sixty estimates of their slopes spread along a line, "
         "while the sixty fitted curves stay close to the truth.",
+        angle=live.slider(45, 0, 90),
     )

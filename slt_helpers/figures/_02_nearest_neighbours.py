@@ -23,7 +23,8 @@ from ._shared.maps import (
     sample,
 )
 from ._shared.own_data import explore_own_data
-from ._shared.parts import course_figure, line, panel, seed_slider, threshold_slider
+from ._shared.parts import course_figure, line, panel, with_panel
+from ._shared.sliders import seed_slider, threshold_slider
 from ._shared.text import heading, label
 from .style import GREY, INK, PALE_BLUE, PALE_ORANGE, PURPLE
 
@@ -36,10 +37,8 @@ def _show_knn(plane: ClassMap, k: int, N: int, seed: int, threshold: float) -> d
     plane.show_points(data.X, data.y)
     plane.show_fit(fit, threshold)
     decisions = losses.classify(knn_at_training_points(N, seed)[:, k - 1], threshold)
-    return {
-        "training_error": losses.error_rate(data.y, decisions),
-        "risk": risk_on_plane(fit, threshold),
-    }
+    training_error = losses.error_rate(data.y, decisions)
+    return {"training_error": training_error, "risk": risk_on_plane(fit, threshold)}
 
 
 def _knn_controls() -> dict[str, ValueWidget]:
@@ -63,12 +62,10 @@ def knn_map() -> live.LiveFigure:
     x1, x2 = PLANE.points[cut].T
 
     def setup(figure: Figure) -> live.Update:
-        plane = ClassMap(panel(figure, 0.65, 4.05))
-        plane.legend()
+        plane = ClassMap(panel(figure, 0.65, 4.05)).legend()
         plane.ax.plot(x1, x2, ":", color=INK, linewidth=1.5)
         title, errors = heading(plane.ax, line=1), heading(plane.ax)
-        ax = panel(figure, 5.45, 3.35)
-        ax.set(xlim=(-0.03, 1.03), ylim=plane.ax.get_ylim(), ylabel="$x_2$")
+        ax = panel(figure, 5.45, 3.35, xlim=(-0.03, 1.03), ylim=plane.ax.get_ylim(), ylabel="$x_2$")
         ax.set(xlabel="on the dotted line, $x_1 = 1$", facecolor=PALE_BLUE)
         heading(ax, "— the k-NN average", line=1)
         heading(ax, "- - the true η(x)", color=PURPLE)
@@ -88,9 +85,9 @@ def knn_map() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        _knn_controls(),
         "The irregular boundary of k nearest neighbours on the mixture. Beside it, the "
         "neighbourhood average along one line follows the true probability of class 1.",
+        **_knn_controls(),
     )
 
 
@@ -106,7 +103,6 @@ def voronoi() -> live.LiveFigure:
         heading(tiles.ax, "each coloured by its own point", color=GREY)
         patches = [tiles.outline(fc=fill, ec=GREY, lw=0.5) for fill in ("none", PALE_ORANGE)]
 
-        @lru_cache(maxsize=1)  # so that moving k leaves this panel alone
         def show_cells(N: int, seed: int) -> None:
             data = sample(N, seed)
             corners = neighbors.voronoi_cells(data.X)
@@ -116,22 +112,19 @@ def voronoi() -> live.LiveFigure:
 
         def update(k: int, N: int, seed: int) -> dict[str, float]:
             numbers = _show_knn(plane, k, N, seed, 0.5)
-            show_cells(N, seed)
             title.set_text(f"{k}-NN, N = {N}")
             errors.set_text(_errors(numbers))
             return numbers
 
-        return update
+        return with_panel(show_cells, update)
 
     return course_figure(
         setup,
-        {
-            "k": live.slider(1, 1, 25),
-            "N": live.slider(200, 30, LARGEST_N, 10),
-            "seed": seed_slider(),
-        },
         "The regions of one nearest neighbour, full of islands, beside the polygonal cells "
         "of the points, whose colours make the same regions.",
+        k=live.slider(1, 1, 25),
+        N=live.slider(200, 30, LARGEST_N, 10),
+        seed=seed_slider(),
     )
 
 
@@ -152,8 +145,7 @@ def neighbourhoods() -> live.LiveFigure:
         near.show_points(data.X, data.y, scale=1.4)
         ball = near.outline(fc="#ececec", ec=INK, lw=1.6)
         near.ax.plot(*query.T, "+", color=INK, markersize=14, markeredgewidth=2.5)
-        plane = ClassMap(panel(figure, 4.85, 4.05))
-        plane.legend()
+        plane = ClassMap(panel(figure, 4.85, 4.05)).legend()
         plane.show_points(data.X, data.y)
         plane.ax.plot(*query.T, "+", color=INK, markersize=12, markeredgewidth=2.5)
         title, vote = heading(near.ax, line=1), heading(near.ax)
@@ -179,13 +171,11 @@ def neighbourhoods() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {
-            "metric": live.choice(PLANE_METRICS),
-            "stretch": live.log_slider(1, 1 / 16, 16, 2**0.5),
-            "k": live.slider(15, 1, most),
-        },
         "The neighbourhood of one point is a disc, an ellipse, a diamond or a box, depending "
         "on the metric. Beside it is the map that results.",
+        metric=live.choice(PLANE_METRICS),
+        stretch=live.log_slider(1, 1 / 16, 16, 2**0.5),
+        k=live.slider(15, 1, most),
     )
 
 
@@ -232,8 +222,7 @@ def _explore_mixture() -> live.LiveFigure:
         )
 
     def setup(figure: Figure) -> live.Update:
-        plane = ClassMap(panel(figure, 0.6, 3.75, top=3.55))
-        plane.legend()
+        plane = ClassMap(panel(figure, 0.6, 3.75, top=3.55)).legend()
         title, subtitle = heading(plane.ax, line=1), heading(plane.ax, color=GREY)
         curves = ErrorCurves(figure, LARGEST_N, 0.56, "test")
         curves.ax.axhline(bayes_error, color=PURPLE, linewidth=1.8, zorder=0.9)
@@ -264,7 +253,8 @@ def _explore_mixture() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        _knn_controls() | {"metric": live.choice(PLANE_METRICS)},
         "The map of k nearest neighbours beside its error curves. As k falls, training error "
         "falls to zero, while test error falls and rises again, staying above the Bayes error.",
+        **_knn_controls(),
+        metric=live.choice(PLANE_METRICS),
     )

@@ -5,12 +5,13 @@ from functools import lru_cache
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
-from matplotlib.patches import Polygon
 
 from .. import datasets, linear, live, losses, neighbors
 from .._numerics.checks import Floats
+from ._shared.bars import segments
 from ._shared.maps import PLANE, ClassMap, Grid, knn_on_plane, risk_on_plane, sample
-from ._shared.parts import course_figure, line, panel, seed_slider, segments
+from ._shared.parts import area, course_figure, line, panel
+from ._shared.sliders import seed_slider
 from ._shared.text import heading, label
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE_BLUE, PALE_ORANGE, PURPLE
 
@@ -23,8 +24,7 @@ def best_constant() -> live.LiveFigure:
         shape = panel(figure, 0.65, 2.3)
         shape.set(xlim=(-3, 3), ylim=(0, 5), xlabel="error $u$", ylabel="loss $|u|^q$")
         loss, q_text = line(shape, color=INK), heading(shape)
-        ax = panel(figure, 3.85, 5.0)
-        ax.set(xlim=(0, right), ylim=(-1.2, 15), xlabel="prediction $c$")
+        ax = panel(figure, 3.85, 5.0, xlim=(0, right), ylim=(-1.2, 15), xlabel="prediction $c$")
         ax.set(ylabel=r"(average loss)$^{1/q}$", yticks=[0, 5, 10, 15])
         curve, flat = line(ax, color=INK), line(ax, color=PURPLE, linewidth=6)
         drops, best = line(ax, ":", color=PURPLE), line(ax, "D", color=PURPLE, markersize=6)
@@ -58,23 +58,20 @@ def best_constant() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {"q": live.slider(2.0, 0.3, 6, 0.1), "outlier": live.slider(18.0, 7, 24, 0.5)},
         "The shape of the loss, beside the average loss of each constant prediction for six "
         "responses, one of them far from the rest.",
+        q=live.slider(2.0, 0.3, 6, 0.1),
+        outlier=live.slider(18.0, 7, 24, 0.5),
     )
 
 
 def bayes_map() -> live.LiveFigure:
     """Figure 2.5: the Bayes boundary of the mixture, for any class prior and cost."""
     data = sample()
-    # Each class's probability of each small square, which the prior and the cost only reweight.
-    _, mass = data.mixture._quadrature()
-    odds, (given_0, given_1) = mass[:, 1] / mass[:, 0], 2 * mass.T
     book = data.mixture.posterior(PLANE.points)
 
     def setup(figure: Figure) -> live.Update:
-        plane = ClassMap(panel(figure, 0.65, 4.05), boundary=PURPLE)
-        plane.legend()
+        plane = ClassMap(panel(figure, 0.65, 4.05), boundary=PURPLE).legend()
         plane.region.set_linewidth(2.4)
         plane.outline(ec=GREY, lw=1, ls=":").set_path(PLANE.above(book, 0.5))
         plane.show_points(data.X, data.y)
@@ -83,8 +80,7 @@ def bayes_map() -> live.LiveFigure:
         ax.set(xlim=(0, 1), ylim=(0, 1.25), xlabel=r"$\eta(x)$", facecolor=PALE_BLUE)
         ax.set_ylabel("expected cost at $x$")
         orange_side = ax.axvspan(0.5, 2, color=PALE_ORANGE, linewidth=0)
-        cheaper = Polygon([[0, 0]], closed=False, fill=False, color=PURPLE, linewidth=7, alpha=0.45)
-        ax.add_artist(cheaper)
+        cheaper = area(ax, closed=False, fill=False, color=PURPLE, linewidth=7, alpha=0.45)
         ax.plot([0, 1], [1, 0], "--", color=ORANGE)
         say_0 = line(ax, color=BLUE)
         label(ax, 0, -0.19, "— say 0", color=BLUE)
@@ -92,12 +88,9 @@ def bayes_map() -> live.LiveFigure:
         rule, cost_text = heading(ax, line=1), heading(ax)
 
         def update(prior: float, cost: float) -> dict[str, float]:
-            threshold = 1 / (1 + cost)
-            posterior = datasets.Mixture(data.mixture.centres, prior=prior).posterior(PLANE.points)
-            says_1 = cost * prior * odds > 1 - prior
-            false_alarms, misses = (given_0 * says_1).sum(), (given_1 * ~says_1).sum()
-            error_rate = (1 - prior) * false_alarms + prior * misses
-            expected_cost = (1 - prior) * false_alarms + cost * prior * misses
+            mixture = datasets.Mixture(data.mixture.centres, prior=prior)
+            numbers, posterior = mixture.bayes_risk(cost), mixture.posterior(PLANE.points)
+            threshold, expected_cost, error_rate, false_alarms, misses = numbers.values()
 
             plane.show_fit(posterior, threshold)
             orange_side.set_x(threshold)
@@ -107,24 +100,16 @@ def bayes_map() -> live.LiveFigure:
             mistakes.set_text(f"wrong on {false_alarms:.1%} of blue, {misses:.1%} of orange")
             rule.set_text(f"Say 1 where η > {threshold:.3g}")
             cost_text.set_text(f"risk (average cost) {expected_cost:.3f}")
-            return {
-                "threshold": threshold,
-                "risk": expected_cost,
-                "error_rate": error_rate,
-                "false_alarm_rate": false_alarms,
-                "miss_rate": misses,
-            }
+            return numbers
 
         return update
 
     return course_figure(
         setup,
-        {
-            "prior": live.slider(0.5, 0.05, 0.95, 0.05, label="prior of class 1"),
-            "cost": live.log_slider(1, 1 / 16, 16, 2**0.5, label="cost of a miss"),
-        },
         "The smooth Bayes boundary of the mixture. Beside it, the expected costs of the two "
         "decisions cross at the threshold.",
+        prior=live.slider(0.5, 0.05, 0.95, 0.05, label="prior of class 1"),
+        cost=live.log_slider(1, 1 / 16, 16, 2**0.5, label="cost of a miss"),
     )
 
 
@@ -174,9 +159,11 @@ def bayes_and_knn() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {"k": live.slider(15, 1, most), "N": live.slider(200, 20, 1000, 20), "seed": seed_slider()},
         "The k-NN boundary wanders around the Bayes boundary. A second map shades the places "
         "where they disagree by how much risk each adds.",
+        k=live.slider(15, 1, most),
+        N=live.slider(200, 20, 1000, 20),
+        seed=seed_slider(),
     )
 
 
@@ -218,7 +205,9 @@ def two_aims() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {"N": live.slider(60, 20, 4000, 20), "k": live.slider(7, 1, most), "seed": seed_slider()},
         "Noisy points around one period of a sine wave. Least squares approaches the best "
         "straight line, and k-NN approaches the wave.",
+        N=live.slider(60, 20, 4000, 20),
+        k=live.slider(7, 1, most),
+        seed=seed_slider(),
     )

@@ -7,26 +7,17 @@ import numpy as np
 from ipywidgets import ValueWidget
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Circle, Polygon, Rectangle
+from matplotlib.patches import Circle, Rectangle
 from numpy.typing import ArrayLike
 
 from .. import curse, live, tradeoff
 from .._numerics import checks
 from .._numerics.checks import Floats
-from ._shared.parts import (
-    count_slider,
-    course_figure,
-    error_bars,
-    line,
-    panel,
-    rounded,
-    seed_slider,
-    segments,
-    signed,
-    two_standard_errors,
-)
+from ._shared.bars import error_bars, segments, two_standard_errors
+from ._shared.parts import area, course_figure, line, panel, with_panel
 from ._shared.rulers import Rulers
-from ._shared.text import heading, label, legend
+from ._shared.sliders import count_slider, seed_slider
+from ._shared.text import heading, label, legend, rounded, signed
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE_BLUE, PALE_ORANGE, PURPLE
 
 
@@ -41,11 +32,9 @@ def subcube() -> live.LiveFigure:
     to_screen = np.array([[1, 0], [0, 1], [0.42, 0.3]])
 
     def setup(figure: Figure) -> live.Update:
-        space = panel(figure, 0.3, 3.7, bottom=0.2)
-        space.set(xlim=(-0.06, 1.5), ylim=(-0.17, 1.33))
+        space = panel(figure, 0.3, 3.7, bottom=0.2, xlim=(-0.06, 1.5), ylim=(-0.17, 1.33))
         space.set_axis_off()
-        shade = Polygon(outline[:, :2], facecolor=PALE_ORANGE)
-        space.add_artist(shade)
+        shade = area(space, facecolor=PALE_ORANGE)
         whole, part = line(space, color=GREY, linewidth=1.4), line(space, color=ORANGE)
         label(space, 0, -0.11, "0", ha="center")
         label(space, 1, -0.11, "1", ha="center")
@@ -78,9 +67,10 @@ def subcube() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {"p": live.slider(10, 1, 50), "r": live.slider(0.1, 0.01, 1, 0.01)},
         "A subcube that holds a tenth of a ten-dimensional cube fills most of each edge. Beside "
         "it, the side against the fraction of volume for 1, 2, 3 and 10 inputs.",
+        p=live.slider(10, 1, 50),
+        r=live.slider(0.1, 0.01, 1, 0.01),
     )
 
 
@@ -107,8 +97,7 @@ def distances() -> live.LiveFigure:
         cube.set(xlim=(0, 2.5), ylim=(0, 1.05), yticks=[], xlabel="distance / typical distance")
         cube.spines["left"].set_visible(False)
         heading(cube, "In the cube: one point to N others", line=1)
-        histogram = Polygon([[0, 0]], facecolor=PALE_BLUE, edgecolor=BLUE, linewidth=1.5)
-        cube.add_artist(histogram)
+        histogram = area(cube, facecolor=PALE_BLUE, edgecolor=BLUE, linewidth=1.5)
         ends, ratio_text = line(cube, color=ORANGE), heading(cube, color=ORANGE)
 
         def update(p: int, N: int, seed: int) -> dict[str, float]:
@@ -131,13 +120,11 @@ def distances() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {
-            "p": live.slider(10, 1, 200),
-            "N": count_slider(500, 5, 5000),
-            "seed": seed_slider(),
-        },
         "In ten dimensions the nearest of 500 points is typically over halfway to the edge of "
         "the ball. A histogram shows all distances bunching around one value.",
+        p=live.slider(10, 1, 200),
+        N=count_slider(500, 5, 5000),
+        seed=seed_slider(),
     )
 
 
@@ -169,7 +156,6 @@ def bump_error(simulated: ArrayLike | None = None, N: int = 1000) -> live.LiveFi
         errors = _ErrorCurves(panel(figure, 4.2, 2.65, top=2.3), "bump", overlay, legend_at=1.02)
         far_curve, far_text = far.line("o-", color=INK, markersize=4), heading(far.ax)
 
-        @lru_cache(maxsize=1)  # so that moving p or N leaves the top row alone
         def show_sample(seed: int) -> None:
             X = _ten_points(seed)
             flat.show(X[:, 0])
@@ -181,21 +167,20 @@ def bump_error(simulated: ArrayLike | None = None, N: int = 1000) -> live.LiveFi
             reach[2].set_text(f"{two:.2f} by both")
 
         def update(p: int, N: int, seed: int) -> dict[str, float]:
-            show_sample(seed)
             numbers, table = errors.show(p, N), _exact("bump", N)
             far_curve.set_data(_INPUTS, table[3])
             far.view((0.6, _last_shown(p) + 0.4), (-0.03, 1.5 if p <= 10 else 2.6), cursor=p)
             far_text.set_text(f"The nearest is {numbers['mean_distance']:.3f} away")
             return numbers
 
-        return update
+        return with_panel(show_sample, update)
 
     return course_figure(
         setup,
-        _error_controls(N, seed=0),
         "The nearest neighbour of the origin moves away as inputs are added. For the bump, the "
         "mean squared error climbs to 1 by ten inputs, and nearly all of it is squared bias.",
-        size=(9, 5.4),
+        **_error_controls(N, seed=0),
+        height=5.4,
     )
 
 
@@ -212,9 +197,8 @@ def cubic_error(simulated: ArrayLike | None = None, N: int = 1000) -> live.LiveF
         ax.add_artist(band)
         flat = _OneInput(ax, "cubic")
         ax.set(ylim=(-0.2, 4.1), yticks=[0, 2, 4])
-        band_text = legend(
-            ax, 0.03, 0.97, {"The nearest of N, with p inputs:": ORANGE, "": ORANGE}
-        )[1]
+        entries = {"The nearest of N, with p inputs:": ORANGE, "": ORANGE}
+        _, band_text = legend(ax, 0.03, 0.97, entries)
         errors = _ErrorCurves(panel(figure, 5.3, 3.5), "cubic", overlay, legend_at=0.03)
 
         def update(p: int, N: int, seed: int) -> dict[str, float]:
@@ -228,9 +212,9 @@ def cubic_error(simulated: ArrayLike | None = None, N: int = 1000) -> live.LiveF
 
     return course_figure(
         setup,
-        _error_controls(N, seed=2),
         "For a cubic that depends on one input alone, the error of the nearest neighbour grows "
         "steadily with the number of inputs, and nearly all of it is variance.",
+        **_error_controls(N, seed=2),
     )
 
 
@@ -240,11 +224,8 @@ _Overlay = tuple[int, Floats, Floats]  # N; MSE, squared bias and variance; 2 st
 
 def _error_controls(N: int, seed: int) -> dict[str, ValueWidget]:
     N = checks.whole("N", N, 10, 100_000)
-    return {
-        "p": live.slider(10, 1, len(_INPUTS)),
-        "N": count_slider(N, 10, 100_000),
-        "seed": seed_slider(seed),
-    }
+    inputs = live.slider(10, 1, len(_INPUTS))
+    return {"p": inputs, "N": count_slider(N, 10, 100_000), "seed": seed_slider(seed)}
 
 
 def _last_shown(p: int) -> int:
@@ -336,6 +317,5 @@ class _ErrorCurves:
             text.set_text(f"{name} {rounded(value)}")
         note = "dots: simulated" if simulated else "grey: 1,000" if N != 1000 else "exact"
         self._title.set_text(f"p = {p}, N = {N:,} ({note})")
-        return dict(
-            zip(["mse", "bias2", "variance", "mean_distance"], table[:, p - 1], strict=True)
-        )
+        names = "mse", "bias2", "variance", "mean_distance"
+        return dict(zip(names, table[:, p - 1], strict=True))

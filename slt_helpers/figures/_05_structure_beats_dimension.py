@@ -12,18 +12,9 @@ from numpy.typing import ArrayLike
 from .. import curse, descent, linear, live, neighbors
 from .._numerics import checks
 from .._numerics.checks import Floats
-from ._shared.parts import (
-    course_figure,
-    cursor,
-    error_bars,
-    line,
-    log_axis,
-    panel,
-    rounded,
-    stem_segments,
-    two_standard_errors,
-)
-from ._shared.text import heading, label, legend
+from ._shared.bars import error_bars, stem_segments, two_standard_errors
+from ._shared.parts import course_figure, cursor, line, log_axis, panel
+from ._shared.text import heading, label, legend, rounded
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
 
 
@@ -52,9 +43,8 @@ def weights() -> live.LiveFigure:
                 stems.set_data(*stem_segments(x, ell))
                 tips.set(data=(x, ell), markersize=6 if N <= 40 else 3.5)
                 move(x0)
-                place.set(
-                    x=x0, text=" x₀" if x0 < 1.5 else "x₀ ", ha="left" if x0 < 1.5 else "right"
-                )
+                words, side = (" x₀", "left") if x0 < 1.5 else ("x₀ ", "right")
+                place.set(x=x0, text=words, ha=side)
                 title.set_text(name)
                 gain_text.set_text(f"sum of squared weights {gains[-1]:.3f}")
             return {"least_squares_gain": gains[0], "knn_gain": gains[1]}
@@ -63,13 +53,11 @@ def weights() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {
-            "x0": live.slider(0.7, -2, 2, 0.05, label="x₀"),
-            "N": live.slider(10, 10, 100),
-            "k": live.slider(3, 1, 30),
-        },
         "Least squares spreads small weights, some negative, over every training point. Nearest "
         "neighbours put large weights on a few.",
+        x0=live.slider(0.7, -2, 2, 0.05, label="x₀"),
+        N=live.slider(10, 10, 100),
+        k=live.slider(3, 1, 30),
     )
 
 
@@ -85,11 +73,7 @@ def price_of_an_input() -> live.LiveFigure:
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.8, 8.0)
-        ax.set(
-            xlim=(0, 1.01),
-            xlabel="inputs for each point, $p/N$",
-            ylabel="risk / $\\sigma^2$",
-        )
+        ax.set(xlim=(0, 1.01), xlabel="inputs for each point, $p/N$", ylabel="risk / $\\sigma^2$")
         log_axis(ax, "y", (0.65, 65), [1, 2, 5, 10, 20, 50])
         ax.axhline(1, color=PURPLE, linewidth=1.5)
         label(ax, 0.97, 0.75, "noise alone", color=PURPLE, ha="right", zorder=1)
@@ -117,9 +101,10 @@ def price_of_an_input() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {"p": live.slider(10, 1, most), "N": live.slider(20, 10, most, 10)},
         "The risk of least squares follows the line 1 + p/N while p is small, and then leaves "
         "it and shoots upwards as p nears N.",
+        p=live.slider(10, 1, most),
+        N=live.slider(20, 10, most, 10),
         at_most={"p": "N"},
     )
 
@@ -141,12 +126,9 @@ def _both_errors() -> dict[tuple[str, int], Floats]:
     for target, N in live.progress(list(product(curse.TARGETS, _SIZES)), "Fitting"):
         nearest = (curse.nearest_neighbor_error(target, p, N) for p in range(1, 11))
         lines = curse.least_squares_errors(target, 10, N, designs=max(200_000 // N, 60))
-        tables[target, N] = np.array(
-            [
-                [(1, e.variance, e.bias2) for e in nearest],
-                [(e.noise_gain, e.variance, e.bias2) for e in lines],
-            ]
-        )
+        for_nearest = [(1, e.variance, e.bias2) for e in nearest]
+        for_lines = [(e.noise_gain, e.variance, e.bias2) for e in lines]
+        tables[target, N] = np.array([for_nearest, for_lines])
     return tables
 
 
@@ -196,8 +178,7 @@ def error_ratio(simulated: ArrayLike | None = None) -> live.LiveFigure:
             marks += legend(ax, 0.93, 0.07, {"● simulated cubic": INK}, ha="right")
         move = cursor(ax)
 
-        bars = panel(figure, 4.95, 2.4)
-        bars.set(xlim=(-0.6, 1.6), ylim=(0, 1.12), yticks=[])
+        bars = panel(figure, 4.95, 2.4, xlim=(-0.6, 1.6), ylim=(0, 1.12), yticks=[])
         bars.set_xticks([0, 1], ["1-NN", "least squares"])
         bars.spines["left"].set_visible(False)
         blocks = [
@@ -237,12 +218,10 @@ def error_ratio(simulated: ArrayLike | None = None) -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {
-            "p": live.slider(10, 1, 10),
-            "N": live.steps(500, _SIZES),
-            "sigma": live.slider(1.0, 0.25, 2, 0.05, label="σ"),
-            "target": live.choice(list(_COLOURS)),
-        },
         "The error of 1-NN is about twice that of least squares for a linear target, and 1.6 to "
         "1.8 times for a cubic one. Stacked bars show where each error comes from.",
+        p=live.slider(10, 1, 10),
+        N=live.steps(500, _SIZES),
+        sigma=live.slider(1.0, 0.25, 2, 0.05, label="σ"),
+        target=live.choice(list(_COLOURS)),
     )

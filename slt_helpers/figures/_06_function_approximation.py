@@ -1,6 +1,6 @@
 """Figures for chapter 06."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from matplotlib.collections import PolyCollection
@@ -11,15 +11,18 @@ from scipy.stats import norm
 
 from .. import datasets, linear, live, losses, penalized, smoothing
 from .._numerics.checks import Floats
+from ._shared.bars import segments, stem_segments
 from ._shared.curve_fit import GRID, TRUTH, CurveFit, excess
 from ._shared.maps import PLANE, ClassMap, risk_on_plane, sample
-from ._shared.parts import course_figure, line, panel, rounded, seed_slider, segments, stem_segments
-from ._shared.text import heading, label, legend
+from ._shared.parts import course_figure, line, panel, with_panel
+from ._shared.sliders import seed_slider
+from ._shared.text import heading, label, legend, rounded
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
 
 
 def basis_fit() -> live.LiveFigure:
     """A family of basis functions, and the least squares combination of them."""
+    on_grid = lru_cache(maxsize=1)(partial(smoothing.expand, GRID))
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.75, 3.2)
@@ -27,46 +30,37 @@ def basis_fit() -> live.LiveFigure:
         ax.set_ylabel("$z_j(x)$")
         family, one = line(ax, color="#8fbfe8", linewidth=1.2), line(ax, color=BLUE, linewidth=3)
         title = heading(ax)
-        plot = CurveFit(panel(figure, 4.7, 4.1))
-        plot.legend()
-        training_text, excess_text = (
-            heading(plot.ax, line=1, color=BLUE),
-            heading(plot.ax, color=ORANGE),
-        )
+        plot = CurveFit(panel(figure, 4.7, 4.1)).legend()
+        training_text = heading(plot.ax, line=1, color=BLUE)
+        excess_text = heading(plot.ax, color=ORANGE)
 
-        @lru_cache(maxsize=1)
-        def show_basis(basis: str, P: int) -> Floats:
-            H = smoothing.expand(GRID, basis, P)
+        def show_basis(basis: str, P: int) -> None:
+            H = on_grid(basis, P)
             family.set_data(*segments(GRID[::2], H[::2].T))
             one.set_data(GRID, H[:, P // 2])
             title.set_text(f"The {basis} basis, P = {P}")
-            return H
 
         def update(P: int, basis: str, N: int, seed: int) -> dict[str, float]:
             x, y = datasets.chirp(N, seed)
             H = smoothing.expand(x, basis, P)
             model = linear.LeastSquares(intercept=False).fit(H, y)
-            fit, training = (
-                model.predict(show_basis(basis, P)),
-                losses.squared(y, model.predict(H)).mean(),
-            )
+            fit = model.predict(on_grid(basis, P))
+            training = losses.squared(y, model.predict(H)).mean()
             plot.show(x, y, fit)
             training_text.set_text(f"training error {training:.3f}")
             excess_text.set_text(f"excess risk {rounded(excess(fit).item())}")
             return {"training_error": training, "excess": excess(fit).item()}
 
-        return update
+        return with_panel(show_basis, update)
 
     return course_figure(
         setup,
-        {
-            "P": live.slider(6, 1, 20),
-            "basis": live.choice(smoothing.BASES),
-            "N": live.slider(50, 20, 400, 10),
-            "seed": seed_slider(6),
-        },
         "Six polynomial basis functions, and their least squares combination, which follows the "
         "calm part of the true curve and misses the lively part.",
+        P=live.slider(6, 1, 20),
+        basis=live.choice(smoothing.BASES),
+        N=live.slider(50, 20, 400, 10),
+        seed=seed_slider(6),
     )
 
 
@@ -79,18 +73,14 @@ def kernels() -> live.LiveFigure:
         ax = panel(figure, 0.65, 3.7)
         ax.set(xlim=(0, 1), ylim=(-0.3, 6), xlabel="$x$", ylabel="density", xticks=[0, 0.5, 1])
         ax.plot(GRID, density, "--", color=PURPLE, linewidth=1.8)
-        rug, estimate = (
-            line(ax, "|", color=GREY, markersize=9),
-            line(ax, color=GREEN, linewidth=2.6),
-        )
+        rug = line(ax, "|", color=GREY, markersize=9)
+        estimate = line(ax, color=GREEN, linewidth=2.6)
         heading(ax, "Where the inputs lie", line=1)
         density_text = heading(ax, color=ORANGE)
         plot = CurveFit(panel(figure, 5.1, 3.7))
         heading(plot.ax, "The average response there", line=1)
-        kernel, excess_text = (
-            line(plot.ax, color=BLUE, linewidth=1.6),
-            heading(plot.ax, color=ORANGE),
-        )
+        kernel = line(plot.ax, color=BLUE, linewidth=1.6)
+        excess_text = heading(plot.ax, color=ORANGE)
         legend(plot.ax, 0.03, 0.98, {"— the kernel at x = 0.5": BLUE})
 
         def update(bandwidth: float, N: int, seed: int) -> dict[str, float]:
@@ -115,13 +105,11 @@ def kernels() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {
-            "bandwidth": live.log_slider(0.1, 10**-2.7, 1, 10**0.1, label="bandwidth h"),
-            "N": live.slider(100, 20, 600, 20),
-            "seed": seed_slider(),
-        },
         "With a wide kernel, the density estimate blurs two clusters of inputs together and the "
         "regression flattens the peaks of the true curve.",
+        bandwidth=live.log_slider(0.1, 10**-2.7, 1, 10**0.1, label="bandwidth h"),
+        N=live.slider(100, 20, 600, 20),
+        seed=seed_slider(),
     )
 
 
@@ -134,12 +122,9 @@ def penalties() -> live.LiveFigure:
         return 2 * curve @ cosines / len(GRID)
 
     def setup(figure: Figure) -> live.Update:
-        plot = CurveFit(panel(figure, 0.65, 4.1))
-        plot.legend()
-        training_text, excess_text = (
-            heading(plot.ax, line=1, color=BLUE),
-            heading(plot.ax, color=ORANGE),
-        )
+        plot = CurveFit(panel(figure, 0.65, 4.1)).legend()
+        training_text = heading(plot.ax, line=1, color=BLUE)
+        excess_text = heading(plot.ax, color=ORANGE)
         ax = panel(figure, 5.65, 3.15)
         ax.set(xlim=(0, 41), ylim=(-0.85, 0.85), yticks=[-0.5, 0, 0.5], xlabel="$j$")
         ax.set_ylabel(r"amount of $\cos\, j\pi x$")
@@ -157,9 +142,8 @@ def penalties() -> live.LiveFigure:
                 fitted, fit = spline.predict(x), spline.predict(GRID)
             else:
                 H = smoothing.expand(x, "cosine", 41)[:, 1:]
-                model = (penalized.Ridge if method == "ridge" else penalized.Lasso)(penalty).fit(
-                    H, y
-                )
+                learner = penalized.Ridge if method == "ridge" else penalized.Lasso
+                model = learner(penalty).fit(H, y)
                 fitted, fit = model.predict(H), model.predict(cosines)
             amounts, training = amplitudes(fit), losses.squared(y, fitted).mean()
             used = int(np.sum(np.abs(amounts) > 1e-12))
@@ -167,23 +151,19 @@ def penalties() -> live.LiveFigure:
             stems.set_data(*stem_segments(order, amounts))
             training_text.set_text(f"training error {training:.3f}")
             excess_text.set_text(f"excess risk {rounded(excess(fit).item())}")
-            count_text.set_text(
-                "" if method == "smoothing spline" else f"{used} of 40 are not zero"
-            )
+            count_text.set_text("" if "spline" in method else f"{used} of 40 are not zero")
             return {"training_error": training, "excess": excess(fit).item()}
 
         return update
 
     return course_figure(
         setup,
-        {
-            "penalty": live.log_slider(0.1, 1e-7, 1e4, 10**0.25, label="λ"),
-            "method": live.choice(["ridge", "lasso", "smoothing spline"]),
-            "N": live.slider(40, 20, 100, 5),
-            "seed": seed_slider(6),
-        },
         "With a small ridge penalty, a sum of forty cosines swings wildly between the points. "
         "Bars show its coefficients beside the true ones.",
+        penalty=live.log_slider(0.1, 1e-7, 1e4, 10**0.25, label="λ"),
+        method=live.choice(["ridge", "lasso", "smoothing spline"]),
+        N=live.slider(40, 20, 100, 5),
+        seed=seed_slider(6),
     )
 
 
@@ -197,8 +177,7 @@ def logistic_map() -> live.LiveFigure:
     posterior = sample().mixture.posterior(PLANE.points)
 
     def setup(figure: Figure) -> live.Update:
-        plane = ClassMap(panel(figure, 0.65, 4.05))
-        plane.legend()
+        plane = ClassMap(panel(figure, 0.65, 4.05)).legend()
         plane.outline(ec=PURPLE, lw=1.6, ls="--").set_path(PLANE.above(posterior, 0.5))
         title, risk_text = heading(plane.ax, line=1), heading(plane.ax, color=ORANGE)
         ax = panel(figure, 5.6, 3.2)
@@ -229,13 +208,11 @@ def logistic_map() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {
-            "penalty": live.log_slider(0.01, 1e-6, 10, 10**0.5, label="λ"),
-            "size": live.slider(8, 2, 10),
-            "N": live.slider(200, 50, 600, 50),
-        },
         "Logistic regression on 64 bumps draws a boundary close to the Bayes boundary. Beside it, "
         "its fitted probabilities lie near the true ones.",
+        penalty=live.log_slider(0.01, 1e-6, 10, 10**0.5, label="λ"),
+        size=live.slider(8, 2, 10),
+        N=live.slider(200, 50, 600, 50),
     )
 
 
@@ -258,23 +235,16 @@ def surface() -> live.LiveFigure:
         X, y = datasets.hills(N, seed=0)
         H, on_mesh, on_middles = (smoothing.expand(at, basis, size) for at in (X, mesh, middles))
         model = linear.LeastSquares(intercept=False).fit(H, y)
-        numbers = {
-            "features": H.shape[1],
-            "rss": losses.squared(y, model.predict(H)).sum(),
-            "excess": losses.squared(
-                datasets.hills_mean(middles), model.predict(on_middles)
-            ).mean(),
-        }
+        excess = losses.squared(datasets.hills_mean(middles), model.predict(on_middles)).mean()
+        rss = losses.squared(y, model.predict(H)).sum()
+        numbers = {"features": H.shape[1], "rss": rss, "excess": excess}
         return X, y, model.predict(H), model.predict(on_mesh), numbers
 
     def setup(figure: Figure) -> live.Update:
-        ax = panel(figure, 2.5, 6.4, bottom=0.05, top=4.45)
-        ax.set(xlim=(-0.86, 0.86), ylim=(-0.8, 0.76))
+        ax = panel(figure, 2.5, 6.4, bottom=0.05, top=4.45, xlim=(-0.86, 0.86), ylim=(-0.8, 0.76))
         ax.set_axis_off()
         frame = line(ax, color=GREY, linewidth=1.2, zorder=0)
-        names = [
-            label(ax, 0, 0, name, ha="center", va="center", size=15) for name in ("x₁", "x₂", "y")
-        ]
+        names = [label(ax, 0, 0, n, ha="center", va="center", size=15) for n in ("x₁", "x₂", "y")]
         tiles = PolyCollection([], edgecolors="#3f7d66", linewidths=0.5, alpha=0.68, zorder=2)
         ax.add_collection(tiles, autolim=False)
         layers = [  # the points below the surface show through it
@@ -326,12 +296,10 @@ def surface() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {
-            "view": live.slider(30, -180, 180, 5),
-            "basis": live.choice(["radial", "polynomial", "spline"]),
-            "size": live.slider(4, 1, 7),
-            "N": live.slider(80, 50, 300, 10),
-        },
         "A smooth surface with a hill and a hollow, over two inputs. Each of eighty simulated "
         "points is joined to it by an upright line, its residual.",
+        view=live.slider(30, -180, 180, 5),
+        basis=live.choice(["radial", "polynomial", "spline"]),
+        size=live.slider(4, 1, 7),
+        N=live.slider(80, 50, 300, 10),
     )

@@ -5,14 +5,14 @@ from functools import lru_cache
 import numpy as np
 from ipywidgets import ValueWidget
 from matplotlib.figure import Figure
-from matplotlib.patches import Polygon
 from scipy.stats import norm
 
 from .. import datasets, linear, live, neighbors, smoothing, tradeoff
 from .._numerics.checks import Floats
+from ._shared.bars import segments
 from ._shared.curve_fit import GRID, TRUTH, CurveFit, excess
-from ._shared.parts import course_figure, cursor, line, log_axis, panel, rounded, segments
-from ._shared.text import heading, label, legend
+from ._shared.parts import area, course_figure, cursor, line, log_axis, panel, with_panel
+from ._shared.text import heading, label, legend, rounded
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE_ORANGE, PURPLE
 
 
@@ -53,10 +53,8 @@ def many_fits() -> live.LiveFigure:
         curves = [line(errors, style, color=colour) for style, colour in looks]
         best = line(errors, "o", color=ORANGE, markeredgecolor=INK, markersize=8, clip_on=False)
         best_text = label(errors, 52, 0.56, ha="right")
-        move, texts = (
-            cursor(errors),
-            legend(errors, 0.02, 1.27, {"b": BLUE, "v": GREEN, "s": ORANGE}, size=14),
-        )
+        move = cursor(errors)
+        texts = legend(errors, 0.02, 1.27, {"b": BLUE, "v": GREEN, "s": ORANGE}, size=14)
 
         def update(k: int, N: int, sigma: float) -> dict[str, float]:
             x, Y = _samples(N, sigma, 20)
@@ -82,13 +80,11 @@ def many_fits() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {
-            "k": live.slider(3, 1, most),
-            "N": live.slider(50, 20, 200, 10),
-            "sigma": _sigma_slider(1),
-        },
         "Twenty ragged nearest-neighbour fits scatter around a mean that is close to the truth. "
         "Beside them, variance falls with k, squared bias rises, and their sum is U-shaped.",
+        k=live.slider(3, 1, most),
+        N=live.slider(50, 20, 200, 10),
+        sigma=_sigma_slider(1),
     )
 
 
@@ -119,17 +115,14 @@ def complexity() -> live.LiveFigure:
         pale = [line(ax, color=c, linewidth=0.7, zorder=1) for c in ("#bcd9f2", "#f8d5ab")]
         floor = line(ax, "--", color=PURPLE, linewidth=1.5)
         means = [line(ax, color=colour, linewidth=3) for colour in (BLUE, ORANGE)]
-        best, move = (
-            line(ax, "o", color=ORANGE, markeredgecolor=INK, markersize=9, clip_on=False),
-            cursor(ax),
-        )
+        best = line(ax, "o", color=ORANGE, markeredgecolor=INK, markersize=9, clip_on=False)
+        move = cursor(ax)
         test_text, training_text = heading(ax, line=1, color=ORANGE), heading(ax, color=BLUE)
         heading(ax, "- - σ²", x=1, ha="right", color=PURPLE)
         plot = CurveFit(panel(figure, 6.5, 2.35, bottom=0.85), reach=2.9)
         heading(plot.ax, "One of the fits", line=1, color=GREEN)
         verdict = heading(plot.ax)
 
-        @lru_cache(maxsize=1)
         def show_curves(N: int, sigma: float) -> None:
             for errors, some, mean in zip(experiment(N, sigma), pale, means, strict=False):
                 some.set_data(*segments(degrees, np.minimum(errors[:, :15].T, 1e3)))
@@ -138,38 +131,28 @@ def complexity() -> live.LiveFigure:
 
         def update(degree: int, N: int, sigma: float) -> dict[str, float]:
             training, test, first = experiment(N, sigma)
-            training, test, (x, Y) = (
-                training.mean(axis=1),
-                test.mean(axis=1),
-                _samples(N, sigma, 100),
-            )
+            training, test = training.mean(axis=1), test.mean(axis=1)
+            x, Y = _samples(N, sigma, 100)
             lowest = int(test.argmin())
-            show_curves(N, sigma)
             best.set_data([lowest], [test[lowest]])
             move(degree)
             plot.show(x, Y[:, 0], first[degree])
             test_text.set_text(f"test error {rounded(test[degree])}")
             training_text.set_text(f"training error {training[degree]:.3f}")
-            verdict.set_text(
-                ["the best degree", "overfitting", "underfitting"][np.sign(degree - lowest)]
-            )
-            return {
-                "training_error": training[degree],
-                "test_error": test[degree],
-                "best_degree": lowest,
-            }
+            regime = "overfitting" if degree > lowest else "underfitting"
+            verdict.set_text("the best degree" if degree == lowest else regime)
+            errors = {"training_error": training[degree], "test_error": test[degree]}
+            return errors | {"best_degree": lowest}
 
-        return update
+        return with_panel(show_curves, update)
 
     return course_figure(
         setup,
-        {
-            "degree": live.slider(3, 0, 20),
-            "N": live.slider(40, 25, 200, 5),
-            "sigma": _sigma_slider(0.8),
-        },
         "As the degree of a polynomial grows, training error falls steadily, while test error "
         "falls and then rises: high bias on the left, high variance on the right.",
+        degree=live.slider(3, 0, 20),
+        N=live.slider(40, 25, 200, 5),
+        sigma=_sigma_slider(0.8),
     )
 
 
@@ -181,15 +164,13 @@ def variance_helps() -> live.LiveFigure:
         return (mean - eta) ** 2 + sd**2, 1 - eta + (2 * eta - 1) * norm.cdf(0.5, mean, sd)
 
     def setup(figure: Figure) -> live.Update:
-        ax = panel(figure, 0.3, 4.2)
-        ax.set(xlim=(-0.5, 1.5), ylim=(0, 1.2), yticks=[], xticks=[0, 0.5, 1])
+        ax = panel(figure, 0.3, 4.2, xlim=(-0.5, 1.5), ylim=(0, 1.2), yticks=[], xticks=[0, 0.5, 1])
         ax.set_xlabel(r"the estimate $\hat f(x)$, over many samples")
         ax.spines["left"].set_visible(False)
         ax.axvline(0.5, color=INK, linewidth=1.2)
         ax.axvline(eta, color=PURPLE, linestyle="--")
         label(ax, 0.85, 1.1, "η = 0.8", color=PURPLE)
-        wrong = Polygon([[0, 0]], facecolor=PALE_ORANGE)
-        ax.add_artist(wrong)
+        wrong = area(ax, facecolor=PALE_ORANGE)
         bell, wrong_text = line(ax, color=GREEN, linewidth=2.6), heading(ax)
 
         errors = panel(figure, 5.3, 3.5)
@@ -197,10 +178,8 @@ def variance_helps() -> live.LiveFigure:
         errors.axhline(1 - eta, color=PURPLE, linewidth=1.2)
         heading(errors, "— Bayes", line=1, x=1, ha="right", color=PURPLE)
         squared, zero_one = line(errors, "--", color=BLUE), line(errors, color=ORANGE, linewidth=3)
-        move, texts = (
-            cursor(errors),
-            (heading(errors, color=BLUE), heading(errors, line=1, color=ORANGE)),
-        )
+        move = cursor(errors)
+        texts = heading(errors, color=BLUE), heading(errors, line=1, color=ORANGE)
 
         def update(sd: float, mean: float) -> dict[str, float]:
             height, left = np.exp(-(((values - mean) / sd) ** 2) / 2), values <= 0.5
@@ -219,10 +198,8 @@ def variance_helps() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {
-            "sd": live.slider(0.1, 0.02, 0.5, 0.02, label="standard deviation"),
-            "mean": live.slider(0.4, 0.1, 1, 0.05),
-        },
         "An estimate is centred on the wrong side of one half. As its spread grows, its squared "
         "error rises but the error rate of its decisions falls.",
+        sd=live.slider(0.1, 0.02, 0.5, 0.02, label="standard deviation"),
+        mean=live.slider(0.4, 0.1, 1, 0.05),
     )

@@ -9,18 +9,11 @@ from matplotlib.figure import Figure
 from .. import datasets, descent, live, penalized, smoothing
 from .._numerics import checks
 from .._numerics.checks import Floats
+from ._shared.bars import segments
 from ._shared.curve_fit import GRID, CurveFit, excess
-from ._shared.parts import (
-    course_figure,
-    cursor,
-    line,
-    log_axis,
-    panel,
-    rounded,
-    seed_slider,
-    segments,
-)
-from ._shared.text import heading, label, legend
+from ._shared.parts import course_figure, cursor, line, log_axis, panel, with_panel
+from ._shared.sliders import seed_slider
+from ._shared.text import heading, label, legend, rounded
 from .style import BLUE, GREEN, GREY, INK, ORANGE
 
 
@@ -44,8 +37,7 @@ def through_the_threshold() -> live.LiveFigure:
         return beta * scale @ on_grid.T, beta @ Z.T, np.linalg.norm(beta, axis=1)
 
     def setup(figure: Figure) -> live.Update:
-        plot = CurveFit(panel(figure, 0.65, 4.0), reach=2.9)
-        plot.legend()
+        plot = CurveFit(panel(figure, 0.65, 4.0), reach=2.9).legend()
         title, training_text = heading(plot.ax, line=1), heading(plot.ax, color=BLUE)
         ax = panel(figure, 5.6, 3.2)
         log_axis(ax, "x", (0.9, 560), [1, 10, 100])
@@ -79,27 +71,29 @@ def through_the_threshold() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {
-            "P": live.steps(6, counts),
-            "N": live.slider(15, 5, 15),
-            "sigma": live.slider(0.2, 0, 0.6, 0.05, label="σ"),
-            "ridge": live.steps(0, (0, 1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.1, 1), label="λ"),
-            "features": live.choice(list(decays)),
-            "seed": seed_slider(2),
-        },
         "A sum of cosines fitted to fifteen points. Its excess risk falls, climbs to a sharp peak "
         "where there are as many features as points, and falls again.",
+        P=live.steps(6, counts),
+        N=live.slider(15, 5, 15),
+        sigma=live.slider(0.2, 0, 0.6, 0.05, label="σ"),
+        ridge=live.steps(0, (0, 1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.1, 1), label="λ"),
+        features=live.choice(list(decays)),
+        seed=seed_slider(2),
     )
 
 
 def gaussian_descent() -> live.LiveFigure:
     """The exact risk of the shortest least squares fit to p of 100 Gaussian inputs."""
-    inputs, tried, sizes = np.arange(101), np.arange(5, 101, 5), np.arange(1, 101)
+    inputs, tried, sizes = range(101), range(5, 101, 5), range(1, 101)
     signals = {"spread evenly": np.ones(100), "best inputs first": 1 / np.arange(1, 101)}
+    signals = {name: beta / np.linalg.norm(beta) for name, beta in signals.items()}
     for N, p in live.progress(list(product(range(10, 61, 10), tried)), "Fitting"):
-        descent.simulate_gaussian_risk(
-            np.ones(100), int(p), N, noise_variance=1
-        )  # it keeps its fits
+        descent.simulate_gaussian_risk(np.ones(100), p, N, noise_variance=1)  # it keeps its fits
+
+    @lru_cache(maxsize=1)
+    def exact(N: int, sigma: float, signal: str) -> list[float]:
+        beta = signals[signal]
+        return [descent.gaussian_risk(beta, p, N, noise_variance=sigma**2) for p in inputs]
 
     def setup(figure: Figure) -> live.Update:
         by_p, by_n = panel(figure, 0.8, 4.9), panel(figure, 5.95, 2.85)
@@ -111,34 +105,25 @@ def gaussian_descent() -> live.LiveFigure:
         nothing = [ax.axhline(1, color=GREY, linewidth=1, linestyle="--") for ax in (by_p, by_n)]
         legend(by_p, 0.99, 0.06, {"- - always predicting 0": GREY}, ha="right", size=12)
         curves = [line(ax, color=ORANGE, linewidth=3) for ax in (by_p, by_n)]
-        bars, dots = (
-            line(by_p, color=INK, linewidth=1.3),
-            line(by_p, "o", color=INK, markersize=4.5),
-        )
+        bars = line(by_p, color=INK, linewidth=1.3)
+        dots = line(by_p, "o", color=INK, markersize=4.5)
         moves = cursor(by_p), cursor(by_n)
         exact_text, title = heading(by_p, line=1, color=ORANGE), heading(by_n, color=ORANGE)
         heading(by_p, "● median of 200 fits, and the middle 80%")
 
-        @lru_cache(maxsize=1)
-        def show_inputs(N: int, sigma: float, signal: str) -> tuple[Floats, list[float]]:
-            beta, noise = signals[signal] / np.linalg.norm(signals[signal]), sigma**2
-            risks = [descent.gaussian_risk(beta, int(p), N, noise_variance=noise) for p in inputs]
-            fits = [
-                descent.simulate_gaussian_risk(beta, int(p), N, noise_variance=noise) for p in tried
-            ]
+        def show_inputs(N: int, sigma: float, signal: str) -> None:
+            beta, noise, risks = signals[signal], sigma**2, exact(N, sigma, signal)
+            fits = [descent.simulate_gaussian_risk(beta, p, N, noise_variance=noise) for p in tried]
             low, median, high = np.quantile(fits, [0.1, 0.5, 0.9], axis=1)
             curves[0].set_data(inputs, np.minimum(risks, 1e30))
             dots.set_data(tried, median)
-            bars.set_data(*segments(tried[:, np.newaxis], np.column_stack([low, high])))
+            bars.set_data(*segments(np.reshape(tried, (-1, 1)), np.column_stack([low, high])))
             for level in nothing:
                 level.set_ydata([1 + noise] * 2)
-            return beta, risks
 
         def update(p: int, N: int, sigma: float, signal: str) -> dict[str, float]:
-            beta, risks = show_inputs(N, sigma, signal)
-            with_n = [
-                descent.gaussian_risk(beta, p, int(n), noise_variance=sigma**2) for n in sizes
-            ]
+            beta, risks = signals[signal], exact(N, sigma, signal)
+            with_n = [descent.gaussian_risk(beta, p, n, noise_variance=sigma**2) for n in sizes]
             curves[1].set_data(sizes, np.clip(with_n, 1e-30, 1e30))
             moves[0](p)
             moves[1](N)
@@ -146,19 +131,17 @@ def gaussian_descent() -> live.LiveFigure:
             title.set_text(f"p = {p}, and any N")
             return {"exact_risk": risks[p], "best_p": int(np.argmin(risks))}
 
-        return update
+        return with_panel(show_inputs, update)
 
     return course_figure(
         setup,
-        {
-            "p": live.slider(60, 1, 100),
-            "N": live.slider(40, 10, 60, 10),
-            "sigma": live.slider(0.2, 0, 1, 0.05, label="σ"),
-            "signal": live.choice(list(signals)),
-        },
         "The exact risk rises to infinity as the number of inputs nears the number of points, and "
         "comes down again beyond it. Simulated quantiles follow it. A second panel shows the "
         "same peak as points are added.",
+        p=live.slider(60, 1, 100),
+        N=live.slider(40, 10, 60, 10),
+        sigma=live.slider(0.2, 0, 1, 0.05, label="σ"),
+        signal=live.choice(list(signals)),
     )
 
 
@@ -170,32 +153,13 @@ _SIZES, _WRONG = (100, 200, 400), (0, 0.1, 0.2, 0.3)
 
 @lru_cache(maxsize=2)
 def _digits_sweep(seed: int) -> Floats:
-    """By N, P, ridge and share of wrong labels: five numbers.
-
-    They are the squared error on the training pictures, the error rates on 397 others for tuning
-    and on 1,000 for testing, the length of β, and the least singular value.
-    """
-    (X, y), rng = datasets.digits(), np.random.default_rng(seed)
-    order = rng.permutation(len(y))
-    features, y = descent.fourier_features(X[order], _COUNTS[-1], length=3, seed=seed), y[order]
-    spoilt = rng.random((400, 1)) < _WRONG
-    given = (y[:400, np.newaxis] + spoilt * rng.integers(1, 10, (400, 1))) % 10
-
-    table = np.empty((len(_SIZES), len(_COUNTS), len(_RIDGES), len(_WRONG), 5))
-    for (j, P), (i, N) in live.progress(
-        list(product(enumerate(_COUNTS), enumerate(_SIZES))), "Fitting"
-    ):
-        Z = features[:, :P] / np.sqrt(P)
-        Y = np.eye(10)[given[:N]]
-        beta, singular = penalized.ridge_path(Z[:N], Y.reshape(N, -1), _RIDGES)
-        beta = beta.transpose(1, 0, 2).reshape(P, len(_RIDGES), len(_WRONG), 10)
-        scores = np.tensordot(Z, beta, 1)
-        wrong = scores.argmax(axis=-1) != y[:, np.newaxis, np.newaxis]
-        squared = np.sum((scores[:N] - Y[:, np.newaxis]) ** 2, axis=-1).round(12)
-        losses = squared, wrong[400:-1000], wrong[-1000:]
-        table[i, j, ..., :3] = np.stack([loss.mean(axis=0) for loss in losses], axis=-1)
-        table[i, j, ..., 3], table[i, j, ..., 4] = np.linalg.norm(beta, axis=(0, 3)), singular[-1]
-    return table
+    """The five tables of `DigitsExperiment.run`, by N, P, ridge, wrong labels and table."""
+    experiment = descent.DigitsExperiment(seed)
+    results = [
+        np.dstack(list(experiment.run(P, N, _RIDGES, _WRONG).values()))
+        for N, P in live.progress(list(product(_SIZES, _COUNTS)), "Fitting")
+    ]
+    return np.reshape(results, (len(_SIZES), len(_COUNTS), *results[0].shape))
 
 
 def digit_descent(seed: int = 0) -> live.LiveFigure:
@@ -256,13 +220,11 @@ def digit_descent(seed: int = 0) -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {
-            "P": live.steps(200, _COUNTS),
-            "N": live.steps(400, _SIZES),
-            "ridge": live.steps(0, _RIDGES, label="λ"),
-            "wrong": live.steps(0, _WRONG, label="wrong labels"),
-        },
         "On 400 handwritten digits, test error falls, leaps almost to chance at 400 features, and "
         "then falls lower than before. At the peak the coefficients are huge and the least "
         "singular value is tiny. A tuned ridge has no peak.",
+        P=live.steps(200, _COUNTS),
+        N=live.steps(400, _SIZES),
+        ridge=live.steps(0, _RIDGES, label="λ"),
+        wrong=live.steps(0, _WRONG, label="wrong labels"),
     )

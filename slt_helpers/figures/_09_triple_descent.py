@@ -1,6 +1,7 @@
 """Figures for chapter 09."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
 from ipywidgets import ValueWidget
@@ -8,12 +9,11 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
-from matplotlib.patches import Polygon
 
 from .. import descent, live
 from .._numerics.checks import Floats
-from ._shared.parts import course_figure, cursor, line, log_axis, panel, rounded
-from ._shared.text import heading, label
+from ._shared.parts import area, course_figure, cursor, line, log_axis, panel, with_panel
+from ._shared.text import heading, label, rounded
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE_BLUE
 
 _RATIOS = np.geomspace(0.1, 100, 601)
@@ -31,10 +31,8 @@ def triple_descent() -> live.LiveFigure:
 
     controls = _controls()
     simulate(**{name: control.value for name, control in controls.items()})
-    shades, coarse = (
-        ListedColormap(colormaps["magma_r"](0.85 * np.linspace(0, 1, 256) ** 1.8)),
-        _RATIOS[::5],
-    )
+    shades = ListedColormap(colormaps["magma_r"](0.85 * np.linspace(0, 1, 256) ** 1.8))
+    coarse = _RATIOS[::5]
 
     def setup(figure: Figure) -> live.Update:
         cuts = {"P": panel(figure, 0.8, 2.45), "N": panel(figure, 3.4, 2.45)}
@@ -43,13 +41,8 @@ def triple_descent() -> live.LiveFigure:
             _risk_axes(ax, name)
             curve = line(ax, color=ORANGE, linewidth=3)
             dots = line(ax, "o", color=INK, markersize=3.5, markeredgewidth=0)
-            parts[name] = (
-                curve,
-                dots,
-                cursor(ax),
-                heading(ax, line=1),
-                heading(ax, size=12, color=GREY),
-            )
+            title, note = heading(ax, line=1), heading(ax, size=12, color=GREY)
+            parts[name] = curve, dots, cursor(ax), title, note
         cuts["N"].set(ylabel="", yticklabels=[])
 
         plane, scale = panel(figure, 6.55, 2.3, top=2.85), panel(figure, 6.55, 2.3, 3.45, 3.6)
@@ -65,25 +58,14 @@ def triple_descent() -> live.LiveFigure:
         scale.set_xticks([-2, -1, 0, 1], ["0.01", "0.1", "1", "10"])
         risk_text = heading(scale, line=1.5, color=ORANGE)
 
-        @lru_cache(maxsize=1)
         def show_map(ridge: float, activation: str, noise: float) -> None:
-            risks = descent.random_features_risk(
-                coarse,
-                coarse[:, np.newaxis],
-                ridge=ridge,
-                activation=activation,
-                noise_variance=noise,
-            )
+            risks = _risk(ridge, activation, noise)(coarse, coarse[:, np.newaxis])
             image.set_data(shades((np.log10(risks) + 2.2) / 3.6, bytes=True))
 
         def update(
             N: float, P: float, activation: str, noise: float, ridge: float
         ) -> dict[str, float]:
-            def risk(features: Floats | float, samples: Floats | float) -> Floats:
-                return descent.random_features_risk(
-                    features, samples, ridge=ridge, activation=activation, noise_variance=noise
-                )
-
+            risk = _risk(ridge, activation, noise)
             for name, here, fixed, ratios in ("P", P, N, (_RATIOS, N)), ("N", N, P, (P, _RATIOS)):
                 curve, dots, move, title, note = parts[name]
                 curve.set_data(_RATIOS, risk(*ratios))
@@ -93,19 +75,18 @@ def triple_descent() -> live.LiveFigure:
                     dots.set_data(found[0], found[1][:, _RIDGES.index(ridge), _NOISES.index(noise)])
                 dots.set_visible(bool(found))
                 note.set_text(f"● real fits, D = {_INPUTS}" if found else "not simulated yet")
-            show_map(ridge, activation, noise)
             x, y = np.log10([P, N])
             cross.set_data([x, x, np.nan, -1, 2], [-1, 2, np.nan, y, y])
             risk_text.set_text(f"excess risk {rounded(float(risk(P, N)))}")
             return {"excess": float(risk(P, N))}
 
-        return update
+        return with_panel(show_map, update)
 
     return course_figure(
         setup,
-        controls,
         "Against the number of features the risk has one peak. Against the number of points it "
         "has two, at N = D and N = P. A map over both shows them as a level and a diagonal ridge.",
+        **controls,
         buttons={"Simulate": simulate},
     )
 
@@ -119,8 +100,7 @@ def spectrum() -> live.LiveFigure:
         log_axis(ax, "x", (5e-9, 30), [1e-8, 1e-6, 1e-4, 0.01, 1])
         ax.set(ylim=(0, 2.1), xlabel="eigenvalue", ylabel="how densely they lie")
         ax.set_yticks(np.sqrt([0, 0.1, 1, 2, 4]), ["0", "0.1", "1", "2", "4"])
-        density = Polygon([[1, 0]], facecolor=PALE_BLUE, edgecolor=BLUE, linewidth=1.8)
-        ax.add_artist(density)
+        density = area(ax, facecolor=PALE_BLUE, edgecolor=BLUE, linewidth=1.8)
         ridge_line = ax.axvline(1, color=GREY, linestyle="--", linewidth=1.6)
         title = heading(ax, line=1)
         heading(ax, "- - the ridge λ", color=GREY)
@@ -128,27 +108,19 @@ def spectrum() -> live.LiveFigure:
         errors = panel(figure, 5.85, 3.0)
         _risk_axes(errors, "N")
         curves = line(errors, "--", color=BLUE), line(errors, color=GREEN, linewidth=2.6)
-        texts, move = (
-            (heading(errors, color=BLUE), heading(errors, line=1, color=GREEN)),
-            cursor(errors),
-        )
+        texts = heading(errors, color=BLUE), heading(errors, line=1, color=GREEN)
+        move = cursor(errors)
 
         def update(
             N: float, P: float, activation: str, noise: float, ridge: float
         ) -> dict[str, float]:
             heights = descent.random_features_spectrum(values, P, N, activation=activation)
-            density.set_xy(
-                np.column_stack([np.pad(values, 1, "edge"), np.pad(np.sqrt(heights), 1)])
-            )
+            outline = np.pad(values, 1, "edge"), np.pad(np.sqrt(heights), 1)
+            density.set_xy(np.column_stack(outline))
             ridge_line.set_xdata([ridge] * 2)
             title.set_text(f"N/D = {N:g}, P/D = {P:g}")
-            quiet, noisy = descent.random_features_risk(
-                P,
-                np.append(_RATIOS, N),
-                ridge=ridge,
-                activation=activation,
-                noise_variance=np.array([[0], [noise]]),
-            )
+            both = np.array([[0], [noise]])
+            quiet, noisy = _risk(ridge, activation, both)(P, np.append(_RATIOS, N))
             parts = {"without noise": quiet, "added by noise": noisy - quiet}
             for i, (name, risks) in enumerate(parts.items()):
                 curves[i].set_data(_RATIOS, np.maximum(risks[:-1], 1e-30))
@@ -160,9 +132,9 @@ def spectrum() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        _controls(),
         "The eigenvalues form two groups, large ones from the linear part of the activation and "
         "small ones from the rest. Noise adds two peaks to the risk; without it there is one.",
+        **_controls(),
     )
 
 
@@ -172,9 +144,8 @@ def how_linear() -> live.LiveFigure:
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.7, 2.9)
-        ax.set(
-            xlim=(-3, 3), ylim=(-3.1, 3.1), xlabel="$z$", ylabel=r"$\varphi(z)$", yticks=[-2, 0, 2]
-        )
+        ax.set(xlim=(-3, 3), ylim=(-3.1, 3.1), yticks=[-2, 0, 2])
+        ax.set(xlabel="$z$", ylabel=r"$\varphi(z)$")
         ax.grid(color="#ececec")
         straight, bent = line(ax, "--", color=BLUE), line(ax, color=INK, linewidth=3)
         share_text = heading(ax, line=1)
@@ -192,9 +163,7 @@ def how_linear() -> live.LiveFigure:
                 return np.maximum(z, slope * z)
 
             mean, linear, nonlinear = descent.activation_moments(activation)
-            risks = descent.random_features_risk(
-                10, _RATIOS, ridge=ridge, activation=activation, noise_variance=noise
-            )
+            risks = _risk(ridge, activation, noise)(10, _RATIOS)
             bent.set_data(z, activation(z))
             straight.set_data(z, mean + np.sqrt(linear) * z)
             curve.set_data(_RATIOS, risks)
@@ -209,9 +178,9 @@ def how_linear() -> live.LiveFigure:
     controls = _controls()
     return course_figure(
         setup,
-        {"slope": live.slider(0.0, -1, 1, 0.05, label="slope on the left")}
-        | {name: controls[name] for name in ("noise", "ridge")},
         "The ReLU activation is 73 percent linear, and its risk has one peak, at N = P.",
+        slope=live.slider(0.0, -1, 1, 0.05, label="slope on the left"),
+        **{name: controls[name] for name in ("noise", "ridge")},
     )
 
 
@@ -228,10 +197,15 @@ def _controls() -> dict[str, ValueWidget]:
     }
 
 
+def _risk(ridge: float, activation: Any, noise: Floats | float) -> partial[Floats]:
+    """The excess risk as a function of P/D and N/D."""
+    model = {"ridge": ridge, "activation": activation, "noise_variance": noise}
+    return partial(descent.random_features_risk, **model)
+
+
 def _risk_axes(ax: Axes, along: str) -> None:
-    log_axis(ax, "x", (0.1, 100), [0.1, 1, 10])
-    log_axis(ax, "y", (0.003, 130), [0.01, 0.1, 1, 10, 100])
-    ax.set(xlabel=f"${along}/D$", ylabel="excess risk")
+    log_axis(ax, "x", (0.1, 100), [0.1, 1, 10], f"${along}/D$")
+    log_axis(ax, "y", (0.003, 130), [0.01, 0.1, 1, 10, 100], "excess risk")
     ax.yaxis.labelpad = -4
 
 

@@ -4,29 +4,18 @@ from functools import lru_cache, partial
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.patches import Polygon
 from scipy.special import logit
 from scipy.stats import binom
 
 from .. import bounds, live, losses, neighbors
 from .._numerics.checks import Floats, Ints
+from ._shared.bars import stem_segments
 from ._shared.maps import sample
 from ._shared.named_curves import NamedCurves
-from ._shared.parts import (
-    count_slider,
-    course_figure,
-    cursor,
-    delta_slider,
-    line,
-    log_axis,
-    panel,
-    rounded,
-    seed_slider,
-    signed,
-    stem_segments,
-)
+from ._shared.parts import area, course_figure, cursor, line, log_axis, panel, with_panel
 from ._shared.rulers import Rulers
-from ._shared.text import heading, label, legend
+from ._shared.sliders import count_slider, delta_slider, seed_slider
+from ._shared.text import heading, label, legend, rounded, signed
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED
 
 
@@ -39,20 +28,16 @@ def invert_the_tail() -> live.LiveFigure:
         more, few = (law.line(color=c, solid_capstyle="butt") for c in ("#bdbdbd", ORANGE))
         title, chance_text = heading(law.ax, line=1), heading(law.ax, color=ORANGE)
         tail = Rulers(panel(figure, 5.2, 3.55), "candidate rate, $r$", "chance of so few")
-        level, curve = (
-            tail.line("--", color=GREY, linewidth=1.4),
-            tail.line(color=ORANGE, linewidth=3),
-        )
+        level = tail.line("--", color=GREY, linewidth=1.4)
+        curve = tail.line(color=ORANGE, linewidth=3)
         ruled_out = tail.line(color=RED, linewidth=7, solid_capstyle="butt")
         dot = tail.line("o", color=INK, markersize=8)
         bound_text, verdict = heading(tail.ax, line=1, x=-0.1), heading(tail.ax, x=-0.1)
 
         def update(rate: float, errors: int, m: int, delta: float) -> dict[str, float]:
             bound = float(bounds.clopper_pearson(errors, m, delta))
-            chance, right = (
-                float(bounds.binomial_tail(errors, m, rate)),
-                min(1, max(1.8 * bound, 1.2 * rate)),
-            )
+            chance = float(bounds.binomial_tail(errors, m, rate))
+            right = min(1, max(1.8 * bound, 1.2 * rate))
             counts = np.arange(int(min(m, 1.3 * right * m + 2)) + 1)
             heights = binom.pmf(counts, m, rate)
             for bars, chosen in (more, counts > errors), (few, counts <= errors):
@@ -77,14 +62,12 @@ def invert_the_tail() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {
-            "rate": live.slider(0.12, 0.005, 0.6, 0.005, label="candidate r"),
-            "errors": live.slider(10, 0, 100),
-            "m": live.slider(100, 10, 1000, 10),
-            "delta": delta_slider(),
-        },
         "The binomial law of a candidate error rate, with the counts up to the observed one "
         "shaded. That tail falls as the rate rises, and the bound is where it crosses δ.",
+        rate=live.slider(0.12, 0.005, 0.6, 0.005, label="candidate r"),
+        errors=live.slider(10, 0, 100),
+        m=live.slider(100, 10, 1000, 10),
+        delta=delta_slider(),
         at_most={"errors": "m"},
     )
 
@@ -100,30 +83,31 @@ _BOUNDS = {
 def coverage() -> live.LiveFigure:
     """The exact chance that a bound fails, at every true rate."""
 
+    @lru_cache(maxsize=1)
+    def for_every_count(bound: str, m: int, delta: float) -> tuple[Floats, float]:
+        """The bound's values, and its worst coverage."""
+        values = _BOUNDS[bound](np.arange(m + 1), m, delta)
+        return values, bounds.worst_coverage(lambda *_: values, m)
+
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.95, 7.8)
-        log_axis(ax, "x", (1e-3, 1), [0.001, 0.01, 0.1, 1])
-        log_axis(ax, "y", (3e-4, 1.3), [0.001, 0.01, 0.1, 1])
-        ax.set(xlabel="true rate, $r$", ylabel="chance that the bound fails")
-        broken = Polygon([[1, 1]], facecolor="#fbe3e3", zorder=0.5)
-        ax.add_artist(broken)
+        log_axis(ax, "x", (1e-3, 1), [0.001, 0.01, 0.1, 1], "true rate, $r$")
+        log_axis(ax, "y", (3e-4, 1.3), [0.001, 0.01, 0.1, 1], "chance that the bound fails")
+        broken = area(ax, facecolor="#fbe3e3", zorder=0.5)
         label(ax, 0.9, 0.7, "above δ: the promise is broken", color=RED, ha="right", zorder=1)
         curve, move = line(ax, color=ORANGE, linewidth=1.8), cursor(ax)
         here_text, worst_text = heading(ax, line=1), heading(ax)
 
-        @lru_cache(maxsize=1)
-        def show(bound: str, m: int, delta: float) -> tuple[Floats, float]:
-            values = _BOUNDS[bound](np.arange(m + 1), m, delta)
-            at = np.unique(
-                [*np.geomspace(1e-3, 1, 600), *values, *np.minimum(values * (1 + 1e-9), 1)]
-            )
+        def show_curve(bound: str, m: int, delta: float) -> None:
+            values, _ = for_every_count(bound, m, delta)
+            just_past = np.minimum(values * (1 + 1e-9), 1)
+            at = np.unique([*np.geomspace(1e-3, 1, 600), *values, *just_past])
             at, known = at[at > 0], lambda *_: values
             curve.set_data(at, np.maximum(1 - bounds.coverage(known, m, at), 1e-30))
             broken.set_xy([(1e-3, delta), (1, delta), (1, 2), (1e-3, 2)])
-            return values, bounds.worst_coverage(known, m)
 
         def update(rate: float, bound: str, m: int, delta: float) -> dict[str, float]:
-            values, worst = show(bound, m, delta)
+            values, worst = for_every_count(bound, m, delta)
             here = float(bounds.coverage(lambda *_: values, m, rate))
             move(rate)
             here_text.set_text(f"{bound}, m = {m}: coverage {here:.3f} at r = {rate:.3g}")
@@ -131,18 +115,16 @@ def coverage() -> live.LiveFigure:
             worst_text.set_color(RED if worst < 1 - delta - 1e-9 else GREEN)
             return {"coverage": here, "worst_coverage": worst}
 
-        return update
+        return with_panel(show_curve, update)
 
     return course_figure(
         setup,
-        {
-            "rate": live.log_slider(0.01, 1e-3, 10**-0.1, 10**0.1, label="true rate"),
-            "bound": live.choice(list(_BOUNDS)),
-            "m": live.slider(100, 10, 1000, 10),
-            "delta": live.steps(0.05, (0.001, 0.01, 0.05, 0.1, 0.2), label="δ"),
-        },
         "The chance that the Clopper-Pearson bound fails is a sawtooth in the true rate. Its "
         "teeth touch δ and never pass it.",
+        rate=live.log_slider(0.01, 1e-3, 10**-0.1, 10**0.1, label="true rate"),
+        bound=live.choice(list(_BOUNDS)),
+        m=live.slider(100, 10, 1000, 10),
+        delta=live.steps(0.05, (0.001, 0.01, 0.05, 0.1, 0.2), label="δ"),
     )
 
 
@@ -170,11 +152,9 @@ def legendre() -> live.LiveFigure:
             def psi(at: Floats | float) -> Floats:
                 return np.log1p(rate * np.expm1(at))
 
-            gap, widest, at = (
-                float(lam * x - psi(lam)),
-                float(bounds.kl(x, rate)),
-                logit(x) - logit(rate),
-            )
+            gap = float(lam * x - psi(lam))
+            widest = float(bounds.kl(x, rate))
+            at = logit(x) - logit(rate)
             curve.set_data(slopes, psi(slopes))
             ray.set_data(slopes, slopes * x)
             gaps[0].set_data([lam, lam], [float(psi(lam)), lam * x])
@@ -191,13 +171,11 @@ def legendre() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {
-            "lam": live.slider(1.0, -4.5, 4.5, 0.1, label="λ"),
-            "x": live.slider(0.7, 0.05, 0.95, 0.05),
-            "rate": live.slider(0.25, 0.15, 0.85, 0.05, label="r"),
-        },
         "A line through the origin rises above the convex curve ψ. The widest gap between them, "
         "as a function of the line's slope, is a second convex curve, zero at the true rate.",
+        lam=live.slider(1.0, -4.5, 4.5, 0.1, label="λ"),
+        x=live.slider(0.7, 0.05, 0.95, 0.05),
+        rate=live.slider(0.25, 0.15, 0.85, 0.05, label="r"),
     )
 
 
@@ -215,11 +193,7 @@ def certify() -> live.LiveFigure:
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.8, 7.8)
         log_axis(ax, "x", (10, 10_000), [10, 100, 1000, 10_000])
-        ax.set(
-            ylim=(0, 0.65),
-            xlabel="test points, $m$",
-            ylabel="error rate",
-        )
+        ax.set(ylim=(0, 0.65), xlabel="test points, $m$", ylabel="error rate")
         ax.set_yticks([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6])
         ax.grid(axis="y", color="#ececec")
         ax.axhline(risk, color=PURPLE, linewidth=1.8)
@@ -246,7 +220,9 @@ def certify() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {"m": count_slider(100, 10, 10_000), "delta": delta_slider(), "seed": seed_slider()},
         "As test points arrive, the test error wanders towards the true risk of 0.25, and two "
         "upper bounds close in on it from above.",
+        m=count_slider(100, 10, 10_000),
+        delta=delta_slider(),
+        seed=seed_slider(),
     )

@@ -4,25 +4,15 @@ from functools import lru_cache, partial
 
 import numpy as np
 from matplotlib.figure import Figure
-from scipy.stats import binom
 
 from .. import bounds, live
 from .._numerics.checks import Floats
+from ._shared.bars import segments
 from ._shared.named_curves import NamedCurves
-from ._shared.parts import (
-    count_slider,
-    course_figure,
-    cursor,
-    delta_slider,
-    line,
-    log_axis,
-    panel,
-    rounded,
-    seed_slider,
-    segments,
-)
+from ._shared.parts import course_figure, cursor, line, log_axis, panel
 from ._shared.rulers import Rulers
-from ._shared.text import heading, label, legend
+from ._shared.sliders import count_slider, delta_slider, seed_slider
+from ._shared.text import heading, label, legend, rounded
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED
 
 # Each loss is its largest value, times a binomial count over its number of trials.
@@ -46,11 +36,9 @@ def _tail_curves(m: int, rate: float, loss: str, side: str) -> tuple[Floats, Flo
     )
     three = 3 * np.sqrt(variance / m)
     deviation = np.append(np.linspace(0, max(reach, 1.5 * three), 400), three)
+    exact = bounds.exact_tail(deviation / top, flips, chance, below=not high)
     if high:  # count the successes in place of the errors
-        exact = binom.sf(np.ceil((rate + deviation) * flips / top - 1e-9) - 1, flips, chance)
         rate = 1 - rate
-    else:
-        exact = binom.cdf(np.floor((rate - deviation) * flips / top + 1e-9), flips, chance)
     possible = deviation <= rate + 1e-12
     return deviation, np.array(
         [
@@ -87,14 +75,12 @@ def tails() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {
-            "rate": live.slider(0.05, 0.01, 0.49, 0.01, label="mean r"),
-            "m": count_slider(100, 10, 10_000),
-            "loss": live.choice(list(_LOSSES)),
-            "side": live.choice(["too high", "too low"]),
-        },
         "On a logarithmic scale the exact tail is a falling staircase. The Chernoff, Bennett and "
         "Bernstein bounds lie a little above it, and Hoeffding's far above.",
+        rate=live.slider(0.05, 0.01, 0.49, 0.01, label="mean r"),
+        m=count_slider(100, 10, 10_000),
+        loss=live.choice(list(_LOSSES)),
+        side=live.choice(["too high", "too low"]),
     )
 
 
@@ -112,9 +98,8 @@ def margins() -> live.LiveFigure:
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.95, 4.7, top=4.0)
-        log_axis(ax, "x", (10, 1.1e6), [10, 100, 1000, 1e4, 1e5, 1e6])
-        log_axis(ax, "y", (1e-5, 1), [1e-4, 0.001, 0.01, 0.1, 1])
-        ax.set(xlabel="test points, $m$", ylabel="bound minus test error")
+        log_axis(ax, "x", (10, 1.1e6), [10, 100, 1000, 1e4, 1e5, 1e6], "test points, $m$")
+        log_axis(ax, "y", (1e-5, 1), [1e-4, 0.001, 0.01, 0.1, 1], "bound minus test error")
         ax.grid(color="#ececec")
         legend(ax, 1.03, 0.98, {"The bound itself:": GREY})
         colours = {name: colour for name, (_, colour) in looks.items()}
@@ -137,13 +122,11 @@ def margins() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {
-            "m": count_slider(1000, 10, 1_000_000),
-            "rate": live.steps(0.01, (0, 0.001, 0.01, 0.05, 0.1, 0.25, 0.5), label="test error"),
-            "delta": delta_slider(),
-        },
         "On logarithmic axes Hoeffding's margin is a straight line. The other five start steeper "
         "and then run parallel to it, about five times lower.",
+        m=count_slider(1000, 10, 1_000_000),
+        rate=live.steps(0.01, (0, 0.001, 0.01, 0.05, 0.1, 0.25, 0.5), label="test error"),
+        delta=delta_slider(),
     )
 
 
@@ -159,27 +142,19 @@ def peeking() -> live.LiveFigure:
     def setup(figure: Figure) -> live.Update:
         ax, chances = panel(figure, 0.7, 4.4), panel(figure, 5.95, 2.75)
         for each in ax, chances:
-            log_axis(each, "x", (1, 1000), [1, 10, 100, 1000])
-            each.set_xlabel("test points, $m$")
+            log_axis(each, "x", (1, 1000), [1, 10, 100, 1000], "test points, $m$")
         ax.set(ylim=(-0.02, 1.02), ylabel="error rate", yticks=[0, 0.5, 1])
         chances.set(ylim=(0, 0.45), ylabel="chance of a miss so far", yticks=[0, 0.2, 0.4])
         chances.axhline(0.05, color=GREY, linestyle="--", linewidth=1.2)
         label(chances, 1.15, 0.06, "δ", color=GREY, zorder=1)
-        edges, curves = (
-            [line(each, color=c, linewidth=1.8) for c in (BLUE, GREEN)] for each in (ax, chances)
-        )
-        truth, misses = (
-            line(ax, color=PURPLE, linewidth=1.5),
-            line(ax, "x", color=RED, markersize=7),
-        )
+        edges = [line(ax, color=c, linewidth=1.8) for c in (BLUE, GREEN)]
+        curves = [line(chances, color=c, linewidth=1.8) for c in (BLUE, GREEN)]
+        truth = line(ax, color=PURPLE, linewidth=1.5)
+        misses = line(ax, "x", color=RED, markersize=7)
         miss_text = heading(ax, line=1, color=BLUE), heading(ax, color=GREEN)
-        texts, move = (
-            (
-                heading(chances, line=1, x=1, ha="right", color=BLUE),
-                heading(chances, x=1, ha="right", color=GREEN),
-            ),
-            cursor(chances),
-        )
+        on_the_right = partial(heading, chances, x=1, ha="right")
+        texts = on_the_right(line=1, color=BLUE), on_the_right(color=GREEN)
+        move = cursor(chances)
 
         @lru_cache(maxsize=1)
         def stream(rate: float, seed: int) -> Floats:
@@ -198,21 +173,16 @@ def peeking() -> live.LiveFigure:
             truth.set_data([1, len(n)], [rate] * 2)
             misses.set_data(n[:m][missed[0]], np.full(missed[0].sum(), rate))
             move(m)
-            return {
-                "misses": missed[0].sum(),
-                "chance_of_a_miss": failures[rate][0][m - 1],
-                "for_the_sequence": failures[rate][1][m - 1],
-            }
+            chance = {"chance_of_a_miss": failures[rate][0], "for_the_sequence": failures[rate][1]}
+            return {"misses": missed[0].sum()} | {name: by[m - 1] for name, by in chance.items()}
 
         return update
 
     return course_figure(
         setup,
-        {
-            "m": count_slider(1000, 1, 1000),
-            "seed": seed_slider(),
-            "rate": live.steps(0.5, true_rates, label="true rate"),
-        },
         "Two nested bands narrow around the true rate as points arrive. The chance that the inner "
         "one has ever missed climbs to 0.41, while for the outer one it stays below 0.05.",
+        m=count_slider(1000, 1, 1000),
+        seed=seed_slider(),
+        rate=live.steps(0.5, true_rates, label="true rate"),
     )

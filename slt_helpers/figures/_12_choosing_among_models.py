@@ -6,18 +6,12 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from .. import bounds, live, neighbors, selection
-from .._numerics.checks import Floats, Ints
+from .._numerics.checks import Floats
+from ._shared.bars import stem_segments
+from ._shared.error_curves import error_rates
 from ._shared.maps import PLANE, risk_on_plane, sample
-from ._shared.parts import (
-    count_slider,
-    course_figure,
-    cursor,
-    line,
-    log_axis,
-    panel,
-    seed_slider,
-    stem_segments,
-)
+from ._shared.parts import course_figure, cursor, line, log_axis, panel
+from ._shared.sliders import count_slider, seed_slider
 from ._shared.text import label, legend
 from .style import GREEN, INK, ORANGE, PURPLE
 
@@ -39,10 +33,8 @@ def winners_curse() -> live.LiveFigure:
         ]
         texts = legend(ax, 0, 1.3, {"winner": INK, "plain": ORANGE, "union": GREEN}, size=14)
         chances = panel(figure, 5.8, 2.85, top=3.5)
-        log_axis(chances, "x", (1, 10_000), [1, 100, 10_000])
-        chances.set(
-            ylim=(-0.02, 1.03), xlabel="models, $M$", ylabel="exact coverage", yticks=[0, 0.5, 0.95]
-        )
+        log_axis(chances, "x", (1, 10_000), [1, 100, 10_000], "models, $M$")
+        chances.set(ylim=(-0.02, 1.03), ylabel="exact coverage", yticks=[0, 0.5, 0.95])
         chances.grid(axis="y", color="#dddddd")
         curves, move = [line(chances, color=c) for c in (ORANGE, GREEN)], cursor(chances)
         covers = legend(chances, 0, 1.22, {"plain": ORANGE, "union": GREEN}, size=14)
@@ -50,18 +42,11 @@ def winners_curse() -> live.LiveFigure:
         def update(M: int, m: int, seed: int) -> dict[str, float]:
             errors = np.random.default_rng(seed).binomial(m, 0.5, M)
             values, tally = np.unique(errors, return_counts=True)
-            bars.set(
-                data=stem_segments(values / m, tally / tally.max()),
-                linewidth=max(0.6, 270 / m),
-            )
+            bars.set_data(*stem_segments(values / m, tally / tally.max()))
+            bars.set_linewidth(max(0.6, 270 / m))
             tops = bounds.union(bounds.clopper_pearson, values[0], m, models=[1, M])
-            # A model's bound is below 1/2 when its own tail at 1/2 is below the level.
-            tail, every = (
-                bounds.binomial_tail(np.arange(m + 1), m, 0.5),
-                np.append(counts.round(), M),
-            )
-            fails = np.append(0, tail)[np.searchsorted(tail, [0.05 + 0 * every, 0.05 / every])]
-            covered = (1 - fails) ** every
+            every = np.append(counts.round(), M)
+            covered = bounds.winners_coverage(every, m, 0.5, [0.05 + 0 * every, 0.05 / every])
             texts[0].set_text(f"the best of {M:,} scores {values[0] / m:.3f}")
             for i, name in enumerate(["at δ", "at δ/M"]):
                 reaches[i].set_data([values[0] / m, tops[i]], [1.38 - 0.2 * i] * 2)
@@ -81,13 +66,11 @@ def winners_curse() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {
-            "M": count_slider(100, 1, 10_000),
-            "m": live.slider(100, 20, 1000, 20),
-            "seed": seed_slider(1),
-        },
         "The test errors of a hundred coin-flippers spread around one half. The winner's plain "
         "bound stops short of one half, and its union bound reaches past it.",
+        M=count_slider(100, 1, 10_000),
+        m=live.slider(100, 20, 1000, 20),
+        seed=seed_slider(1),
     )
 
 
@@ -95,33 +78,24 @@ _KS, _N, _SPLITS = np.arange(1, 50, 2), 200, 31
 
 
 @lru_cache(maxsize=1)
-def _ranked(seed: int) -> tuple[Ints, Ints, Floats]:
-    """A sample's labels, each point's neighbours in order, and the true risk of each k."""
+def _true_risks(seed: int) -> Floats:
     data = sample(_N, seed)
-    model = neighbors.KNN(_KS[-1]).fit(data.X, data.y)
-    fits = model.predict_each_k(PLANE.points, dtype=np.float32)[:, _KS - 1]
-    return (
-        data.y,
-        model.distances(data.X).argsort(axis=1),
-        np.array([risk_on_plane(fit) for fit in fits.T]),
-    )
+    fits = neighbors.KNN(_KS[-1]).fit(data.X, data.y).predict_each_k(PLANE.points, dtype=np.float32)
+    return np.array([risk_on_plane(fits[:, k - 1]) for k in _KS])
 
 
 @lru_cache(maxsize=2)
 def _scores(seed: int, folds: int, held: int) -> Floats:
-    """By split and k, what `selection` gives: for V folds, or if `held`, for that many held out.
-
-    One ranking serves every fold and every k, which is what lets this follow a slider.
-    """
-    y, order, _ = _ranked(seed)
-    scores = []
+    """By split and k, what `selection` gives: for V folds, or if `held`, for that many held out."""
+    data, model, scores = sample(_N, seed), neighbors.KNN(_KS[-1]), []
     for split in range(_SPLITS):
         place = selection.assign_folds(_N, _N, split)
-        fold, tested = (place < held, place < held) if held else (place % folds, place >= 0)
-        usable = fold[order[tested]] != fold[tested, np.newaxis]
-        usable &= usable.cumsum(axis=1, dtype=np.int16) <= _KS[-1]
-        votes = y[order[tested][usable]].reshape(-1, _KS[-1]).cumsum(axis=1)[:, _KS - 1]
-        scores.append(np.mean((2 * votes > _KS) != y[tested, np.newaxis], axis=0))
+        tested = place < (held or _N)
+        if held:
+            fits = model.fit(data.X[~tested], data.y[~tested]).predict_each_k(data.X[tested])
+        else:
+            fits = model.fit(data.X, data.y).leave_one_out_each_k(fold=place % folds)
+        scores.append(error_rates(fits[:, _KS - 1], data.y[tested], 0.5))
     return np.array(scores)
 
 
@@ -131,38 +105,22 @@ def choose_k() -> live.LiveFigure:
 
     def setup(figure: Figure) -> live.Update:
         ax, strip = panel(figure, 0.75, 4.9, top=3.5), panel(figure, 6.4, 2.45, top=3.5)
-        ax.set(
-            xlim=(0, 50),
-            ylim=(-0.01, 0.56),
-            xlabel="neighbours, $k$",
-            ylabel="error rate",
-            yticks=[0, 0.2, 0.4],
-        )
-        strip.set(
-            xlim=(-0.5, 1.5),
-            ylim=(0.205, 0.345),
-            yticks=[0.22, 0.26, 0.3],
-            xlabel=f"all {_SPLITS} splits",
-        )
+        ax.set(xlim=(0, 50), ylim=(-0.01, 0.56), yticks=[0, 0.2, 0.4])
+        ax.set(xlabel="neighbours, $k$", ylabel="error rate")
+        strip.set(xlim=(-0.5, 1.5), ylim=(0.205, 0.345), yticks=[0.22, 0.26, 0.3])
+        strip.set_xlabel(f"all {_SPLITS} splits")
         strip.set_xticks([0, 1], ["hold-out", "V-fold"])
-        colours = ORANGE, GREEN
+        markers = ("s", ORANGE), ("o", GREEN)
         truth, best = line(ax, color=PURPLE, linewidth=3), line(strip, color=PURPLE, linewidth=1.5)
-        curves = [
-            line(ax, style, color=c, linewidth=1.8)
-            for style, c in zip(("--", "-"), colours, strict=True)
-        ]
-        picks = [
-            line(ax, m, color=c, markersize=10, markeredgecolor=INK)
-            for m, c in zip("so", colours, strict=True)
-        ]
-        clouds = [line(strip, m, color=c, markersize=5) for m, c in zip("so", colours, strict=True)]
+        curves = [line(ax, s, color=c, linewidth=1.8) for s, c in (("--", ORANGE), ("-", GREEN))]
+        picks = [line(ax, m, color=c, markersize=10, markeredgecolor=INK) for m, c in markers]
+        clouds = [line(strip, m, color=c, markersize=5) for m, c in markers]
         texts = legend(ax, 0, 1.3, {"hold": ORANGE, "fold": GREEN, "true": PURPLE}, size=14)
-        means = legend(
-            strip, 0, 1.3, {"True risk of the pick": INK, "hold": ORANGE, "fold": GREEN}, size=14
-        )[1:]
+        entries = {"True risk of the pick": INK, "hold": ORANGE, "fold": GREEN}
+        _, *means = legend(strip, 0, 1.3, entries, size=14)
 
         def update(split: int, V: int, m: int, seed: int) -> dict[str, float]:
-            risks = _ranked(seed)[2]
+            risks = _true_risks(seed)
             numbers: dict[str, float] = {}
             methods = {
                 "hold_out": ("- - hold-out", _scores(seed, 0, m)),
@@ -171,18 +129,13 @@ def choose_k() -> live.LiveFigure:
             for i, (name, (shown, scores)) in enumerate(methods.items()):
                 chosen = scores.argmin(axis=1)
                 ours = chosen[split]
+                k, score = _KS[ours], scores[split, ours]
                 curves[i].set_data(_KS, scores[split])
-                picks[i].set_data([_KS[ours]], [scores[split, ours]])
+                picks[i].set_data([k], [score])
                 clouds[i].set_data(i + jitter, risks[chosen])
-                texts[i].set_text(
-                    f"{shown} picks k = {_KS[ours]}, scoring {scores[split, ours]:.3f}"
-                )
+                texts[i].set_text(f"{shown} picks k = {k}, scoring {score:.3f}")
                 means[i].set_text(f"mean {risks[chosen].mean():.3f}")
-                numbers |= {
-                    f"{name}_k": _KS[ours],
-                    f"{name}_score": scores[split, ours],
-                    f"{name}_risk": risks[ours],
-                }
+                numbers |= {f"{name}_k": k, f"{name}_score": score, f"{name}_risk": risks[ours]}
             truth.set_data(_KS, risks)
             best.set_data([-1, 2], [risks.min()] * 2)
             texts[2].set_text(f"— true risk, least at k = {_KS[risks.argmin()]}: {risks.min():.3f}")
@@ -192,12 +145,10 @@ def choose_k() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {
-            "split": live.slider(0, 0, _SPLITS - 1),
-            "V": live.steps(10, (2, 3, 5, 10, 20, 50, 200)),
-            "m": live.slider(50, 10, 150, 10, label="held out, m"),
-            "seed": seed_slider(),
-        },
         "Against k, the hold-out error is ragged and the cross-validation error is steadier. Over "
         "many splits, cross-validation picks values of k with a slightly lower true risk.",
+        split=live.slider(0, 0, _SPLITS - 1),
+        V=live.steps(10, (2, 3, 5, 10, 20, 50, 200)),
+        m=live.slider(50, 10, 150, 10, label="held out, m"),
+        seed=seed_slider(),
     )

@@ -9,19 +9,12 @@ from scipy.special import ndtr
 
 from .. import bounds, live, penalized, trees
 from .._numerics.checks import Floats, Ints
+from ._shared.bars import segments
 from ._shared.maps import ClassMap, polygons, sample
 from ._shared.named_curves import NamedCurves
-from ._shared.parts import (
-    course_figure,
-    cursor,
-    delta_slider,
-    line,
-    log_axis,
-    panel,
-    rounded,
-    segments,
-)
-from ._shared.text import heading, label, legend
+from ._shared.parts import course_figure, cursor, line, log_axis, panel
+from ._shared.sliders import delta_slider
+from ._shared.text import heading, label, legend, rounded
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
 
 _QUESTIONS = [(j, cut) for j in (0, 1) for cut in np.linspace(-2, 4, 16).round(1).tolist()]
@@ -88,10 +81,8 @@ def tree() -> live.LiveFigure:
         branches = line(ax, color=GREY, linewidth=1.5)
         leaves = line(ax, "o", color=BLUE), line(ax, "^", color=ORANGE)
         names = [label(ax, 0, 0, size=12) for _ in range(7)]
-        texts = (
-            heading(partition.plane.ax, line=1, color=BLUE),
-            heading(partition.plane.ax, color=PURPLE),
-        )
+        training_text = heading(partition.plane.ax, line=1, color=BLUE)
+        risk_text = heading(partition.plane.ax, color=PURPLE)
         size_text, bound_text = heading(ax, line=1, x=0.05), heading(ax, x=0.05, color=GREEN)
 
         def update(splits: int, N: int) -> dict[str, float]:
@@ -102,9 +93,8 @@ def tree() -> live.LiveFigure:
             x, depth, parent = np.array(columns, float)
             x, parent = (np.array([x, parent]) + 0.5) / (2 * s + 1)
             y, above = np.array([depth, np.maximum(depth - 1, 0)]) / max(depth.max(), 3)
-            branches.set_data(
-                *segments(np.column_stack([parent, x, x]), np.column_stack([above, above, y]))
-            )
+            across, down = np.column_stack([parent, x, x]), np.column_stack([above, above, y])
+            branches.set_data(*segments(across, down))
             for g, dots in enumerate(leaves):
                 chosen = [not node.children and node.label == g for node in nodes]
                 dots.set(data=(x[chosen], y[chosen]), markersize=np.clip(150 / (s + 1), 5, 11))
@@ -125,8 +115,8 @@ def tree() -> live.LiveFigure:
                     taken.append(name.get_window_extent())
 
             bits, bound = float(trees.log_prior(s, len(_QUESTIONS)) / -np.log(2)), cuts[s].bound()
-            texts[0].set_text(f"training error {errors[s] / N:.3f}")
-            texts[1].set_text(f"true risk {risks[s]:.3f}")
+            training_text.set_text(f"training error {errors[s] / N:.3f}")
+            risk_text.set_text(f"true risk {risks[s]:.3f}")
             size_text.set_text(f"{s} split{'s' * (s != 1)}: {bits:.0f} bits")
             bound_text.set_text(f"Occam's bound {bound:.3f}")
             return {"training_error": errors[s] / N, "risk": risks[s], "bits": bits, "bound": bound}
@@ -135,9 +125,10 @@ def tree() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {"splits": live.slider(4, 0, _MOST), "N": live.steps(200, _SIZES)},
         "A tree with four questions cuts the plane into five boxes, each given one class. The tree "
         "is drawn beside them.",
+        splits=live.slider(4, 0, _MOST),
+        N=live.steps(200, _SIZES),
     )
 
 
@@ -164,24 +155,18 @@ def pruning() -> live.LiveFigure:
             partition.show(cuts[s], N)
             move(s)
             title.set_text(f"N = {N:,}: {s} split{'s' * (s != 1)}")
-            return {
-                "splits": s,
-                "bound": tops[s],
-                "risk": risks[s],
-                "training_error": errors[s] / N,
-            }
+            bound, risk, training_error = table[:, s]
+            return {"splits": s, "bound": bound, "risk": risk, "training_error": training_error}
 
         return update
 
     return course_figure(
         setup,
-        {
-            "N": live.steps(200, _SIZES),
-            "rho": live.slider(0.5, 0.05, 0.95, 0.05, label="ρ"),
-            "delta": delta_slider(),
-        },
         "With 200 points, training error falls as splits are added but the bound soon rises, "
         "so it picks a tree with two splits.",
+        N=live.steps(200, _SIZES),
+        rho=live.slider(0.5, 0.05, 0.95, 0.05, label="ρ"),
+        delta=delta_slider(),
     )
 
 
@@ -216,13 +201,8 @@ def pac_bayes() -> live.LiveFigure:
         cloud = line(plane.ax, color=GREEN, linewidth=0.8, zorder=1.5)
         heading(plane.ax, "30 boundaries drawn from Q", line=1, color=GREEN)
         title = heading(plane.ax)
-        log_axis(ax, "x", (0.25, 32), [0.25, 1, 4, 16])
-        ax.set(
-            ylim=(0.2, 1),
-            xlabel="length of the mean of $Q$",
-            ylabel="error rate",
-            yticks=[0.25, 0.5, 0.75, 1],
-        )
+        log_axis(ax, "x", (0.25, 32), [0.25, 1, 4, 16], "length of the mean of $Q$")
+        ax.set(ylim=(0.2, 1), ylabel="error rate", yticks=[0.25, 0.5, 0.75, 1])
         ax.axhline(0.5, color="#d0d0d0", linewidth=1.2)
         looks = {"— bound": GREEN, "- - test error": ORANGE, "— training error": BLUE}
         curves = NamedCurves(partial(line, ax), looks, legend(ax, 0, 1.3, looks, size=14))
@@ -246,11 +226,9 @@ def pac_bayes() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {
-            "length": live.log_slider(1, 0.25, 32, 2**0.25),
-            "N": live.steps(200, _SIZES),
-            "delta": delta_slider(),
-        },
         "Thirty random straight boundaries cross the mixture. As they are gathered together, "
         "their average error falls, while the bound falls below one half and then rises.",
+        length=live.log_slider(1, 0.25, 32, 2**0.25),
+        N=live.steps(200, _SIZES),
+        delta=delta_slider(),
     )

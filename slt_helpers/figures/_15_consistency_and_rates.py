@@ -5,26 +5,16 @@ from itertools import product
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.patches import Polygon
 from scipy.stats import binom
 
 from .. import bounds, live, rates
 from .._numerics.checks import Floats
+from ._shared.bars import error_bars, two_standard_errors
 from ._shared.maps import sample
 from ._shared.named_curves import NamedCurves
-from ._shared.parts import (
-    count_slider,
-    course_figure,
-    cursor,
-    error_bars,
-    line,
-    log_axis,
-    panel,
-    rounded,
-    signed,
-    two_standard_errors,
-)
-from ._shared.text import heading, label
+from ._shared.parts import area, course_figure, cursor, line, log_axis, panel
+from ._shared.sliders import count_slider
+from ._shared.text import heading, label, rounded, signed
 from .style import BLUE, GREEN, GREY, ORANGE, PURPLE
 
 
@@ -35,6 +25,11 @@ def _summary(excess: Floats) -> Floats:
 
 def _k(N: int, alpha: float) -> int:
     return round(N**alpha)
+
+
+def _along(sizes: tuple[int, ...], summaries: list[Floats], alpha: float) -> Floats:
+    """The mean and its margin at each N, with k = N^α."""
+    return np.transpose([s[:, _k(N, alpha) - 1] for N, s in zip(sizes, summaries, strict=True)])
 
 
 _MIXTURE_SIZES = (10, 30, 100, 300, 1000, 3000, 10_000)
@@ -63,17 +58,13 @@ def consistency() -> live.LiveFigure:
             "2R*(1 − R*)": (2 * bayes * (1 - bayes), GREY),
         }
         for name, (level, colour) in levels.items():
-            ax.axhline(
-                level, color=colour, linewidth=1.5, linestyle="-" if colour == PURPLE else "--"
-            )
+            ax.axhline(level, color=colour, linewidth=1.5, ls="-" if colour == PURPLE else "--")
             label(ax, 13_500, level, f"{name} {level:.3f}", color=colour, va="center", zorder=1)
         bars, curve = line(ax, color=ORANGE, linewidth=1.3), line(ax, "o-", color=ORANGE)
         title, move = heading(ax, color=ORANGE), cursor(ax)
 
         def update(alpha: float, N: int) -> dict[str, float]:
-            excess, margin = np.transpose(
-                [t[:, _k(n, alpha) - 1] for n, t in zip(_MIXTURE_SIZES, tables, strict=True)]
-            )
+            excess, margin = _along(_MIXTURE_SIZES, tables, alpha)
             curve.set_data(_MIXTURE_SIZES, bayes + excess)
             bars.set_data(*error_bars(_MIXTURE_SIZES, bayes + excess, margin))
             move(N)
@@ -85,17 +76,16 @@ def consistency() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {"alpha": live.slider(0.0, 0, 1, 0.05, label="α"), "N": live.steps(10_000, _MIXTURE_SIZES)},
         "With one neighbour, the risk levels off near 0.29 as the sample grows: above the Bayes "
         "error, and below Cover and Hart's bound.",
+        alpha=live.slider(0.0, 0, 1, 0.05, label="α"),
+        N=live.steps(10_000, _MIXTURE_SIZES),
     )
 
 
-_SIZES, _INPUTS, _TARGETS = (
-    (32, 128, 512, 2048, 8192),
-    (1, 2, 4, 8),
-    ("hard at every N", "one smooth wave"),
-)
+_SIZES = 32, 128, 512, 2048, 8192
+_INPUTS = 1, 2, 4, 8
+_TARGETS = "hard at every N", "one smooth wave"
 
 
 def _wave(X: Floats, frequency: float) -> Floats:
@@ -118,23 +108,18 @@ def rates_of_knn() -> live.LiveFigure:
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.95, 7.8)
-        log_axis(ax, "x", (28, 9500), list(_SIZES))
-        log_axis(ax, "y", (1.5e-4, 1.5), [0.001, 0.01, 0.1, 1])
-        ax.set(xlabel="training points, $N$", ylabel="excess squared error")
+        log_axis(ax, "x", (28, 9500), list(_SIZES), "training points, $N$")
+        log_axis(ax, "y", (1.5e-4, 1.5), [0.001, 0.01, 0.1, 1], "excess squared error")
         ax.grid(color="#ececec")
         guide, best = line(ax, "--", color=PURPLE), line(ax, "s:", color=GREY, markersize=5)
-        bars, curve = (
-            line(ax, color=ORANGE, linewidth=1.3),
-            line(ax, "o-", color=ORANGE, linewidth=3),
-        )
+        bars = line(ax, color=ORANGE, linewidth=1.3)
+        curve = line(ax, "o-", color=ORANGE, linewidth=3)
         ours_text, best_text = heading(ax, line=1, color=ORANGE), heading(ax, color=GREY)
         guide_text = heading(ax, line=1, x=1, ha="right", color=PURPLE)
 
         def update(alpha: float, p: int, target: str) -> dict[str, float]:
             ours = [tables[p, target, N] for N in _SIZES]
-            excess, margin = np.transpose(
-                [t[:, _k(N, alpha) - 1] for N, t in zip(_SIZES, ours, strict=True)]
-            )
+            excess, margin = _along(_SIZES, ours, alpha)
             least, minimax = np.array([table[0].min() for table in ours]), -2 / (p + 2)
             curve.set_data(sizes, excess)
             bars.set_data(*error_bars(sizes, excess, margin))
@@ -150,13 +135,11 @@ def rates_of_knn() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {
-            "alpha": live.slider(0.5, 0, 1, 0.05, label="α"),
-            "p": live.steps(2, _INPUTS),
-            "target": live.choice(_TARGETS),
-        },
         "On logarithmic axes, the excess error of k-NN with two inputs falls along a line of slope "
         "near minus one half, as the theory says.",
+        alpha=live.slider(0.5, 0, 1, 0.05, label="α"),
+        p=live.steps(2, _INPUTS),
+        target=live.choice(_TARGETS),
     )
 
 
@@ -168,8 +151,7 @@ def two_coins() -> live.LiveFigure:
         ax = panel(figure, 0.3, 4.3)
         ax.set(xlim=(0, 1), ylim=(0, 1.08), yticks=[], xlabel="fraction of heads")
         ax.spines["left"].set_visible(False)
-        overlap = Polygon([[0, 0]], facecolor="#c9c9c9")
-        ax.add_artist(overlap)
+        overlap = area(ax, facecolor="#c9c9c9")
         laws = line(ax, color=BLUE, linewidth=1.8), line(ax, color=ORANGE, linewidth=1.8)
         title, overlap_text = heading(ax, line=1), heading(ax, color=GREY)
         errors = panel(figure, 5.55, 3.1)
@@ -200,7 +182,8 @@ def two_coins() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {"N": count_slider(100, 10, 10_000), "gap": live.slider(0.05, 0.01, 0.25, 0.01, label="ε")},
         "The binomial laws of two coins overlap. Half the overlap is the least error of any test "
         "between them, and it stays large until there are enough flips.",
+        N=count_slider(100, 10, 10_000),
+        gap=live.slider(0.05, 0.01, 0.25, 0.01, label="ε"),
     )

@@ -130,3 +130,27 @@ def test_regression_samples_scatter_around_their_means_and_extend(draw, mean, si
     X, y = draw(20_000, seed=3)
     assert [np.mean(y - mean(X)), np.std(y - mean(X))] == approx([0, sigma], abs=0.008)
     assert np.array_equal(draw(7, seed=3)[1], y[:7])
+
+
+@pytest.mark.parametrize(("prior", "cost"), [(0.5, 1), (0.2, 1), (0.5, 6), (0.9, 0.25)])
+def test_the_bayes_risk_of_two_gaussians_under_a_cost_and_a_prior(prior, cost):
+    cut = 0.5 + 0.25 * np.log((1 - prior) / (cost * prior))
+    alarms, misses = norm.sf(cut, 0, 0.5), norm.cdf(cut, 1, 0.5)
+    expected = {
+        "threshold": 1 / (1 + cost),
+        "risk": (1 - prior) * alarms + cost * prior * misses,
+        "error_rate": (1 - prior) * alarms + prior * misses,
+        "false_alarm_rate": alarms,
+        "miss_rate": misses,
+    }
+    mixture = datasets.Mixture([[0, 0], [1, 0]], 0.25, prior)
+    assert mixture.bayes_risk(cost) == approx(expected, abs=2e-4)
+
+
+def test_a_fit_that_changes_its_points_does_not_spoil_the_next_risk(book):
+    def in_place(X):
+        X -= 1
+        return X[:, 1]
+
+    exact = book.mixture.linear_risk([-1, 0, 1], 0)
+    assert [book.mixture.risk(in_place, 0) for _ in range(2)] == approx([exact] * 2, abs=1e-4)

@@ -1,9 +1,13 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from pytest import approx
 from sklearn.metrics.pairwise import rbf_kernel
 
 from slt_helpers import descent
+
+from ..oracles.descent import digit_fit
 
 BETA = 1 / np.arange(1, 31)
 
@@ -61,3 +65,13 @@ def test_fourier_features_are_nested_and_tend_to_the_gaussian_kernel():
 def test_bad_arguments_are_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_the_digits_experiment_against_separate_fits():
+    tables = descent.DigitsExperiment().run(70, 100, [0, 0.1], [0, 0.2, 0.3])
+    for (i, ridge), (j, wrong) in product(enumerate([0, 0.1]), enumerate([0, 0.2, 0.3])):
+        tuning, numbers = digit_fit(70, 100, ridge, wrong)
+        found = {name: table[i, j] for name, table in tables.items()}
+        assert found == approx(numbers | {"tuning_error": tuning})
+    with pytest.raises(ValueError, match=r"N = 401.*at most 400"):
+        descent.DigitsExperiment().run(70, 401)

@@ -65,3 +65,19 @@ def test_bad_arguments_are_named(call, message):
 def test_rounding_does_not_break_a_tie_between_decisions():
     assert losses.bayes_decision([0.6, 0.4], [[0, 2], [3, 0]]) == 0
     assert losses.bayes_decision([0.95, 0.05], [[0, 1], [19, 0]]) == 0
+
+
+@given(st.integers(0, 10**6), st.integers(2, 4))
+def test_risk_is_the_sum_over_points_and_classes_and_bayes_makes_it_least(seed, K):
+    rng = np.random.default_rng(seed)
+    joint, cost = rng.dirichlet(np.ones(5 * K)).reshape(5, K), rng.random((K, K + 1))
+    decision = rng.integers(K + 1, size=5)
+    by_hand = sum(joint[i, g] * cost[g, decision[i]] for i, g in np.ndindex(5, K))
+    assert losses.risk(joint, decision, cost) == approx(by_hand)
+    best = losses.bayes_decision(joint / joint.sum(axis=1, keepdims=True), cost)
+    assert losses.risk(joint, best, cost) <= by_hand + 1e-12
+    assert losses.risk(joint, joint.argmax(axis=1)) == approx(1 - joint.max(axis=1).sum())
+    with pytest.raises(ValueError, match="decision must hold whole numbers from 0"):
+        losses.risk(joint, np.full(5, 0.5))
+    with pytest.raises(ValueError, match="sum to 1"):
+        losses.risk(joint / 2, best)

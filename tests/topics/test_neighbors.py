@@ -70,6 +70,25 @@ def test_ties_share_their_places_in_every_method(N, p, spread, classes, metric, 
     assert model.leave_one_out_each_k()[:, -1] == approx(left_out)
 
 
+@pytest.mark.parametrize("spread", [3, 40, 10**6])
+@pytest.mark.parametrize("classes", [2, 5])
+def test_ties_and_folds_in_a_sample_large_enough_for_the_tree(spread, classes):
+    rng, k = np.random.default_rng(spread), 5
+    X, y = rng.integers(spread, size=(3000, 2)), rng.integers(classes, size=3000)
+    model, fold = KNN(k).fit(X / 10, y), rng.integers(3, size=3000)
+    one, each, folded = (
+        model.predict(X / 10),
+        model.predict_each_k(X / 10),
+        model.leave_one_out_each_k(fold=fold),
+    )
+    for i in range(0, 3000, 100):
+        distance, others = np.sum((X - X[i]) ** 2, axis=1), fold != fold[i]
+        assert one[i] == approx(exact_average(distance, y, k))
+        for j in range(k):
+            assert each[i, j] == approx(exact_average(distance, y, j + 1))
+            assert folded[i, j] == approx(exact_average(distance[others], y[others], j + 1))
+
+
 def test_a_tied_vote_is_class_zero():
     fit = KNN(2).fit([0, 1], [1, 0]).predict([0])
     assert (fit[0], losses.classify(fit)[0]) == (0.5, 0)

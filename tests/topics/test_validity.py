@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pytest
 from pytest import approx
-from scipy.stats import binom, multinomial, poisson
+from scipy.stats import beta, binom, multinomial, poisson
 
 from slt_helpers import bounds, figures
 from slt_helpers.figures._11_hoeffding_bennett_bernstein import _tail_curves
@@ -135,3 +135,24 @@ def test_the_moment_behind_pac_bayes(n):
     assert binom.pmf(errors, n, errors / n).sum() <= 2 * np.sqrt(n)
     covered = bounds.worst_coverage(partial(bounds.pac_bayes, divergence=0), n)
     assert covered >= 0.95
+
+
+@pytest.mark.parametrize(("n", "rate"), [(10, 0.3), (100, 0.05), (70, 0.5)])
+def test_the_exact_tail_counts_a_deviation_that_is_reached_exactly(n, rate):
+    law, mean = binom.pmf(np.arange(n + 1), n, rate), round(n * rate)
+    for steps in range(mean + 2):
+        for deviation in steps / n, max(steps - 0.5, 0) / n:
+            assert bounds.exact_tail(deviation, n, rate) == approx(law[mean + steps :].sum())
+            below = law[: mean - steps + 1].sum()
+            assert bounds.exact_tail(deviation, n, rate, below=True) == approx(below)
+
+
+def test_the_winners_coverage_against_simulated_winners():
+    best = np.random.default_rng(0).binomial(40, 0.3, (20_000, 8)).min(axis=1)
+    for delta in 0.1, 0.1 / 8:
+        covered = np.mean(beta.isf(delta, best + 1, 40 - best) >= 0.3)
+        assert bounds.winners_coverage(8, 40, 0.3, delta) == approx(covered, abs=0.01)
+    assert bounds.winners_coverage(100, 100, 0.5) == approx(0.011, abs=5e-4)
+    models = np.array([1, 10, 10**6])
+    assert (bounds.winners_coverage(models, 500, 0.2, 0.05 / models) >= 0.95).all()
+    assert list(bounds.winners_coverage(9, 5, 1) + bounds.winners_coverage([9], 5, 0)) == [2]

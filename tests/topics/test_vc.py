@@ -83,3 +83,23 @@ def test_the_gap_bound():
 def test_mistakes_are_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("n", [1, 2, 9, 30])
+def test_thresholds_need_no_table_for_their_rademacher_complexity(n):
+    table = vc.labellings("two-way thresholds", range(n))
+    assert vc.threshold_rademacher(n, 600, seed=1) == approx(vc.rademacher(table, 600, seed=1))
+    assert vc.threshold_rademacher(2) == 1
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_uniform_gap_against_every_cut_with_repeated_inputs(seed):
+    rng, cuts = np.random.default_rng(seed), np.arange(-1, 8.0)
+    x, y, risks = rng.integers(12, size=9) / 2, rng.integers(2, size=9), rng.random(9)
+    gaps = [
+        abs(np.interp(cut, cuts, risks) - np.mean((x > cut) != y))
+        for cut in np.arange(-1000, 7001) / 1000
+    ]
+    assert vc.uniform_gap(x, y, cuts, risks) == approx(max(gaps), abs=1e-3)
+    with pytest.raises(ValueError, match="increasing"):
+        vc.uniform_gap(x, y, cuts[::-1], risks)

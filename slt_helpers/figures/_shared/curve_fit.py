@@ -1,5 +1,7 @@
 """The picture of a curve fitted to the chirp, which chapters 06 to 08 share."""
 
+from typing import Self
+
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -29,9 +31,10 @@ class CurveFit:
         self._fit = line(ax, color=GREEN, linewidth=2.6)
         self._points = line(ax, "o", color=GREY, markeredgewidth=0)
 
-    def legend(self) -> None:
+    def legend(self) -> Self:
         heading(self.ax, "— fit", line=1, x=1, ha="right", color=GREEN)
         heading(self.ax, "- - truth", x=1, ha="right", color=PURPLE)
+        return self
 
     def show(self, x: Floats, y: Floats, fit: Floats, at_x: Floats | None = None) -> None:
         """Draw a sample, and a fit on GRID. A spiky fit needs its values `at_x` as well."""

@@ -2,11 +2,11 @@
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.patches import Polygon
 
 from ..._numerics.checks import Floats, Ints
 from ..style import BLUE, INK, ORANGE
-from .parts import line, panel, segments
+from .bars import segments
+from .parts import area, line, panel
 from .text import heading, label
 
 
@@ -30,8 +30,7 @@ class ErrorCurves:
             label(ax, 1, 1.03, str(k), transform=top, ha="center", size=12) for k in self._ks
         ]
         self._k_ticks = line(ax, color=INK, linewidth=0.8, transform=top, clip_on=False)
-        self._band = Polygon([[1, 0]], color=ORANGE, alpha=0.3, linewidth=0)
-        ax.add_artist(self._band)
+        self._band = area(ax, color=ORANGE, alpha=0.3, linewidth=0)
         self._cursor = line(ax, ":", color=INK, linewidth=1.5, transform=top)
         self._curves = line(ax, color=BLUE, linewidth=1.8), line(ax, color=ORANGE, linewidth=1.4)
         self._dots = [

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from contourpy import contour_generator
@@ -11,7 +11,7 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from numpy.typing import ArrayLike
 
-from ... import datasets, neighbors
+from ... import datasets, losses, neighbors
 from ..._numerics.checks import Floats, Ints
 from ..style import BLUE, INK, ORANGE, PALE_BLUE, PALE_ORANGE
 from .parts import line
@@ -65,7 +65,7 @@ sample = lru_cache(maxsize=8)(datasets.esl_mixture)
 
 
 @lru_cache(maxsize=1)
-def _mass() -> Floats:
+def _joint() -> Floats:
     area = np.gradient(PLANE.mesh[0], axis=1) * np.gradient(PLANE.mesh[1], axis=0)
     mass = sample().mixture.joint_density(PLANE.points) * area.reshape(-1, 1)
     return mass / mass.sum()
@@ -73,7 +73,7 @@ def _mass() -> Floats:
 
 def risk_on_plane(fit: Floats, threshold: float = 0.5) -> float:
     """`Mixture.risk` for a fit already evaluated on PLANE. The coarser sum is within 0.002."""
-    return float(np.where(fit > threshold, _mass()[:, 0], _mass()[:, 1]).sum())
+    return losses.risk(_joint(), fit > threshold)
 
 
 def knn_on_plane(k: int, N: int = 200, seed: int = 0, metric: str = "euclidean") -> Floats:
@@ -122,7 +122,7 @@ class ClassMap:
             )
         ]
 
-    def legend(self, names: tuple[str, str] = ("class 0", "class 1")) -> None:
+    def legend(self, names: tuple[str, str] = ("class 0", "class 1")) -> Self:
         """Say what the two markers mean, in the strip below the map."""
         at = self.ax.get_position()
         corners: list[tuple[float, Any]] = [(at.x0, "lower left"), (at.x1, "lower right")]
@@ -132,6 +132,7 @@ class ClassMap:
             )
             legend.legend_handles[0].set(markersize=8)  # type: ignore[union-attr]
             legend.get_texts()[0].set(text=name, parse_math=False)
+        return self
 
     def show_points(self, X: Floats, y: Ints, scale: float = 1) -> float:
         """Draw the sample, smaller the more points it has. Returns the markers' size."""

@@ -12,12 +12,9 @@ from ..._numerics import checks
 from ..._numerics.checks import Floats, Ints
 from ..style import GREY
 from .error_curves import ErrorCurves, error_rates
-from .maps import (
-    PLANE_METRICS,
-    ClassMap,
-    Grid,
-)
-from .parts import course_figure, panel, threshold_slider
+from .maps import PLANE_METRICS, ClassMap, Grid
+from .parts import course_figure, panel
+from .sliders import threshold_slider
 from .text import heading
 
 MOST_POINTS, LARGEST_K = 10_000, 200  # for a user's own data
@@ -61,10 +58,8 @@ def explore_own_data(X: ArrayLike, y: ArrayLike) -> live.LiveFigure:
         ):
             axis.set_label_text(_shortened(column, 26), parse_math=False)
         plane.show_points(points, labels)
-        title, hint = (
-            heading(plane.ax, x=1, ha="right"),
-            heading(plane.ax, line=1.2, x=-0.22, size=12, color=GREY),
-        )
+        title = heading(plane.ax, x=1, ha="right")
+        hint = heading(plane.ax, line=1.2, x=-0.22, size=12, color=GREY)
         curves = ErrorCurves(figure, N, 1, "leave-one-out")
         if len(np.unique(points, axis=0)) < N:
             curves.ax.set_xlabel("$N/k$ (some points coincide)")
@@ -86,13 +81,11 @@ def explore_own_data(X: ArrayLike, y: ArrayLike) -> live.LiveFigure:
 
     return course_figure(
         setup,
-        {
-            "k": live.slider(min(15, (most + 1) // 2), 1, most),
-            "threshold": threshold_slider(),
-            "metric": live.choice(PLANE_METRICS),
-        },
         "The map of k nearest neighbours on the given data, beside its training error and "
         "leave-one-out error for every k.",
+        k=live.slider(min(15, (most + 1) // 2), 1, most),
+        threshold=threshold_slider(),
+        metric=live.choice(PLANE_METRICS),
     )
 
 

@@ -81,6 +81,25 @@ def legend(
     ]
 
 
+def signed(number: float) -> str:
+    """Two decimals, with a true minus sign and never a negative zero."""
+    return f"{number:z.2f}".replace("-", "−")
+
+
+def rounded(number: float) -> str:
+    """Three significant figures, for a quantity that may be anything from tiny to infinite."""
+    if number == np.inf:
+        return "∞"
+    if number == 0 or 1e-3 <= number < 1e5:
+        return f"{number:#.3g}" if 0 < number < 99.95 else f"{number:,.0f}"
+    leading, exponent = f"{number:.1e}".split("e")
+    return f"{leading}×10{raised(int(exponent))}"
+
+
+def raised(exponent: int) -> str:
+    return str(exponent).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
 def _inches_high(ax: Axes) -> float:
     return ax.get_position().height * ax.figure.bbox.height / ax.figure.dpi
 

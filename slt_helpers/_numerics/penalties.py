@@ -1,0 +1,54 @@
+"""The solvers of penalized.py that have no closed form."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.optimize import nnls
+
+from .checks import Floats
+
+
+def lasso_slopes(X: Floats, y: Floats, penalty: float) -> Floats:
+    """The β that minimises ‖y − Xβ‖² + penalty · Σ |βⱼ|, with true zeros, for centred X and y.
+
+    The fitted vector z is the shortest with |Xᵀ(y − z)| ≤ penalty/2, and the slopes are the
+    multipliers of those constraints. Non-negative least squares solves that exactly (Lawson and
+    Hanson's "least distance programming"), where coordinate descent would only come close.
+    """
+    scale, both = np.linalg.norm(y) or 1, np.hstack([X, -X])
+    correlation = both.T @ y
+    if penalty < 2e-10 * correlation.max():
+        raise ValueError(
+            f"penalty = {penalty:g} is lost in rounding at the scale of this X and y: "
+            f"it must be 0, or at least {2e-10 * correlation.max():.2g}"
+        )
+    limit = (correlation - penalty / 2) / scale
+    system = np.vstack([both, limit])
+    units = np.linalg.norm(system, axis=0)
+    u = nnls(system / units, np.append(np.zeros(len(y)), 1), maxiter=100 * len(units))[0]
+    positive, negative = np.split(scale * u / units / (1 - limit / units @ u), 2)
+    return positive - negative
+
+
+def well_scaled(X: Floats, penalty: float) -> tuple[Floats, Floats, Callable[[Floats], Floats]]:
+    """The same penalised problem, in coordinates where no column dwarfs another.
+
+    Returns the centred design with a column of ones, the penalty on each of its coefficients,
+    and the function that turns those back into a slope for each column of X.
+    """
+    mean = X.mean(axis=0)
+    unit = np.hypot(X.std(axis=0), np.sqrt(penalty))
+    unit[unit <= 1e-14 * np.abs(mean)] = np.inf  # a constant column, up to rounding
+    design = np.column_stack([np.ones(len(X)), (X - mean) / unit])
+    return design, np.append(0, penalty / unit**2), lambda beta: beta[1:] / unit
+
+
+def descend(loss: Callable[[Floats], float], step: Callable[[Floats], Floats], p: int) -> Floats:
+    """From β = 0, take steps until they gain nothing. A step that overshoots is halved."""
+    beta, gain = np.zeros(p), np.inf
+    while gain > 1e-12 * loss(beta):
+        change = step(beta)
+        while (gain := loss(beta) - loss(beta + change)) < 0:
+            change /= 2
+        beta = beta + change
+    return beta

@@ -1,0 +1,28 @@
+"""Many separate segments drawn by one line, which is much faster than a line for each."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..._numerics.checks import Floats
+
+
+def segments(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+    """Data for one Line2D that draws each row of x and y as a separate segment."""
+    both = np.array(np.broadcast_arrays(x, y), dtype=float)
+    xs, ys = np.pad(both, ((0, 0), (0, 0), (0, 1)), constant_values=np.nan).reshape(2, -1)
+    return xs, ys
+
+
+def stem_segments(x: ArrayLike, heights: Floats) -> tuple[Floats, Floats]:
+    """Data for one Line2D that draws a segment from 0 up to each height."""
+    return segments(np.reshape(x, (-1, 1)), np.outer(heights, [0, 1]))
+
+
+def error_bars(x: ArrayLike, y: Floats, margin: Floats) -> tuple[Floats, Floats]:
+    """Data for one Line2D that draws a segment from y − margin to y + margin at each x."""
+    return segments(np.reshape(x, (-1, 1)), np.column_stack([y - margin, y + margin]))
+
+
+def two_standard_errors(draws: Floats, axis: int = 0) -> Floats:
+    """The margin of a simulated mean, over the draws along this axis."""
+    return 2 * draws.std(axis=axis, ddof=1) / np.sqrt(draws.shape[axis])
