@@ -22,6 +22,11 @@ def densities(X):
     return each[:10].mean(axis=0), each[10:].mean(axis=0)
 
 
+def posterior(X):
+    g0, g1 = densities(X)
+    return g1 / (g0 + g1)
+
+
 @cache
 def lattice():
     """Points in steps of 0.04 wherever the mixture has mass, and each class's mass at them."""

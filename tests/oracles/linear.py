@@ -37,10 +37,14 @@ def collinear(angle):
     }, None
 
 
-def outlier(x, y):
+def thirteen_points(x, y):
     xs = np.linspace(0, 4, 12)
     ys = np.append(1 + xs / 2 + 0.3 * np.random.default_rng(1).standard_normal(12), y)
-    xs = np.append(xs, x)
+    return np.append(xs, x), ys
+
+
+def outlier(x, y):
+    xs, ys = thirteen_points(x, y)
     slope, intercept = np.polyfit(xs, ys, 1)
     leverage = (1 + (x - xs.mean()) ** 2 / xs.var()) / 13
     return {"slope": slope, "leverage": leverage, "residual": y - intercept - slope * x}, None

@@ -2,6 +2,7 @@
 
 import numpy as np
 from pytest import approx
+from scipy.spatial.distance import cdist
 from sklearn.neighbors import KNeighborsRegressor
 
 from slt_helpers import datasets
@@ -17,6 +18,13 @@ def knn_model(X, y, k, metric="euclidean"):
     else:
         model, to = KNeighborsRegressor(k, metric=metric.replace("max", "chebyshev")), np.asarray
     return model.fit(to(X), y), to
+
+
+def error_for_each_k(X, y, at, labels, threshold, metric, skip=0):
+    """By sorting all distances. With skip=1 at the sample's own points, each is left out."""
+    ranked = y[cdist(at, X, metric).argsort(axis=1)[:, skip:]]
+    averages = ranked.cumsum(axis=1) / np.arange(1, ranked.shape[1] + 1)
+    return np.mean((averages > threshold) != labels[:, None], axis=0)
 
 
 def knn(k, N=200, threshold=0.5, seed=0, metric="euclidean"):
@@ -41,10 +49,14 @@ def explorer(k, N, threshold, metric, seed):
     }, rule
 
 
-def luck(m):
+def fifty_test_errors(m):
     new = BOOK.mixture.sample(100_000, seed=2000)
     X, y = new.X.reshape(50, -1, 2)[:, :m].reshape(-1, 2), new.y.reshape(50, -1)[:, :m]
-    errors = np.mean(knn(15)[1](X).reshape(50, m) != y, axis=1)
+    return np.mean(knn(15)[1](X).reshape(50, m) != y, axis=1)
+
+
+def luck(m):
+    errors = fifty_test_errors(m)
     return {
         "risk": approx(0.2499, abs=1e-3),
         "lowest": errors.min(),

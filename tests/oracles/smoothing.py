@@ -24,7 +24,8 @@ def surface(view, basis, size, N):
     return {"features": rank, "rss": rss, "excess": np.mean(error**2)}, None
 
 
-def kernels(bandwidth, N, seed):
+def kernel_curves(bandwidth, N, seed):
+    """The sample, and on GRID the true density, its estimate and the regression."""
     draws = np.random.default_rng(seed).standard_normal((N, 2))
     x = np.resize([0.3, 0.75], N) + np.resize([0.12, 0.06], N) * draws[:, 0]
     density = (stats.norm.pdf(GRID, 0.3, 0.12) + stats.norm.pdf(GRID, 0.75, 0.06)) / 2
@@ -33,8 +34,14 @@ def kernels(bandwidth, N, seed):
     def gaussian(d):
         return np.exp((d[:, :1] ** 2 - d**2) / (2 * bandwidth**2))
 
-    model = KNeighborsRegressor(N, weights=gaussian).fit(x[:, None], truth(x) + 0.3 * draws[:, 1])
-    error = (model.predict(GRID[:, None]) - truth(GRID)) ** 2
+    y = truth(x) + 0.3 * draws[:, 1]
+    model = KNeighborsRegressor(N, weights=gaussian).fit(x[:, None], y)
+    return x, y, density, guess, model.predict(GRID[:, None])
+
+
+def kernels(bandwidth, N, seed):
+    _, _, density, guess, fit = kernel_curves(bandwidth, N, seed)
+    error = (fit - truth(GRID)) ** 2
     return {
         "density_error": np.mean((guess - density) ** 2),
         "excess": error @ density / density.sum(),

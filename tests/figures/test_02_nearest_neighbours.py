@@ -1,0 +1,205 @@
+"""What the figures of chapter 02 draw."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.colors import same_color
+from matplotlib.path import Path
+from pytest import approx
+from scipy.spatial.distance import cdist
+
+from slt_helpers import datasets, figures
+from slt_helpers.figures.style import BLUE, GREY, INK, ORANGE, PALE_BLUE, PALE_ORANGE, PURPLE
+
+from ..oracles.datasets import posterior
+from ..oracles.neighbors import error_for_each_k, explorer, knn, knn_model, neighbourhoods
+from ..support.drawn import drawn
+from ..support.pictures import (
+    assert_in_view,
+    assert_map_shows,
+    assert_regions_are,
+    assert_sample_is,
+    assert_ticks_are_true,
+    axis_names,
+    class_names,
+    cursor_at,
+    move,
+    patch,
+    place_of,
+    shapes,
+    texts,
+    uprights,
+    written,
+    xy,
+)
+
+
+def assert_knn_map(ax, k, N, seed, threshold=0.5):
+    data, (numbers, rule) = datasets.esl_mixture(N, seed), knn(k, N, threshold, seed)
+    assert_sample_is(ax, data.X, data.y)
+    assert_regions_are(ax, rule)
+    errors = [approx(numbers["training_error"], abs=5e-4), numbers["risk"]]
+    assert written(ax, "training error {}, risk {}") == errors
+
+
+def test_figure_2_2_draws_the_map_and_the_average_along_one_line():
+    live, data = figures.knn_map(), datasets.esl_mixture(90, 5)
+    plane, ax = live.figure.axes
+    move(live, N=90, seed=5, k=9, threshold=0.35)
+    assert_knn_map(plane, k=9, N=90, seed=5, threshold=0.35)
+    assert "9-NN, N = 90, threshold 0.35" in texts(plane)
+
+    cut = drawn(plane, INK, linestyle=":")
+    assert cut[:, 0] == approx(1, abs=0.02)
+    assert ax.get_ylim() == plane.get_ylim() == approx(cut[[0, -1], 1], abs=0.05)
+    model, _ = knn_model(data.X, data.y, 9)
+    assert drawn(ax, INK) == xy(model.predict(cut), cut[:, 1])
+    assert drawn(ax, PURPLE) == xy(posterior(cut), cut[:, 1])
+    assert texts(ax) == {"— the k-NN average": INK, "- - the true η(x)": PURPLE}
+    left, right = patch(ax, facecolor=PALE_ORANGE).get_bbox().intervalx
+    assert left == 0.35 and right > ax.get_xlim()[1] > 1
+    assert same_color(ax.get_facecolor(), PALE_BLUE)
+
+
+def test_figure_2_3_draws_the_map_and_a_voronoi_cell_for_each_point():
+    live = figures.voronoi()
+    plane, tiles = live.figure.axes
+    move(live, k=5)
+    for N, seed in (60, 0), (60, 3):
+        move(live, N=N, seed=seed)
+        data = datasets.esl_mixture(N, seed)
+        assert_sample_is(tiles, data.X, data.y)
+        assert_map_shows(live, tiles, knn_model(data.X, data.y, 1)[0].predict)
+        for g, cells in enumerate(tiles.patches[-2:]):
+            assert cells.get_visible()
+            for point, corners in zip(data.X[data.y == g], shapes(cells), strict=True):
+                assert Path(corners).contains_point(point)
+                # No other point is nearer to a corner, and at least one other is as near.
+                corners = corners[[tiles.viewLim.contains(*corner) for corner in corners]]
+                own = np.linalg.norm(corners - point, axis=1)
+                assert np.sort(cdist(corners, data.X))[:, :2] == xy(own, own)
+    assert_knn_map(plane, k=5, N=60, seed=3)
+    assert "5-NN, N = 60" in texts(plane)
+
+
+@pytest.fixture(scope="module")
+def close_up():
+    return figures.neighbourhoods()
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "mahalanobis", "manhattan", "max"])
+def test_the_drawn_neighbourhood_holds_k_points(close_up, book, metric):
+    move(close_up, stretch=2, k=21, metric=metric)
+    near, plane = close_up.figure.axes
+    ball, centre = patch(near, facecolor="#ececec"), np.array([1, 0.5])
+    counts = [
+        ball.get_path().contains_points(centre + (book.X - centre) * s).sum()
+        for s in (1.0001, 0.9999)
+    ]
+    assert counts == [20, 21]
+
+    numbers, rule = neighbourhoods(metric, 2, 21)
+    _, to = knn_model(book.X * [1, 2], book.y, 21, metric)
+    (edge,), order = shapes(ball), {"manhattan": 1, "max": np.inf}.get(metric, 2)
+    assert np.linalg.norm(to((edge - centre) * [1, 2]), order, axis=1) == approx(numbers["radius"])
+    assert_regions_are(plane, rule)
+    for ax in near, plane:
+        assert_sample_is(ax, book.X, book.y)
+        assert drawn(ax, INK, marker="+") == xy([1], [0.5])
+    vote = f"{round(21 * numbers['average'])} orange: average {numbers['average']:.2f}"
+    assert texts(near).keys() == {"Close-up: the nearest 21", vote}
+    assert f"{metric.capitalize()}, x₂ stretched × 2" in texts(plane)
+    assert written(plane, "risk {}") == numbers["risk"]
+
+
+def assert_error_curves(ax, N, k, training, held_out, name):
+    freedom = N / np.arange(1, len(training) + 1)
+    for colour, marker, errors in (BLUE, "D", training), (ORANGE, "v", held_out):
+        assert drawn(ax, colour, linestyle="-") == xy(freedom, errors)
+        assert drawn(ax, colour, marker=marker) == xy([N / k], [errors[k - 1]])
+    assert cursor_at(ax) == approx(N / k)
+    assert texts(ax)[f"◆ training error {training[k - 1]:.3f}"] == BLUE
+    assert texts(ax)[f"▼ {name} error {held_out[k - 1]:.3f}"] == ORANGE
+
+    along_the_top = [int(text) for text in texts(ax) if text.isdigit()]
+    assert along_the_top == [1, 3, 7, 15, 45]
+    places = [N / tick for tick in along_the_top]
+    assert [place_of(ax, str(tick))[0] for tick in along_the_top] == approx(places)
+    assert uprights(drawn(ax, INK, linestyle="-"))[:, 0] == approx(places)
+    assert ax.get_xscale() == "log"
+    assert_ticks_are_true(ax.xaxis)
+    assert axis_names(ax) == ("degrees of freedom $N/k$", "error rate")
+    assert_in_view(ax, drawn(ax, BLUE, linestyle="-"), drawn(ax, ORANGE, linestyle="-"))
+
+
+@pytest.fixture(scope="module")
+def figure_2_4():
+    return figures.knn_explorer()
+
+
+def test_figure_2_4_draws_the_reference_values(figure_2_4, reference):
+    figure_2_4.reset()
+    ax = figure_2_4.figure.axes[1]
+    training, test = (drawn(ax, colour, linestyle="-") for colour in (BLUE, ORANGE))
+    for row in reference["knn"]:
+        k = row["k"]
+        figure_2_4.set(k=k)
+        assert figure_2_4.numbers["risk"] == approx(row["risk"], abs=1e-3)
+        assert training[k - 1] == approx([200 / k, row["training_error"]])
+        assert test[k - 1] == approx([200 / k, row["risk"]], abs=0.013)  # three standard errors
+    assert drawn(ax, BLUE, marker="s") == xy([3], [0.27])
+    assert drawn(ax, ORANGE, marker="s") == xy([3], [0.284], abs=0.013)
+    assert drawn(ax, PURPLE)[:, 1] == approx([0.2076] * 2, abs=1e-4)
+    assert place_of(ax, "Bayes")[1] == approx(0.2076, abs=0.02)
+
+
+def test_figure_2_4_draws_the_errors_for_every_k_with_two_standard_errors(figure_2_4):
+    setting = {"N": 80, "seed": 2, "metric": "manhattan", "threshold": 0.4, "k": 9}
+    move(figure_2_4, **setting)
+    plane, ax = figure_2_4.figure.axes
+    data, (numbers, rule) = datasets.esl_mixture(80, 2), explorer(**setting)
+    assert_sample_is(plane, data.X, data.y)
+    assert_regions_are(plane, rule)
+    assert "9-NN, N = 80" in texts(plane)
+    assert written(plane, "risk {}", GREY) == numbers["risk"]
+
+    training, test = (
+        error_for_each_k(data.X, data.y, at.X, at.y, 0.4, "cityblock")
+        for at in (data, data.mixture.sample(10_000, seed=1000))
+    )
+    assert_error_curves(ax, 80, 9, training, test, "test")
+    band, freedom = patch(ax, facecolor=ORANGE).get_xy(), 80 / np.arange(1, 81)
+    margin = 2 * np.sqrt(test * (1 - test) / 10_000)
+    assert band[:80] == xy(freedom, test - margin)
+    assert band[80:160][::-1] == xy(freedom, test + margin)
+    assert drawn(ax, BLUE, marker="s") == xy([3], [numbers["least_squares_training_error"]])
+    assert drawn(ax, ORANGE, marker="s") == xy([3], [numbers["least_squares_test_error"]])
+    assert drawn(ax, PURPLE)[:, 1] == approx([0.2076] * 2, abs=1e-4)
+
+
+def test_the_explorer_draws_own_data_with_the_error_of_leaving_one_out():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(70, 2))
+    y = (X[:, 0] + X[:, 1] ** 2 + rng.normal(scale=0.5, size=70) > 0.8).astype(int)
+    X = X * [1, 15] + [5, 100]
+    live = figures.knn_explorer(
+        pd.DataFrame(X, columns=["dose", "age"]), np.array(["no", "yes"])[y]
+    )
+    plane, ax = live.figure.axes
+    assert_sample_is(plane, X, y)
+    assert_in_view(plane, X)
+    assert axis_names(plane) == ("dose", "age")
+    assert class_names(live) == {BLUE: "no", ORANGE: "yes"}
+    assert "One input swamps the other: try mahalanobis" in texts(plane)
+
+    move(live, metric="mahalanobis", threshold=0.35, k=7)
+    model, to = knn_model(X, y, 7, "mahalanobis")
+    assert_regions_are(plane, lambda points: model.predict(to(points)) > 0.35)
+    assert texts(plane).keys() == {"7-NN, N = 70"}
+    training, left_out = (
+        error_for_each_k(to(X), y, to(X), y, 0.35, "euclidean", skip)[:69] for skip in (0, 1)
+    )
+    assert_error_curves(ax, 70, 7, training, left_out, "leave-one-out")
+    # These data have no test sample to give a band, and no known Bayes error.
+    assert np.ptp(patch(ax, facecolor=ORANGE).get_xy(), axis=0) == approx([0, 0])
+    assert "Bayes" not in texts(ax)
