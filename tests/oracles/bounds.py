@@ -6,6 +6,7 @@ import numpy as np
 from pytest import approx
 from scipy import stats
 from scipy.optimize import brentq, minimize_scalar
+from scipy.special import rel_entr
 from sklearn.linear_model import LogisticRegression
 
 from slt_helpers import datasets
@@ -19,7 +20,7 @@ def exact(errors, m, delta):
 
 
 def kl(q, r):
-    return stats.entropy([q, 1 - q], [r, 1 - r])
+    return rel_entr(q, r) + rel_entr(1 - q, 1 - r)
 
 
 def kl_inverse(q, allowed):
@@ -36,14 +37,19 @@ def invert(rate, errors, m, delta):
     return {"tail": tail, "bound": exact(errors, m, delta)}, None
 
 
-def coverage(rate, bound, m, delta):
+def every_bound(bound, m, delta):
+    """The named bound after 0, 1, ..., m errors."""
     j = np.arange(m + 1)
-    tops = {
+    return {
         "Clopper-Pearson": lambda: exact(j, m, delta),
         "strict tail": lambda: np.append(0, exact(j[:-1], m, delta)),
         "Wald": lambda: j / m + stats.norm.isf(delta) * np.sqrt(j * (m - j) / m**3),
         "Chernoff": lambda: np.array([kl_inverse(q, -np.log(delta) / m) for q in j / m]),
     }[bound]()
+
+
+def coverage(rate, bound, m, delta):
+    j, tops = np.arange(m + 1), every_bound(bound, m, delta)
     rates = np.minimum(np.append(rate, tops + 1e-13), 1)[:, np.newaxis]
     here, *others = np.sum(stats.binom.pmf(j, m, rates) * (tops >= rates), axis=1)
     return {"coverage": here, "worst_coverage": min(others)}, None
@@ -68,7 +74,8 @@ def certify(m, delta, seed):
     }, None
 
 
-def tails(rate, m, loss, side):
+def loss_law(rate, m, loss):
+    """The chances that m losses add up to 0, ½, 1, ..., and the variance of one."""
     halves = {  # the chances of a loss of 0, ½ and 1
         "0 or 1": [1 - rate, 0, rate],
         "0, ½ or 1": [(1 - rate) ** 2, 2 * rate * (1 - rate), rate**2],
@@ -79,8 +86,12 @@ def tails(rate, m, loss, side):
         if m < 500
         else np.fft.irfft(np.fft.rfft(halves, 2 * m + 2) ** m)
     )
-    v, sign = np.dot(halves, [0, 0.25, 1]) - rate**2, 1 if side == "too high" else -1
-    s, b = 3 * np.sqrt(v * m), 1 - rate if sign > 0 else rate
+    return law, np.dot(halves, [0, 0.25, 1]) - rate**2
+
+
+def tails_at(deviation, rate, m, loss, side):
+    (law, v), sign = loss_law(rate, m, loss), 1 if side == "too high" else -1
+    s, b = m * deviation, 1 - rate if sign > 0 else rate
     u, there = b * s / (m * v), rate + sign * s / m
     return {
         "exact": law[sign * (np.arange(len(law)) / 2 - m * rate) >= s - 1e-9].sum(),
@@ -88,7 +99,11 @@ def tails(rate, m, loss, side):
         "bennett": np.exp(-m * v / b**2 * ((1 + u) * np.log(1 + u) - u)),
         "bernstein": np.exp(-m * v / b**2 * 9 * (1 + u / 3 - np.sqrt(1 + 2 * u / 3))),
         "hoeffding": np.exp(-2 * s**2 / m),
-    }, None
+    }
+
+
+def tails(rate, m, loss, side):
+    return tails_at(3 * np.sqrt(loss_law(rate, m, loss)[1] / m), rate, m, loss, side), None
 
 
 def margins(m, rate, delta):
@@ -108,32 +123,48 @@ def margins(m, rate, delta):
     return {name: min(top, 1) for name, top in tops.items()}, None
 
 
-def peeking(m, seed, rate):
-    def misses(errors, n):
-        smaller = np.minimum(stats.binom.cdf(errors, n, rate), stats.binom.sf(errors - 1, n, rate))
-        return smaller < 0.025, (n + 1) * stats.binom.pmf(errors, n, rate) < 0.05
+def misses(errors, n, rate):
+    """Whether the Clopper-Pearson interval misses the rate, and whether the sequence does."""
+    smaller = np.minimum(stats.binom.cdf(errors, n, rate), stats.binom.sf(errors - 1, n, rate))
+    return smaller < 0.025, (n + 1) * stats.binom.pmf(errors, n, rate) < 0.05
 
-    alive = np.ones((2, 1))
+
+def chances_of_a_miss(m, rate):
+    """For each of those two, a row: the chance of a miss within 1, 2, ..., m points."""
+    alive, lost = np.ones((2, 1)), []
     for n in range(1, m + 1):
         alive = (1 - rate) * np.pad(alive, ((0, 0), (0, 1))) + rate * np.pad(
             alive, ((0, 0), (1, 0))
         )
-        alive[np.array(misses(np.arange(n + 1), n))] = 0
-    seen = misses(np.cumsum(np.random.default_rng(seed).random(m) < rate), np.arange(1, m + 1))[0]
-    lost = 1 - alive.sum(axis=1)
+        alive[np.array(misses(np.arange(n + 1), n, rate))] = 0
+        lost.append(1 - alive.sum(axis=1))
+    return np.transpose(lost)
+
+
+def peeking(m, seed, rate):
+    errors = np.cumsum(np.random.default_rng(seed).random(m) < rate)
+    seen, lost = misses(errors, np.arange(1, m + 1), rate)[0], chances_of_a_miss(m, rate)[:, -1]
     return {"misses": seen.sum(), "chance_of_a_miss": lost[0], "for_the_sequence": lost[1]}, None
+
+
+def logistic_direction(data):
+    model = LogisticRegression(C=500, tol=1e-10).fit(data.X, data.y)
+    beta = np.append(model.intercept_, model.coef_)
+    return beta / np.linalg.norm(beta)
+
+
+def pac_bayes_bound(training, length, N, delta):
+    return kl_inverse(training, (length**2 / 2 + np.log(2 * np.sqrt(N) / delta)) / N)
 
 
 def pac_bayes(length, N, delta):
     data, new = datasets.esl_mixture(N), BOOK.mixture.sample(10_000, seed=1000)
-    model = LogisticRegression(C=500, tol=1e-10).fit(data.X, data.y)
-    mean = np.append(model.intercept_, model.coef_)
     half = np.random.default_rng(1).standard_normal((2000, 3))
-    w = np.float32(length * mean / np.linalg.norm(mean) + np.vstack([half, -half]))
+    w = np.float32(length * logistic_direction(data) + np.vstack([half, -half]))
     training, test = (
         np.mean((np.float32(s.X[:5000]) @ w[:, 1:].T > -w[:, 0]) != s.y[:5000, None])
         for s in (data, new)
     )
-    top = kl_inverse(training, (length**2 / 2 + np.log(2 * np.sqrt(N) / delta)) / N)
+    top = pac_bayes_bound(training, length, N, delta)
     found = {"training_error": training, "test_error": test, "bound": top}
     return {name: approx(value, abs=0.01) for name, value in found.items()}, None

@@ -1,9 +1,9 @@
 """Oracles for random features."""
 
+from functools import cache
+
 import mpmath
 import numpy as np
-
-from slt_helpers import descent
 
 
 def mei_montanari(psi1, psi2, ridge, linear, nonlinear, noise):
@@ -27,8 +27,23 @@ def mei_montanari(psi1, psi2, ridge, linear, nonlinear, noise):
         return float((E1 + noise * E2) / E0)
 
 
+def bent_moments(slope):
+    """The variances of the linear part, and of the rest, of max(z, slope·z)."""
+    # It is (1 + slope)/2 times z, plus (1 − slope)/2 times |z|.
+    return (1 + slope) ** 2 / 4, (1 - slope) ** 2 / 4 * (1 - 2 / np.pi)
+
+
+@cache
+def moments(activation):
+    if activation != "tanh":
+        return bent_moments({"abs": -1, "relu": 0, "linear": 1}[activation])
+    z, weights = np.polynomial.hermite_e.hermegauss(150)
+    linear = np.average(z * np.tanh(z), weights=weights) ** 2
+    return linear, np.average(np.tanh(z) ** 2, weights=weights) - linear
+
+
 def limit(N, P, activation, noise, ridge):
-    return mei_montanari(P, N, ridge, *descent.activation_moments(activation)[1:], noise)
+    return mei_montanari(P, N, ridge, *moments(activation), noise)
 
 
 def spectrum(N, P, activation, noise, ridge):
@@ -37,8 +52,7 @@ def spectrum(N, P, activation, noise, ridge):
 
 
 def how_linear(slope, noise, ridge):
-    # The activation is (1 + slope)/2 times z, plus (1 − slope)/2 times |z|.
-    linear, rest = (1 + slope) ** 2 / 4, (1 - slope) ** 2 / 4 * (1 - 2 / np.pi)
+    linear, rest = bent_moments(slope)
     at_D, at_P = (mei_montanari(10, N, ridge, linear, rest, noise) for N in (1, 10))
     return {
         "linear_share": linear / (linear + rest),

@@ -38,11 +38,14 @@ def choose_k(split, V, m, seed):
     return numbers, None
 
 
+def errors_by_k(data, out):
+    """For k = 1, 3, ..., 49: the errors on the points that are `out`, of a fit to the others."""
+    near = KNeighborsClassifier(49).fit(data.X[~out], data.y[~out]).kneighbors(data.X[out])[1]
+    votes = data.y[~out][near].cumsum(axis=1) / np.arange(1, 50)
+    return np.sum((votes > 0.5) != data.y[out, np.newaxis], axis=0)[::2]
+
+
 @cache
 def folded_scores(split, V, seed):
-    data, fold, wrong = datasets.esl_mixture(200, seed), selection.assign_folds(200, V, split), 0
-    for out in fold == np.arange(V)[:, np.newaxis]:
-        near = KNeighborsClassifier(49).fit(data.X[~out], data.y[~out]).kneighbors(data.X[out])[1]
-        votes = data.y[~out][near].cumsum(axis=1) / np.arange(1, 50)
-        wrong = wrong + np.sum((votes > 0.5) != data.y[out, np.newaxis], axis=0)
-    return wrong[::2] / 200
+    data, fold = datasets.esl_mixture(200, seed), selection.assign_folds(200, V, split)
+    return sum(errors_by_k(data, fold == held) for held in range(V)) / 200

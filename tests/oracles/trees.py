@@ -10,15 +10,14 @@ from slt_helpers import datasets, trees
 from .bounds import exact
 from .datasets import BOOK
 
+QUESTIONS = [(j, round(0.4 * c - 2, 1)) for j in (0, 1) for c in range(16)]
+
 
 @cache
 def prunings(N):
     """tests/topics/test_trees.py checks these trees. The oracles check what is said of them."""
-    data, questions = (
-        datasets.esl_mixture(N),
-        [(j, round(0.4 * c - 2, 1)) for j in (0, 1) for c in range(16)],
-    )
-    cuts = trees.Tree(questions, 60).fit(data.X, data.y).prunings()[:41]
+    data = datasets.esl_mixture(N)
+    cuts = trees.Tree(QUESTIONS, 60).fit(data.X, data.y).prunings()[:41]
     return [(cut, np.sum(cut.predict(data.X) != data.y)) for cut in cuts]
 
 
@@ -34,10 +33,11 @@ def tree(splits, N):
     }, None
 
 
+def occam(errors, splits, N, rho, delta):
+    return exact(errors, N, delta * (rho / 32) ** splits * ((1 - rho) / 2) ** (splits + 1))
+
+
 def pruning(N, rho, delta):
-    tops = [
-        exact(errors, N, delta * (rho / 32) ** s * ((1 - rho) / 2) ** (s + 1))
-        for s, (_, errors) in enumerate(prunings(N))
-    ]
+    tops = [occam(errors, s, N, rho, delta) for s, (_, errors) in enumerate(prunings(N))]
     s = np.argmin(tops)
     return judged_tree(*prunings(N)[s], N) | {"splits": s, "bound": tops[s]}, None

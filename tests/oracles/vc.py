@@ -7,15 +7,22 @@ from pytest import approx
 from scipy import stats
 
 from slt_helpers import vc
-from slt_helpers.figures._14_vc_dimension import _points
 
 from .datasets import BOOK
+
+
+def rectangles_on_a_circle(N):
+    """A rectangle picks the points that are in both a run from the left and a run from below."""
+    angle, runs = 2 * np.pi * np.arange(N) / N + 0.1, []
+    for order in np.argsort([np.cos(angle), np.sin(angle)]).tolist():
+        runs.append({frozenset(order[i:j]) for j in range(N + 1) for i in range(j + 1)})
+    return len({across & up for across in runs[0] for up in runs[1]})
 
 
 def count(family, N):
     line = {"one function": 1, "constants": 2, "thresholds": N + 1, "two-way thresholds": 2 * N}
     known = line | {"intervals": math.comb(N + 1, 2) + 1, "half-planes": N * N - N + 2}
-    return known.get(family) or len(vc.labellings(family, _points(family, N)))
+    return known.get(family) or rectangles_on_a_circle(N)
 
 
 def growth(N, family):
