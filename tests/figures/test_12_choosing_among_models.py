@@ -1,0 +1,86 @@
+"""What the figures of chapter 12 draw."""
+
+import numpy as np
+from pytest import approx
+from scipy import stats
+from sklearn.neighbors import NearestNeighbors
+
+from slt_helpers import datasets, figures
+from slt_helpers.figures.style import GREEN, INK, ORANGE, PURPLE
+
+from ..oracles import selection as oracle
+from ..oracles.bounds import exact
+from ..oracles.datasets import lattice
+from ..support.drawn import (
+    assert_logarithmic,
+    assert_says,
+    cursor_at,
+    drawn,
+    level,
+    table,
+    upright,
+    upright_bars,
+)
+
+
+def test_the_winners_curse_draws_the_scores_both_bounds_and_their_coverage():
+    live, M, m, seed = figures.winners_curse(), 25, 60, 7
+    live.set(M=M, m=m, seed=seed)
+    ax, chances = live.figure.axes
+    assert_logarithmic(chances.xaxis)
+    tally = np.bincount(np.random.default_rng(seed).binomial(m, 0.5, M))
+    (errors,) = tally.nonzero()
+    bars = upright_bars(drawn(ax, "#a9a9a9"))
+    assert bars == approx(table(errors / m, 0, tally[errors] / tally.max()))
+    assert upright(ax, PURPLE) == 0.5 and cursor_at(chances) == M
+    assert_says(ax, PURPLE, "every true risk: 0.5")
+    assert_says(ax, INK, "the best of 25 scores {}", errors[0] / m)
+
+    def coverage(models, delta):
+        j = np.arange(m + 1)
+        return stats.binom.pmf(j, m, 0.5)[exact(j, m, delta) >= 0.5].sum() ** models
+
+    for colour, name, delta in (ORANGE, "δ", lambda M: 0.05), (GREEN, "δ/M", lambda M: 0.05 / M):
+        bound = exact(errors[0], m, delta(M))
+        assert drawn(ax, colour)[:, 0] == approx([errors[0] / m, bound])
+        assert 1 < level(ax, colour) < ax.get_ylim()[1]
+        assert_says(ax, colour, f"its bound at {name}: {{}}", bound)
+        counts, curve = drawn(chances, colour).T
+        assert counts[0] == 1 and counts[-1] == 10_000 and len(set(counts)) > 50
+        assert curve == approx([coverage(each, delta(each)) for each in counts])
+        assert_says(chances, colour, f"at {name}: {{}}", coverage(M, delta(M)))
+
+
+def true_risks(data, ks):
+    X, g0, g1 = lattice()
+    labels = data.y[NearestNeighbors().fit(data.X).kneighbors(X, max(ks), return_distance=False)]
+    return [np.where(labels[:, :k].mean(axis=1) > 0.5, g0, g1).sum() / 2 for k in ks]
+
+
+def test_choose_k_draws_both_scores_their_picks_and_the_true_risk_of_every_pick():
+    live, split, V, m, seed = figures.choose_k(), 6, 3, 80, 2
+    live.set(split=split, V=V, m=m, seed=seed)
+    ax, strip = live.figure.axes
+    data, ks = datasets.esl_mixture(200, seed), np.arange(1, 50, 2)
+    assert drawn(ax, PURPLE) == approx(table(ks, true_risks(data, ks)), abs=0.002)
+    risks = drawn(ax, PURPLE)[:, 1]
+    assert level(strip, PURPLE) == risks.min()
+    assert_says(ax, PURPLE, "— true risk, least at k = {}: {}", ks[risks.argmin()], risks.min())
+
+    held, folded = [], []
+    for each in range(31):
+        held.append(oracle.errors_by_k(data, np.random.default_rng(each).permutation(200) < m) / m)
+        folded.append(oracle.folded_scores(each, V, seed))
+    names = {tick.get_text(): tick.get_position()[0] for tick in strip.get_xticklabels()}
+    for colour, marker, words, place, scores in [
+        (ORANGE, "s", "- - hold-out", names["hold-out"], held),
+        (GREEN, "o", "— 3-fold", names["V-fold"], folded),
+    ]:
+        picks = np.argmin(scores, axis=1)
+        k, score = ks[picks[split]], scores[split].min()
+        assert drawn(ax, colour, marker="None") == approx(table(ks, scores[split]))
+        assert drawn(ax, colour, marker=marker) == approx(table(k, score))
+        assert_says(ax, colour, words + " picks k = {}, scoring {}", k, score)
+        x, cloud = drawn(strip, colour).T
+        assert x == approx(place, abs=0.4) and cloud == approx(risks[picks])
+        assert_says(strip, colour, "mean {}", risks[picks].mean())
