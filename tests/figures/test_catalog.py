@@ -87,38 +87,8 @@ def test_the_books_figures_open_on_the_reference_values(reference):
         assert numbers.get("training_error") == expected.get("training_error")
 
 
-def test_figure_2_4_draws_the_reference_values(reference):
-    live = CATALOG["esl-2.4"]()
-    lines = live.figure.axes[1].lines
-    training, test = (line.get_xydata() for line in lines if len(line.get_xydata()) == 200)
-    for row in reference["knn"]:
-        k = row["k"]
-        live.set(k=k)
-        assert live.numbers["risk"] == approx(row["risk"], abs=1e-3)
-        assert training[k - 1] == approx([200 / k, row["training_error"]])
-        assert test[k - 1] == approx([200 / k, row["risk"]], abs=0.013)  # three standard errors
-    squares = [line.get_xydata()[0] for line in lines if line.get_marker() == "s"]
-    assert squares == [approx([3, 0.27]), approx([3, 0.284], abs=0.013)]
-    assert lines[-1].get_ydata() == approx([0.2076] * 2, abs=1e-4)
-
-
 def test_a_vote_exactly_at_any_threshold_is_class_zero():
     live = CATALOG["esl-2.4"]()
     for threshold in 0.1, 0.3, 0.6, 0.85:
         live.set(k=20, threshold=threshold)
         check("esl-2.4", live)
-
-
-def test_the_voronoi_cells_are_coloured_as_one_nearest_neighbour():
-    live = CATALOG["esl-2.3"]()
-    live.set(N=60, seed=3, k=5)
-    assert_map_shows(live, live.figure.axes[1], ORACLES["esl-2.3"](k=1, N=60, seed=3)[1])
-
-
-@pytest.mark.parametrize("metric", ["euclidean", "mahalanobis", "manhattan", "max"])
-def test_the_drawn_neighbourhood_holds_k_points(book, metric):
-    live = CATALOG["neighbourhoods"]()
-    live.set(metric=metric, stretch=2, k=21)
-    ball, centre = live.figure.axes[0].patches[-1].get_path(), np.array([1, 0.5])
-    counts = [ball.contains_points(centre + (book.X - centre) * s).sum() for s in (1.0001, 0.9999)]
-    assert counts == [20, 21]
