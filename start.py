@@ -48,7 +48,10 @@ def main(arguments: list[str]) -> int:
         return 0
     testing = arguments[:1] == ["test"]
     extra = "test" if testing else "site" if arguments[:2] == ["slt", "site"] else "homework"
-    install(f".[{extra}]")
+    try:
+        install(f".[{extra}]")
+    except KeyboardInterrupt:
+        sys.exit("Interrupted. Run this again to finish the installation.")
     if testing:
         command = ["pytest", *arguments[1:]]
     else:

@@ -3,11 +3,16 @@
 import argparse
 from statistics import median
 
-from . import browser, curse, grading, inversion, kernel
+from . import browser, curse, grading, inversion, kernel, scaling
 
 
 def _verdict(what: str, ratio: float, target: float) -> None:
     print(f"{what:44}{ratio:5.1f} x   target {target} x   {'met' if ratio >= target else 'MISSED'}")
+
+
+def _at_most(what: str, value: float, limit: float, unit: str) -> None:
+    verdict = "met" if value <= limit else "MISSED"
+    print(f"{what:44}{value:5.1f} {unit}   at most {limit} {unit}   {verdict}")
 
 
 def _kernel() -> None:
@@ -56,6 +61,21 @@ def _inversion() -> None:
     _verdict("at once against a loop", slow / quick, 20)
 
 
+def _scaling() -> None:
+    for name, ours, theirs in scaling.neighbours():
+        print(f"KNN(15) on {name}: {ours:.0f} ms; scikit-learn {theirs:.0f} ms.")
+        _at_most("its time over scikit-learn's", ours / theirs, 1.5, "x")
+    (few, many), (their_few, their_many) = scaling.logistic()
+    print(f"Logistic on 200 points, with 200 and 2,000 inputs: {few:.0f} and {many:.0f} ms;")
+    print(f"scikit-learn {their_few:.0f} and {their_many:.0f} ms.")
+    _at_most("2,000 inputs over 200", many / few, 15, "x")
+    ours, theirs = scaling.posterior()
+    print(
+        f"Peak memory of a posterior at a million points; scikit-learn's mixture {theirs:.0f} MB."
+    )
+    _at_most("Mixture.posterior", ours, 200, "MB")
+
+
 def _grading() -> None:
     usual, ours, again, agree = grading.measure()
     print(f"30 submissions: a loop over otter run {usual:.0f} s; slt grade {ours:.0f} s.")
@@ -71,6 +91,7 @@ PARTS = {
     "memory": _memory,
     "curse": _curse,
     "inversion": _inversion,
+    "scaling": _scaling,
     "grading": _grading,
     "kernel": _kernel,
     "browser": _browser,

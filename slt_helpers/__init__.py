@@ -3,6 +3,7 @@
 datasets    the mixture example of The Elements of Statistical Learning, and other samples
 linear      least squares
 neighbors   k nearest neighbours
+classifiers any regressor as a classifier, for any labels
 losses      loss functions, error rates and the decisions that minimise them
 curse       the error of 1-NN and of least squares as the inputs multiply
 smoothing   basis functions, kernels and the smoothing spline
@@ -19,3 +20,5 @@ figures     the live figures of the chapters
 
 `descent` includes all of `random_features`, and `bounds` all of `tails` and `coverage`.
 """
+
+__version__ = "0.2.0"

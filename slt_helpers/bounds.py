@@ -63,6 +63,7 @@ _Bound = Callable[..., Floats]
 _Maybe = ArrayLike | None
 
 
+@checks.paired
 def clopper_pearson(
     errors: ArrayLike, n: ArrayLike, delta: _Maybe = None, *, log_delta: _Maybe = None
 ) -> Floats:
@@ -74,6 +75,7 @@ def clopper_pearson(
     return binomial_inverse(errors, n, t)
 
 
+@checks.paired
 def chernoff(
     errors: ArrayLike, n: ArrayLike, delta: _Maybe = None, *, log_delta: _Maybe = None
 ) -> Floats:
@@ -82,6 +84,7 @@ def chernoff(
     return kl_inverse(errors / n, t / n)
 
 
+@checks.paired
 def hoeffding(
     errors: ArrayLike, n: ArrayLike, delta: _Maybe = None, *, log_delta: _Maybe = None
 ) -> Floats:
@@ -90,6 +93,7 @@ def hoeffding(
     return np.minimum(errors / n + np.sqrt(t / (2 * n)), 1)
 
 
+@checks.paired
 def bernstein(
     errors: ArrayLike, n: ArrayLike, delta: _Maybe = None, *, log_delta: _Maybe = None
 ) -> Floats:
@@ -99,6 +103,7 @@ def bernstein(
     return np.minimum(c + (u * (1 - 2 * c) + np.sqrt(u**2 + 2 * u * c * (1 - c))) / (1 + 2 * u), 1)
 
 
+@checks.paired
 def explicit_bernstein(
     errors: ArrayLike, n: ArrayLike, delta: _Maybe = None, *, log_delta: _Maybe = None
 ) -> Floats:
@@ -107,6 +112,7 @@ def explicit_bernstein(
     return np.minimum((errors + np.sqrt(2 * errors * t) + 3 * t) / n, 1)
 
 
+@checks.paired
 def empirical_bernstein(
     errors: ArrayLike,
     n: ArrayLike,
@@ -126,6 +132,7 @@ def empirical_bernstein(
     return np.minimum(errors / n + np.sqrt(2 * V * t / n) + 7 * t / (3 * (n - 1)), 1)
 
 
+@checks.paired
 def from_losses(
     bound: _Bound,
     losses: ArrayLike,
@@ -144,6 +151,7 @@ def from_losses(
         raise ValueError(f"loss_range = {loss_range}: it must be (low, high), with low < high")
     low, high = ends
     scaled = (np.atleast_1d(checks.within("losses", losses, low, high)) - low) / (high - low)
+    scaled = checks.mended(scaled, np.abs(ends).max() / (high - low))
     if scaled.ndim > 1 and scaled.shape[-1] == 1:
         raise ValueError(f"losses has shape {scaled.shape}, which is a column: give a flat list")
     if bound in (clopper_pearson, invalid_strict_tail) and (scaled % 1).any():
@@ -154,6 +162,7 @@ def from_losses(
     return low + (high - low) * bound(scaled.sum(axis=-1), n, delta, log_delta=log_delta, **more)
 
 
+@checks.paired
 def interval(
     bound: _Bound,
     errors: ArrayLike,
@@ -168,6 +177,7 @@ def interval(
     return 1 - bound(n - errors, n, log_delta=-t), high
 
 
+@checks.paired
 def confidence_sequence(
     errors: ArrayLike, n: ArrayLike, delta: _Maybe = None, *, log_delta: _Maybe = None
 ) -> tuple[Floats, Floats]:
@@ -182,6 +192,7 @@ def confidence_sequence(
     return 1 - kl_inverse((n - errors) / n, allowed), kl_inverse(errors / n, allowed)
 
 
+@checks.paired
 def union(
     bound: _Bound,
     errors: ArrayLike,
@@ -196,6 +207,7 @@ def union(
     return occam(bound, errors, n, delta, log_prior=log_prior, log_delta=log_delta)
 
 
+@checks.paired
 def occam(
     bound: _Bound,
     errors: ArrayLike,
@@ -214,6 +226,7 @@ def occam(
     return bound(errors, n, log_delta=log_prior - log_one_over(delta, log_delta))
 
 
+@checks.paired
 def pac_bayes(
     errors: ArrayLike,
     n: ArrayLike,
@@ -227,15 +240,12 @@ def pac_bayes(
     It bounds the average risk of a predictor drawn from Q. `errors` is averaged over Q too.
     Q may depend on the data, and π may not.
     """
-    divergence = checks.floats("divergence", divergence)
-    rounded = np.where(
-        abs(divergence) < 1e-12, abs(divergence), divergence
-    )  # KL(π‖π) may be -1e-16
-    t = log_one_over(delta, log_delta) + checks.within("divergence", rounded, 0)
+    t = log_one_over(delta, log_delta) + checks.within("divergence", divergence, 0)
     errors, n, t = counts(errors, n, t)
     return kl_inverse(errors / n, (t + np.log(2 * np.sqrt(n))) / n)
 
 
+@checks.paired
 def sample_size(
     bound: _Bound,
     width: ArrayLike,
@@ -263,6 +273,7 @@ def sample_size(
     return least_count(enough, low, high).astype(np.int64)[()]
 
 
+@checks.paired
 def invalid_wald(
     errors: ArrayLike, n: ArrayLike, delta: _Maybe = None, *, log_delta: _Maybe = None
 ) -> Floats:
@@ -272,6 +283,7 @@ def invalid_wald(
     return np.clip(rate - ndtri_exp(-t) * np.sqrt(rate * (1 - rate) / n), 0, 1)
 
 
+@checks.paired
 def invalid_strict_tail(
     errors: ArrayLike, n: ArrayLike, delta: _Maybe = None, *, log_delta: _Maybe = None
 ) -> Floats:

@@ -29,6 +29,7 @@ def worst_coverage(bound: Callable[..., Floats], n: int, delta: float = 0.05) ->
     return float(binom.sf(np.searchsorted(values, rates, "right") - 1, n, rates).min(initial=1))
 
 
+@checks.paired
 def winners_coverage(models: ArrayLike, n: int, rate: float, delta: ArrayLike = 0.05) -> Floats:
     """The chance that Clopper-Pearson at level δ is right about the best of M models.
 

@@ -1,5 +1,6 @@
 """The course's data. For all but the digits we know the true law, and can judge any learner."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.resources import files
@@ -10,8 +11,9 @@ from scipy.spatial.distance import cdist
 from scipy.special import expit, logit, ndtr
 
 from . import losses
-from ._numerics import checks, lattice
+from ._numerics import checks, labels, lattice
 from ._numerics.checks import Floats, Ints
+from ._numerics.labels import HALF
 
 __all__ = [
     "Mixture",
@@ -83,38 +85,40 @@ class Mixture:
             "miss_rate": misses / self.prior,
         }
 
-    def risk(self, fit: Callable[[Floats], ArrayLike], threshold: float = 0.5) -> float:
+    def risk(self, fit: Callable[[Floats], ArrayLike], threshold: float = HALF) -> float:
         """The probability of a mistake on a new point, saying 1 where fit(x) > threshold.
 
-        `fit` takes many points at once, as a learner's `predict` does. The integral is a sum
-        over small squares, right to about 0.0005 on the book's mixture.
+        `fit` takes many points at once, as a learner's `predict` does. The default threshold is for
+        a fit to the labels 0 and 1: for a score such as a `decision_function`, give threshold=0.
+        The integral is a sum over small squares, right to about 0.0005 on the book's mixture.
         """
-        if not callable(fit):
-            raise TypeError(f"fit is a {type(fit).__name__}: pass a function, like model.predict")
         points, joint = self._lattice()
-        decision = losses.classify(fit(points.copy()), threshold)
-        if decision.shape != (len(points),):
-            raise ValueError(
-                f"fit returned shape {decision.shape} for {len(points)} points: "
-                "it must return one number a point"
-            )
-        return losses.risk(joint, decision)
+        values = lattice.evaluate(fit, points, joint, threshold)
+        return losses.risk(joint, losses.classify(values, threshold))
 
-    def linear_risk(self, coefficients: ArrayLike, threshold: ArrayLike = 0.5) -> Floats:
+    def linear_risk(self, coefficients: ArrayLike, threshold: ArrayLike = HALF) -> Floats:
         """`risk` in closed form for the fit β₀ + β₁x₁ + β₂x₂, at one threshold or many."""
         beta = checks.floats("coefficients", coefficients)
         if beta.shape != (3,):
             raise ValueError(f"coefficients has shape {beta.shape}: it must be (β₀, β₁, β₂)")
         # Around each centre the fit is Gaussian, with this mean and standard deviation.
         mean, sd = beta[0] + self.centres @ beta[1:], np.sqrt(self.variance) * np.hypot(*beta[1:])
-        margin = mean - checks.floats("threshold", threshold)[..., np.newaxis]
-        says_1 = ndtr(margin / sd) if sd > 0 else margin > 0
-        class_0, class_1 = (half.mean(axis=-1) for half in np.split(says_1, 2, axis=-1))
-        return (1 - self.prior) * class_0 + self.prior * (1 - class_1)
 
+        def above(threshold: ArrayLike) -> Floats:  # P(fit > threshold) in each class
+            margin = mean - checks.floats("threshold", threshold)[..., np.newaxis]
+            says_1 = ndtr(margin / sd) if sd > 0 else margin > 0
+            return np.array([half.mean(axis=-1) for half in np.split(says_1, 2, axis=-1)])
+
+        if threshold is HALF and (other := labels.better_threshold(above, self.prior)) is not None:
+            warnings.warn(labels.threshold_advice(other), stacklevel=2)
+        false_alarms, hits = above(threshold)
+        return (1 - self.prior) * false_alarms + self.prior * (1 - hits)
+
+    @checks.paired
     def box_risk(self, low: ArrayLike, high: ArrayLike, says: ArrayLike) -> float:
         """`risk` in closed form for a partition into boxes: their corners, and their classes."""
         spread, label = np.sqrt(self.variance), checks.within("says", says, 0, 1)
+        checks.one_each("says", checks.counts("says", label, 0), len(np.asarray(low)), "box")
         corners = [checks.inputs(np.clip(c, -1e99, 1e99), 2, "a corner") for c in (low, high)]
         below, above = (ndtr((c[:, np.newaxis] - self.centres) / spread) for c in corners)
         class_0, class_1 = (

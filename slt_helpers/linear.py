@@ -7,12 +7,13 @@ from numpy.typing import ArrayLike
 
 from ._numerics import checks
 from ._numerics.checks import Floats
+from ._numerics.learner import Regressor
 from ._numerics.rank import PseudoInverse
 
 __all__ = ["LeastSquares", "hat_matrix"]
 
 
-class LeastSquares(checks.Learner):
+class LeastSquares(Regressor):
     """The linear function with the smallest residual sum of squares.
 
     Where several fit equally well (collinear columns, p > N), this is the one with the
@@ -27,6 +28,7 @@ class LeastSquares(checks.Learner):
 
     coefficients: Floats
     rank: int
+    _many_responses = True
 
     def __init__(self, *, intercept: bool = True) -> None:
         self.intercept = intercept

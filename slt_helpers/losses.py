@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import brentq
 
-from ._numerics import checks
+from ._numerics import checks, labels
 from ._numerics.checks import Floats, Ints
 
 __all__ = [
@@ -20,9 +20,10 @@ __all__ = [
 ]
 
 
+@checks.paired
 def power(y: ArrayLike, prediction: ArrayLike, q: float) -> Floats:
     """|y − prediction|^q, entry by entry, for any q > 0."""
-    y, prediction = _pair(y, prediction)
+    y, prediction = _pair(checks.floats("y", y), checks.floats("prediction", prediction))
     return np.abs(y - prediction) ** checks.between("q", q, 0, np.inf)
 
 
@@ -36,15 +37,17 @@ def absolute(y: ArrayLike, prediction: ArrayLike) -> Floats:
     return power(y, prediction, 1)
 
 
+@checks.paired
 def zero_one(y: ArrayLike, prediction: ArrayLike) -> Floats:
-    """1 where the predicted class is wrong and 0 where it is right. Classes are whole numbers."""
-    y, prediction = _pair(y, prediction)
-    for name, classes in ("y", y), ("prediction", prediction):
-        if (fractions := classes[classes % 1 != 0]).size:
-            raise ValueError(
-                f"{name} holds {fractions[0]:g}: classes must be whole numbers "
-                "(losses.classify turns fitted values into classes)"
-            )
+    """1 where the predicted class is wrong and 0 where it is right.
+
+    Classes are whole numbers or text, and both arguments must write them in the same way.
+    """
+    advice = "losses.classify turns fitted values into classes"
+    y, prediction = _pair(
+        labels.read("y", y, advice), labels.read("prediction", prediction, advice)
+    )
+    y, prediction = labels.comparable(y, prediction)
     return (y != prediction).astype(float)
 
 
@@ -53,6 +56,11 @@ def error_rate(y: ArrayLike, prediction: ArrayLike) -> float:
     loss = zero_one(y, prediction)
     if loss.size == 0:
         raise ValueError("y is empty: an error rate needs at least one point")
+    if loss.ndim == 2 and 2 < loss.shape[1] < len(loss) and labels.are_indicators(np.asarray(y)):
+        raise ValueError(
+            "y has an indicator column for each class, and each entry would count as a point: "
+            "pass y.argmax(axis=1) and prediction.argmax(axis=1)"
+        )
     return float(loss.mean())
 
 
@@ -68,6 +76,9 @@ def bayes_decision(probabilities: ArrayLike, cost: ArrayLike | None = None) -> I
     probabilities[..., g] is P(Y = g | x), and cost[g, d] is the cost of deciding d when the
     truth is g. Without `cost` every mistake costs 1, and the most probable class wins.
     """
+    checks.same_columns("probabilities", probabilities, "cost", checks.index(cost))
+    if np.ndim(probabilities) == 1:
+        checks.same_order(probabilities=probabilities, cost=cost)
     P = np.atleast_1d(checks.floats("probabilities", probabilities))
     if (P < 0).any() or not np.allclose(P.sum(axis=-1), 1):
         raise ValueError(
@@ -88,6 +99,8 @@ def risk(joint: ArrayLike, decision: ArrayLike, cost: ArrayLike | None = None) -
     joint[i, g] is P(X = xᵢ, Y = g), and the rule decides decision[i] at xᵢ. `cost` is as for
     `bayes_decision`: without it, this is the probability of a mistake.
     """
+    checks.same_order(joint=joint, decision=decision)
+    checks.same_columns("joint", joint, "cost", checks.index(cost))
     P = checks.within("joint", joint, 0, 1)
     if P.ndim != 2 or abs(P.sum() - 1) > 1e-3:
         raise ValueError("joint must have a row a point and a column a class, and sum to 1")
@@ -131,9 +144,8 @@ def _cost(cost: ArrayLike, classes: int) -> Floats:
     return C
 
 
-def _pair(y: ArrayLike, prediction: ArrayLike) -> tuple[Floats, Floats]:
+def _pair(y: Floats, prediction: Floats) -> tuple[Floats, Floats]:
     """Refuses to broadcast: shapes (N,) and (N, 1) would quietly compare every pair of points."""
-    y, prediction = checks.floats("y", y), checks.floats("prediction", prediction)
     if y.shape != prediction.shape and y.ndim and prediction.ndim:
         raise ValueError(
             f"y has shape {y.shape} but prediction has shape {prediction.shape}: "

@@ -9,6 +9,7 @@ from scipy.spatial import Voronoi
 
 from ._numerics import checks
 from ._numerics.checks import Floats
+from ._numerics.learner import Regressor
 from ._numerics.search import Search
 from ._numerics.ties import neighbourhood, running_averages
 
@@ -17,7 +18,7 @@ __all__ = ["KNN", "METRICS", "voronoi_cells"]
 METRICS = ("euclidean", "manhattan", "max", "mahalanobis", "hamming")
 
 
-class KNN(checks.Learner):
+class KNN(Regressor):
     """The average response of the k training points nearest to x.
 
     Ties: points as far away as the k-th nearest share the remaining places equally, so
@@ -31,15 +32,18 @@ class KNN(checks.Learner):
     pseudo-inverse is used, and distances from outside the data's span depend on the units.
     """
 
+    _many_responses = True
+
     def __init__(self, k: int, metric: str = "euclidean") -> None:
-        self.metric = checks.one_of("metric", metric, METRICS)
-        self.k = checks.whole("k", k, least=1)
+        self.k, self.metric = k, metric
+        self._check_settings()
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Remember inputs X of shape (N, p) and responses y of shape (N,) or (N, K)."""
+        self._check_settings()
         N = len(checks.inputs(X))
         if self.k > N:
-            raise ValueError(f"k = {self.k}: it must be at most N = {N}, the number of rows of X")
+            raise ValueError(f"k = {self.k}: it must be at most N = {N}, as X has {N} sample(s)")
         self._X, self._y = self._training_sample(X, y)
         self._search = Search(self._X, self._y, self.metric)
         return self
@@ -77,8 +81,8 @@ class KNN(checks.Learner):
     def leave_one_out_each_k(self, *, fold: ArrayLike | None = None) -> Floats:
         """Like `predict_each_k` at the training inputs, but no point is its own neighbour.
 
-        With a `fold` for each point, its whole fold is left out: that is cross-validation.
-        The Mahalanobis distance keeps the covariance of all N points.
+        With a `fold` for each row of the sample, in its order, a point's whole fold is left out:
+        that is cross-validation. The Mahalanobis distance keeps the covariance of all N points.
         """
         self._require_fit()
         N = len(self._y)
@@ -89,10 +93,14 @@ class KNN(checks.Learner):
             )
         return self._each_k(self._X, float, fold)
 
+    def _check_settings(self) -> None:
+        checks.one_of("metric", self.metric, METRICS)
+        checks.whole("k", self.k, least=1)
+
     def _each_k(self, points: Floats, dtype: DTypeLike, fold: Floats | None = None) -> Floats:
         """Sort y by distance. Its cumulative sum, over 1, 2, ..., k, is then every average."""
         checks.vector(self._y)
-        averages = partial(running_averages, k=self.k, dtype=dtype)
+        averages = partial(running_averages, k=int(self.k), dtype=dtype)
         return self._search.apply(averages, points, self.k, fold, few=1 / 32)
 
 

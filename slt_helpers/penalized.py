@@ -11,6 +11,8 @@ from scipy.special import expit, log_expit
 
 from ._numerics import checks
 from ._numerics.checks import Floats
+from ._numerics.labels import listed
+from ._numerics.learner import Regressor
 from ._numerics.penalties import descend, lasso_slopes, well_scaled
 from ._numerics.rank import thin_svd
 from .linear import LeastSquares
@@ -34,17 +36,21 @@ def ridge_path(X: ArrayLike, y: ArrayLike, penalties: ArrayLike) -> tuple[Floats
     return beta.reshape(*beta.shape[:-1], *y.shape[1:]), singular_values
 
 
-class _Penalized(checks.Learner):
+class _Penalized(Regressor):
     """After `fit`, `coefficients` holds the intercept and then a slope for each column."""
 
     coefficients: Floats
 
     def __init__(self, penalty: float) -> None:
-        self.penalty = checks.number("penalty", penalty)
+        self.penalty = penalty
+        self._check_settings()
 
     def predict(self, X: ArrayLike) -> Floats:
         """The fitted value at each row of X."""
         return (self._new_points(X) - self._x_mean) @ self._slopes + self._at_mean
+
+    def _check_settings(self) -> None:
+        checks.number("penalty", self.penalty)
 
     def _keep(self, x_mean: Floats, at_mean: float, slopes: Floats) -> Self:
         """Keep the linear function that has these slopes, and this value at the mean of X."""
@@ -59,7 +65,7 @@ class Ridge(_Penalized):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """β = (XᵀX + λI)⁻¹Xᵀy, once X of shape (N, p) and y of shape (N,) are centred."""
         X, y = self._training_sample(X, y)
-        x_mean, y_mean = X.mean(axis=0), checks.vector(y).mean()
+        x_mean, y_mean = X.mean(axis=0), y.mean()
         if self.penalty == 0:  # LeastSquares can tell the rounding left by centring from data
             return self._keep(x_mean, y_mean, LeastSquares().fit(X, y).coefficients[1:])
         beta, _ = ridge_path(X - x_mean, y - y_mean, self.penalty)
@@ -72,10 +78,10 @@ class Lasso(_Penalized):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit to X of shape (N, p) and y of shape (N,). There is no formula, so a solver does."""
         X, y = self._training_sample(X, y)
-        x_mean, y_mean = X.mean(axis=0), checks.vector(y).mean()
+        x_mean, y_mean = X.mean(axis=0), y.mean()
         if self.penalty == 0:
             return self._keep(x_mean, y_mean, LeastSquares().fit(X, y).coefficients[1:])
-        return self._keep(x_mean, y_mean, lasso_slopes(X - x_mean, y - y_mean, self.penalty))
+        return self._keep(x_mean, y_mean, lasso_slopes(X - x_mean, y - y_mean, float(self.penalty)))
 
 
 class Logistic(_Penalized):
@@ -92,11 +98,12 @@ class Logistic(_Penalized):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Newton's method, for X of shape (N, p) and y of shape (N,). Here η = expit(Zβ)."""
         X, y = self._training_sample(X, y)
-        if set(checks.vector(y)) != {0, 1}:
+        if set(y) != {0, 1}:
             raise ValueError(
-                f"y has the values {np.unique(y)[:5]}: it needs both 0s and 1s, and no other"
+                f"y has the values {listed(y)}: it needs both 0s and 1s, and no other. With one "
+                f"class there is nothing to fit. For other labels, use classifiers.PlugIn({self!r})"
             )
-        Z, lam, slopes = well_scaled(X, self.penalty)
+        Z, lam, slopes = well_scaled(X, float(self.penalty))
         sign = 2 * y - 1
 
         def loss(beta: Floats) -> float:  # the cross-entropy, plus the penalty

@@ -39,6 +39,7 @@ def activation_moments(activation: _Activation) -> tuple[float, float, float]:
     return float(mu0), float(mu1**2 * (mu1**2 > rounding)), float(rest * (rest > rounding))
 
 
+@checks.paired
 def random_features_risk(
     features_per_input: ArrayLike,
     samples_per_input: ArrayLike,
@@ -93,6 +94,7 @@ def random_features_spectrum(
     return limit.eigenvalue_density(s, psi1, psi2, linear, nonlinear)
 
 
+@checks.paired
 def simulate_random_features(
     features_per_input: float,
     samples_per_input: float,

@@ -55,6 +55,7 @@ def regression_excess(
     return np.array(rows)
 
 
+@checks.paired
 def slope(n: ArrayLike, excess: ArrayLike) -> float:
     """The slope of the least squares line through ln(excess) against ln(n)."""
     x, y = np.log(checks.within("n", n, 1)), np.log(checks.within("excess", excess, 1e-300))

@@ -14,6 +14,8 @@ from scipy.special import expit, softmax
 from ._numerics import checks
 from ._numerics.blocks import in_blocks
 from ._numerics.checks import Floats
+from ._numerics.learner import Regressor
+from ._numerics.span import on_unit_interval
 from ._numerics.spline import NaturalSpline
 
 __all__ = ["BASES", "KernelRegression", "SmoothingSpline", "expand", "kernel_density"]
@@ -22,8 +24,8 @@ BASES = ("polynomial", "spline", "radial", "sigmoid", "cosine")
 _MOST_FEATURES = 20_000
 
 
-def expand(X: ArrayLike, basis: str, size: int) -> Floats:
-    """The features of each row of X, one basis function a column. Scale X to [0, 1] first.
+def expand(X: ArrayLike, basis: str, size: int, *, span: ArrayLike | None = None) -> Floats:
+    """The features of each row of X, one basis function a column.
 
     With one input there are `size` of them:
         "polynomial"  Legendre polynomials, which span the same space as 1, x, ..., x^(size − 1)
@@ -33,6 +35,9 @@ def expand(X: ArrayLike, basis: str, size: int) -> Floats:
         "cosine"      cos jπx for j = 0, ..., size − 1
     With p inputs they are the products of one such function of each input: all size^p of
     them, or for polynomials those of total degree below `size`.
+
+    The basis lies on [0, 1], or on `span` = (low, high), where each end is a number or has one for
+    each input. Give the same span for the training points and for new ones.
     """
     X, size = checks.inputs(X), checks.whole("size", size, least=1)
     p, polynomial = X.shape[1], checks.one_of("basis", basis, BASES) == "polynomial"
@@ -41,11 +46,7 @@ def expand(X: ArrayLike, basis: str, size: int) -> Floats:
             f"size = {size} with {p} inputs gives more than {_MOST_FEATURES:,} features: "
             "use a smaller size or fewer inputs"
         )
-    if (np.abs(X) > 10).any():
-        raise ValueError(
-            f"X reaches {np.abs(X).max():g} in size: scale it to [0, 1], where the basis lies "
-            "(up to 10 is allowed, to extrapolate)"
-        )
+    X = on_unit_interval(X, span, local=not polynomial)
     features, degree = np.ones((len(X), 1)), np.zeros(1, int)
     for x in X.T:
         pairs = itertools.product(range(len(degree)), range(size))
@@ -70,11 +71,14 @@ def _one_input(x: Floats, basis: str, size: int) -> Floats:
     return np.cos(np.pi * j * column)
 
 
-class KernelRegression(checks.Learner):
+class KernelRegression(Regressor):
     """An average of all the responses, with weights in proportion to exp(−‖x − xᵢ‖²/2h²)."""
 
+    _many_responses = True
+
     def __init__(self, bandwidth: float) -> None:
-        self.bandwidth = checks.number("bandwidth", bandwidth, 1e-50, 1e50)
+        self.bandwidth = bandwidth
+        self._check_settings()
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Remember inputs X of shape (N, p) and responses y of shape (N,) or (N, K)."""
@@ -83,16 +87,20 @@ class KernelRegression(checks.Learner):
 
     def weights(self, X: ArrayLike) -> Floats:
         """The matrix S with predict(X) = S y. Far from the data, the nearest point gets it all."""
-        return softmax(_exponent(self._new_points(X), self._X, self.bandwidth), axis=1)
+        return softmax(_exponent(self._new_points(X), self._X, float(self.bandwidth)), axis=1)
 
     def predict(self, X: ArrayLike) -> Floats:
         """The weighted average at each row of X."""
         points = self._new_points(X)
         return in_blocks(lambda some: self.weights(some) @ self._y, points, len(self._X))
 
+    def _check_settings(self) -> None:
+        checks.number("bandwidth", self.bandwidth, 1e-50, 1e50)
+
 
 def kernel_density(points: ArrayLike, X: ArrayLike, bandwidth: float) -> Floats:
     """At each of `points`, the average of Gaussian densities centred on the rows of X."""
+    checks.same_columns("X", X, "points", getattr(points, "columns", []))
     X, _ = checks.sample(X, X)
     at = checks.inputs(points, X.shape[1], name="points")
     h = checks.number("bandwidth", bandwidth, 1e-50, 1e50)
@@ -104,23 +112,27 @@ def _exponent(points: Floats, X: Floats, bandwidth: float) -> Floats:
     return -cdist(points, X, "sqeuclidean") / (2 * bandwidth**2)
 
 
-class SmoothingSpline(checks.Learner):
+class SmoothingSpline(Regressor):
     """The function of one input that minimises RSS + penalty · ∫ f″(x)² dx.
 
     It is a cubic between the inputs, and a straight line beyond them.
     """
 
     def __init__(self, penalty: float) -> None:
-        self.penalty = checks.number("penalty", penalty)
+        self.penalty = penalty
+        self._check_settings()
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit to N inputs, in any order and with repeats if need be, and N responses."""
         checks.inputs(X, p=1)
         X, y = self._training_sample(X, y)
-        self._f = NaturalSpline(X[:, 0], checks.vector(y), self.penalty)
+        self._f = NaturalSpline(X[:, 0], y, float(self.penalty))
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
         """The fitted value at each input."""
         x = self._new_points(X)[:, 0]
         return self._f(x)
+
+    def _check_settings(self) -> None:
+        checks.number("penalty", self.penalty)

@@ -10,6 +10,7 @@ from ._numerics.checks import Floats
 from ._numerics.inversion import counts
 
 
+@checks.paired
 def kl(q: ArrayLike, r: ArrayLike) -> Floats:
     """q ln(q/r) + (1 − q) ln((1 − q)/(1 − r)): the divergence of a q-coin from an r-coin."""
     q, r = checks.broadcast(q=checks.within("q", q, 0, 1), r=checks.within("r", r, 0, 1))
@@ -19,11 +20,13 @@ def kl(q: ArrayLike, r: ArrayLike) -> Floats:
     return np.maximum(rel_entr(q, r) + tails, 0)
 
 
+@checks.paired
 def binomial_tail(errors: ArrayLike, n: ArrayLike, rate: ArrayLike) -> Floats:
     """Exactly, the chance of at most this many errors when the true rate is `rate`."""
     return binom.cdf(*counts(errors, n, checks.within("rate", rate, 0, 1), whole=True))
 
 
+@checks.paired
 def exact_tail(deviation: ArrayLike, n: ArrayLike, rate: ArrayLike, below: bool = False) -> Floats:
     """Exactly, the chance that the average of n 0-1 losses is at least this far above its mean.
 
@@ -39,6 +42,7 @@ def exact_tail(deviation: ArrayLike, n: ArrayLike, rate: ArrayLike, below: bool 
     return binom.sf(np.ceil(n * (r + deviation) - rounding) - 1, n, r)
 
 
+@checks.paired
 def chernoff_tail(errors: ArrayLike, n: ArrayLike, rate: ArrayLike) -> Floats:
     """exp(−n kl(errors/n, rate)), or 1 if errors/n is above the rate.
 
@@ -48,6 +52,7 @@ def chernoff_tail(errors: ArrayLike, n: ArrayLike, rate: ArrayLike) -> Floats:
     return np.exp(-n * kl(np.minimum(errors / n, rate), rate))
 
 
+@checks.paired
 def hoeffding_tail(deviation: ArrayLike, n: ArrayLike, width: ArrayLike = 1) -> Floats:
     """exp(−2n deviation²/width²) bounds the chance that the average is this far above its mean.
 
@@ -58,6 +63,7 @@ def hoeffding_tail(deviation: ArrayLike, n: ArrayLike, width: ArrayLike = 1) -> 
     return np.exp(-2 * n * (deviation / width) ** 2)
 
 
+@checks.paired
 def bennett_tail(
     deviation: ArrayLike, n: ArrayLike, second_moment: ArrayLike, ceiling: ArrayLike = 1
 ) -> Floats:
@@ -72,6 +78,7 @@ def bennett_tail(
     return np.exp(-n * v / b**2 * h)
 
 
+@checks.paired
 def bernstein_tail(
     deviation: ArrayLike, n: ArrayLike, second_moment: ArrayLike, ceiling: ArrayLike = 1
 ) -> Floats:

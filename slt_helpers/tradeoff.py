@@ -15,6 +15,7 @@ def from_fits(fits: ArrayLike, truth: ArrayLike) -> tuple[Floats, Floats]:
     The two add up exactly to the mean squared error of these fits. With B fits, the first is
     too large by variance/B on average, and the second too small by as much.
     """
+    checks.same_columns("fits", fits, "truth", checks.index(truth))
     table = checks.inputs(fits, name="fits")
     if len(table) == 0:
         raise ValueError("fits is empty: it must have a row for each sample")
@@ -30,6 +31,8 @@ def from_weights(
     `weights` is S, with a row for each point of prediction. `signal` is the true mean at the
     training inputs, and `truth` is the true mean at the points of prediction.
     """
+    checks.same_columns("weights", weights, "signal", checks.index(signal))
+    checks.same_order(weights=weights, truth=truth)
     S = checks.inputs(np.atleast_2d(checks.floats("weights", weights)), name="weights")
     mean = S @ checks.one_each("signal", signal, S.shape[1], "column of weights")
     bias = mean - checks.one_each("truth", truth, len(S), "row of weights")

@@ -10,10 +10,13 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.base import ClassifierMixin
 
 from . import bounds
-from ._numerics import checks
+from ._numerics import checks, labels
 from ._numerics.checks import Bools, Floats, Ints
+from ._numerics.labels import Labels
+from ._numerics.learner import Learner
 
 __all__ = ["Node", "Tree", "log_prior"]
 
@@ -57,7 +60,7 @@ class Node:
         return sum(child.splits for child in self.children) + bool(self.children)
 
 
-class Tree(checks.Learner):
+class Tree(ClassifierMixin, Learner):
     """A classifier grown greedily: it always makes the split that most lowers Gini impurity.
 
     `questions` lists pairs (j, c), each meaning "is column j above c?", with j counted from 0.
@@ -65,7 +68,9 @@ class Tree(checks.Learner):
     Growth stops at `splits` splits (at most 300), or when no question separates a mixed leaf.
     No leaf is more than 40 questions deep.
 
-    After `fit`, `root` is the top Node. Ties go to the first question and the lowest class.
+    After `fit`, `root` is the top Node, and `classes_` holds the labels seen. Labels are text or
+    whole numbers. A Node numbers the classes from 0: as y does if it can, and otherwise in the
+    order of `classes_`. Ties go to the first question and the lowest class.
     """
 
     root: Node
@@ -73,27 +78,25 @@ class Tree(checks.Learner):
     def __init__(
         self, questions: Sequence[tuple[int, float]], splits: int, classes: int = 2
     ) -> None:
-        table = checks.inputs(questions, p=2, name="questions")
-        columns = checks.counts("a question's column", table[:, 0], 0).astype(int)
-        self.questions = list(
-            dict.fromkeys(zip(columns.tolist(), table[:, 1].tolist(), strict=True))
-        )
-        if not self.questions:
-            raise ValueError("questions is empty: it must have at least one pair (column, cut)")
-        self.splits = checks.whole("splits", splits, 0, 300)
-        self.classes = checks.whole("classes", classes, 2, 1000)
+        self.questions, self.splits, self.classes = _distinct(questions), splits, classes
+        self._check_settings()
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Fit to inputs X of shape (N, p) and labels y from 0 to classes − 1."""
-        X, y = self._training_sample(X, y)
-        if (last := max(j for j, _ in self.questions)) >= X.shape[1]:
-            raise ValueError(f"a question asks about column {last}, but X has {X.shape[1]} columns")
-        checks.counts("y", checks.within("y", checks.vector(y), 0, self.classes - 1), 0)
-        answers, labels = np.transpose([X[:, j] > c for j, c in self.questions]), y.astype(int)
-        self.root = self._grow(answers, labels)
+        """Fit to inputs X of shape (N, p), and labels y of at most `classes` kinds."""
+        self._check_settings()
+        checks.same_order(X=X, y=y)
+        self._questions, (g, names) = _distinct(self.questions), labels.numbered(y, self.classes)
+        X, g = self._training_sample(X, g)
+        if (last := max(j for j, _ in self._questions)) >= X.shape[1]:
+            raise ValueError(
+                f"a question asks about column {last}, but X has {X.shape[1]} feature(s)"
+            )
+        answers = np.transpose([X[:, j] > c for j, c in self._questions])
+        self.root = self._grow(answers, g.astype(int))
+        self._names, self.classes_ = names, names[np.flatnonzero(self.root.counts)]
         return self
 
-    def predict(self, X: ArrayLike) -> Ints:
+    def predict(self, X: ArrayLike) -> Labels:
         """The class at each row of X."""
         X = self._new_points(X)
 
@@ -107,9 +110,9 @@ class Tree(checks.Learner):
 
         said = np.empty(len(X), np.int64)
         answer(self.root, np.arange(len(X)))
-        return said
+        return self._names[said]
 
-    def boxes(self) -> tuple[Floats, Floats, Ints]:
+    def boxes(self) -> tuple[Floats, Floats, Labels]:
         """The partition: each leaf's lower and upper corner, which may be infinite, and class."""
         self._require_fit()
 
@@ -121,9 +124,9 @@ class Tree(checks.Learner):
                 yield from walk(node.children[0], low, np.where(on_axis, cut, high))
                 yield from walk(node.children[1], np.where(on_axis, cut, low), high)
 
-        edge = np.full(self._p or 0, np.inf)
+        edge = np.full(self.n_features_in_, np.inf)
         low, high, label = map(np.array, zip(*walk(self.root, -edge, edge), strict=True))
-        return low, high, label
+        return low, high, self._names[label]
 
     def bound(self, delta: float = 0.05, rho: float = 0.5) -> float:
         """Occam's bound on this tree's risk, by Clopper-Pearson, from its own training errors."""
@@ -144,9 +147,16 @@ class Tree(checks.Learner):
         trees = self.prunings()
         return trees[self._bounds([tree.root for tree in trees], delta, rho).argmin()]
 
+    def __sklearn_clone__(self) -> Self:
+        return type(self)(**self.get_params())  # `clone` would object that repeats are dropped
+
+    def _check_settings(self) -> None:
+        checks.whole("splits", self.splits, 0, 300)
+        checks.whole("classes", self.classes, 2, 1000)
+
     def _bounds(self, roots: list[Node], delta: float, rho: float) -> Floats:
         errors, splits = np.transpose([(root.errors, root.splits) for root in roots])
-        n, prior = sum(self.root.counts), log_prior(splits, len(self.questions), self.classes, rho)
+        n, prior = sum(self.root.counts), log_prior(splits, len(self._questions), self.classes, rho)
         delta = checks.between("delta", delta, 0, 1)
         return bounds.occam(bounds.clopper_pearson, errors, n, delta, log_prior=prior)
 
@@ -173,10 +183,18 @@ class Tree(checks.Learner):
         add_leaf(1, np.arange(len(y)))
         while waiting and len(asked) < self.splits:
             _, address, best, rows = heapq.heappop(waiting)
-            asked[address], yes = self.questions[best], answers[rows, best]
+            asked[address], yes = self._questions[best], answers[rows, best]
             add_leaf(2 * address, rows[~yes])
             add_leaf(2 * address + 1, rows[yes])
         return build(1)
+
+
+def _distinct(questions: Sequence[tuple[int, float]]) -> list[tuple[int, float]]:
+    columns, cuts = checks.inputs(questions, p=2, name="questions").T
+    if len(columns) == 0:
+        raise ValueError("questions is empty: it must have at least one pair (column, cut)")
+    columns = checks.counts("a question's column", columns, 0).astype(int)
+    return list(dict.fromkeys(zip(columns.tolist(), cuts.tolist(), strict=True)))
 
 
 def _impurity(counts: Ints) -> Floats:

@@ -126,6 +126,8 @@ def uniform_gap(x: ArrayLike, y: ArrayLike, cuts: ArrayLike, risks: ArrayLike) -
     `risks` holds the risk of "say 1 above the cut" at increasing `cuts`, close enough together to
     interpolate. The opposite rule has the same gap.
     """
+    checks.same_order(x=x, y=y)
+    checks.same_order(cuts=cuts, risks=risks)
     X, y = checks.sample(checks.inputs(x, p=1, name="x"), y)
     x, y = X[:, 0], checks.counts("y", checks.within("y", checks.vector(y), 0, 1), 0)
     cuts = checks.floats("cuts", cuts)
@@ -139,6 +141,7 @@ def uniform_gap(x: ArrayLike, y: ArrayLike, cuts: ArrayLike, risks: ArrayLike) -
     return float(np.abs(np.interp(tried, cuts, risks) - training_error).max())
 
 
+@checks.paired
 def gap_bound(
     n: ArrayLike,
     d: ArrayLike,

@@ -1,12 +1,18 @@
 """Turn what a user passes into clean arrays and numbers, or say what is wrong with it."""
 
+import functools
+import inspect
+import itertools
 import numbers
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Callable, Collection
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import issparse
 
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
@@ -18,9 +24,17 @@ def floats(name: str, values: ArrayLike) -> Floats:
     """A copy of `values` as an array of finite floats."""
     if np.ma.is_masked(values):
         raise ValueError(f"{name} has masked entries: drop those rows, or fill them in")
+    if issparse(values):
+        raise ValueError(
+            f"{name} is a sparse matrix: pass {name}.toarray(), or in a pipeline give the step "
+            "before sparse_output=False"
+        )
     try:
         given = np.asarray(values)
-        if given.dtype.kind in "cmM":  # NumPy would turn these into floats, and lose their meaning
+        # NumPy would turn these into floats, and lose their meaning.
+        if given.dtype.kind == "c":
+            raise TypeError(f"Complex data not supported: found {given.dtype} values")
+        if given.dtype.kind in "mM":
             raise TypeError(f"found {given.dtype} values")
         array = given.astype(float, order="C")
     except OverflowError:
@@ -40,24 +54,42 @@ def floats(name: str, values: ArrayLike) -> Floats:
     return array
 
 
-def inputs(X: ArrayLike, p: int | None = None, name: str = "X") -> Floats:
-    """A table with one point a row. A flat list is read as many points with one input."""
+def inputs(X: ArrayLike, p: int | None = None, name: str = "X", fitted: str = "") -> Floats:
+    """A table with one point a row. A flat list is read as many points with one input.
+
+    Some messages end in scikit-learn's own words, which its users and its checks look for.
+    """
     table = floats(name, X)
     shape = table.shape
     if table.ndim == 1:
         table = table[:, np.newaxis]
-    if table.ndim != 2 or table.shape[1] == 0:
+    if table.ndim != 2:
         raise ValueError(f"{name} has shape {shape}: it must be a table of points by inputs")
+    if table.shape[1] == 0:
+        raise ValueError(
+            f"{name} has 0 feature(s) (shape={shape}) while a minimum of 1 is required."
+        )
     if p is not None and table.shape[1] != p:
-        hint = "; write a single point as [[x1, x2, ...]]" if shape == (p,) else ""
-        raise ValueError(f"{name} has shape {shape}: it must have {p} columns{hint}")
+        problem = f"{name} has shape {shape}: it must have {p} columns"
+        if shape == (p,):
+            problem += ". Reshape your data: write a single point as [[x1, x2, ...]]"
+        elif fitted:
+            found = f"X has {table.shape[1]} features"
+            problem += f" ({found}, but {fitted} is expecting {p} features as input)"
+        raise ValueError(problem)
     return table
+
+
+def not_none(y: Any) -> Any:
+    if y is None:
+        raise ValueError("fit requires y to be passed, but the target y is None")
+    return y
 
 
 def sample(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     """Inputs of shape (N, p) and responses of shape (N,) or (N, K), with N at least 1."""
-    table, responses = inputs(X), floats("y", y)
-    same_order(X, y)
+    table, responses = inputs(X), floats("y", not_none(y))
+    same_order(X=X, y=y)
     if responses.ndim not in (1, 2) or len(responses) != len(table):
         raise ValueError(
             f"X has {len(table)} rows but y has shape {responses.shape}: "
@@ -68,15 +100,47 @@ def sample(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     return table, responses
 
 
-def same_order(X: Any, y: Any) -> None:
-    """Rows are paired by position, so refuse pandas objects of which only one was shuffled."""
-    if hasattr(X, "iloc") and hasattr(y, "iloc"):
-        rows, labels = list(X.index), list(y.index)
-        if rows != labels and len(rows) == len(labels) and set(rows) == set(labels):
+def same_order(**arrays: Any) -> None:
+    """Entries are paired by position, so refuse pandas objects of which only one was shuffled."""
+    labelled = [(name, array) for name, array in arrays.items() if hasattr(array, "iloc")]
+    for (a, first), (b, second) in itertools.combinations(labelled, 2):
+        if _shuffled(first.index, second.index):
             raise ValueError(
-                "X and y have the same index in different orders: pass y.loc[X.index] to pair "
-                "them by index, or y.to_numpy() to pair them by position"
+                f"{a} and {b} have the same index in different orders: pass {b}.loc[{a}.index] to "
+                f"pair them by index, or {b}.to_numpy() to pair them by position"
             )
+        if first.ndim == second.ndim == 2:
+            same_columns(a, first, b, second.columns)
+
+
+def same_columns(name: str, table: Any, other: str, labels: Any) -> None:
+    """Likewise, where a data frame's columns are paired with the `labels` of another argument."""
+    if hasattr(table, "iloc") and table.ndim == 2 and _shuffled(table.columns, labels):
+        raise ValueError(
+            f"the columns of {name} and the labels of {other} are the same in different orders: "
+            f"put them in one order, or pass {other}.to_numpy() to pair them by position"
+        )
+
+
+def index(array: Any) -> Any:
+    """The labels of a pandas object's rows, and otherwise none."""
+    return array.index if hasattr(array, "iloc") else []
+
+
+def _shuffled(first: Any, second: Any) -> bool:
+    return len(first) == len(second) > 1 and not first.equals(second) and set(first) == set(second)
+
+
+def paired(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """For a function whose arrays go together entry by entry: apply `same_order` to them."""
+    names = list(inspect.signature(function).parameters)
+
+    @functools.wraps(function)
+    def checked(*values: Arguments.args, **named: Arguments.kwargs) -> Result:
+        same_order(**dict(zip(names, values, strict=False)) | named)
+        return function(*values, **named)
+
+    return checked
 
 
 def whole(name: str, value: Any, least: int, most: float = np.inf) -> int:
@@ -91,12 +155,26 @@ def whole(name: str, value: Any, least: int, most: float = np.inf) -> int:
 
 
 def within(name: str, values: ArrayLike, low: float, high: float = np.inf) -> Floats:
-    """Finite numbers from `low` to `high`, the ends included."""
+    """Finite numbers from `low` to `high`, the ends included. Rounding past an end is undone."""
     array = floats(name, values)
-    if (outside := array[(array < low) | (array > high)]).size:
+    lowest, highest = low - _rounding(low), high + _rounding(high)
+    if (outside := array[(array < lowest) | (array > highest)]).size:
         allowed = f"at least {low:g}" if high == np.inf else f"from {low:g} to {high:g}"
         raise ValueError(f"{name} = {outside[0]:g}: it must be {allowed}")
-    return array
+    return np.clip(array, low, high, out=array)
+
+
+def _rounding(size: float) -> float:
+    return 1e-14 * abs(size) if size else 1e-12
+
+
+def mended(values: Floats, size: Floats | float) -> Floats:
+    """Whole numbers where only rounding was in the way, in arithmetic on numbers of this size.
+
+    (1 - 0.93) * 100 is 6.999999999999995.
+    """
+    nearest = np.rint(values)
+    return np.where(np.abs(values - nearest) <= 1e-15 * np.maximum(size, nearest), nearest, values)
 
 
 def number(name: str, value: Any, low: float = 0, high: float = np.inf) -> float:
@@ -110,9 +188,10 @@ def number(name: str, value: Any, low: float = 0, high: float = np.inf) -> float
 
 def counts(name: str, values: ArrayLike, least: int = 1) -> Floats:
     """Whole numbers from `least` to 1e12, as floats. So 1e9 may be written as such."""
-    array = within(name, values, least, 1e12)
+    array = floats(name, values)
+    array = within(name, mended(array, 1e6), least, 1e12)
     if (fractions := array[array % 1 != 0]).size:
-        raise ValueError(f"{name} = {fractions[0]:.17g}: it must be a whole number")
+        raise ValueError(f"{name} = {fractions[0]}: it must be a whole number")
     return array
 
 
@@ -157,26 +236,3 @@ def one_each(name: str, values: ArrayLike, count: int, of: str) -> Floats:
 def generators(seed: int, count: int) -> list[np.random.Generator]:
     """One stream for each ingredient of a sample, so that none depends on the sample's size."""
     return np.random.default_rng(whole("seed", seed, least=0)).spawn(count)
-
-
-class Learner:
-    """Remembers the columns a learner was fitted on, and holds new points to them."""
-
-    _p: int | None = None
-    _columns: list[Any]
-
-    def _training_sample(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
-        table, responses = sample(X, y)
-        self._p, self._columns = table.shape[1], list(getattr(X, "columns", []))
-        return table, responses
-
-    def _require_fit(self) -> None:
-        if self._p is None:
-            raise ValueError(f"this {type(self).__name__} is not fitted: call fit(X, y) first")
-
-    def _new_points(self, X: ArrayLike) -> Floats:
-        self._require_fit()
-        columns = list(getattr(X, "columns", []))
-        if columns and self._columns and columns != self._columns:
-            raise ValueError(f"X has the columns {columns}, but the fit used {self._columns}")
-        return inputs(X, self._p)

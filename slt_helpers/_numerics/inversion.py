@@ -37,15 +37,17 @@ def counts(
     errors: ArrayLike, n: ArrayLike, t: Floats, *, whole: bool = False, least: int = 1
 ) -> tuple[Floats, ...]:
     """The errors, n and one more array, checked and broadcast to one shape."""
-    errors, n = checks.within("errors", errors, 0), checks.counts("n", n, least)
+    errors, n = checks.floats("errors", errors), checks.counts("n", n, least)
     errors, n, t = checks.broadcast(errors=errors, n=n, others=t)
+    must_be_whole = whole | (errors < 0) | (errors > n)
+    errors = checks.within("errors", np.where(must_be_whole, checks.mended(errors, n), errors), 0)
     if (over := errors > n).any():
         raise ValueError(
             f"errors = {errors[over][0]:g} with n = {n[over][0]:g}: it cannot exceed n"
         )
     if whole and (bad := errors[errors % 1 != 0]).size:
         raise ValueError(
-            f"errors = {bad[0]:.17g}: this needs a whole number of errors, and not a rate. "
+            f"errors = {bad[0]}: this needs a whole number of errors, and not a rate. "
             "For losses between 0 and 1, give chernoff their sum"
         )
     return errors, n, t

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy.linalg import qr
 from scipy.optimize import nnls
 
 from .checks import Floats
@@ -31,16 +32,27 @@ def lasso_slopes(X: Floats, y: Floats, penalty: float) -> Floats:
 
 
 def well_scaled(X: Floats, penalty: float) -> tuple[Floats, Floats, Callable[[Floats], Floats]]:
-    """The same penalised problem, in coordinates where no column dwarfs another.
+    """The same penalised problem, in at most N coordinates of which none dwarfs another.
 
     Returns the centred design with a column of ones, the penalty on each of its coefficients,
     and the function that turns those back into a slope for each column of X.
     """
-    mean = X.mean(axis=0)
-    unit = np.hypot(X.std(axis=0), np.sqrt(penalty))
+    mean, spread = X.mean(axis=0), X.std(axis=0)
+    unit = np.hypot(spread, np.sqrt(penalty))
     unit[unit <= 1e-14 * np.abs(mean)] = np.inf  # a constant column, up to rounding
-    design = np.column_stack([np.ones(len(X)), (X - mean) / unit])
-    return design, np.append(0, penalty / unit**2), lambda beta: beta[1:] / unit
+    if X.shape[1] <= len(X):
+        design = np.column_stack([np.ones(len(X)), (X - mean) / unit])
+        return design, np.append(0, penalty / unit**2), lambda beta: beta[1:] / unit
+
+    # The best slopes lie in the span of the rows, and an orthonormal basis keeps their length.
+    # With the largest columns first, a pivoted QR finds one without losing the smallest.
+    scale = np.isfinite(unit) if penalty else 1 / unit
+    order = np.argsort(-spread * scale)
+    Q, R, rows = qr(((X - mean) * scale).T[order], mode="economic", pivoting=True)
+    rank = len(R) - 1 if penalty else np.sum(np.abs(np.diag(R)) > 1e-12 * abs(R[0, 0]))
+    basis = Q[order.argsort(), :rank] * scale[:, np.newaxis]
+    design, penalties, slopes = well_scaled(R[:rank, rows.argsort()].T, penalty)
+    return design, penalties, lambda beta: basis @ slopes(beta)
 
 
 def descend(loss: Callable[[Floats], float], step: Callable[[Floats], Floats], p: int) -> Floats:

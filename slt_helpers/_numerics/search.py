@@ -76,7 +76,7 @@ class Search:
                 return in_blocks(lambda some: among_nearest(some, count), rows, width, threads)
             return in_blocks(among_all, rows, self._y.size, threads)
 
-        return search(np.arange(len(points)), k + 1 if fold is None else k + 2)
+        return search(np.arange(len(points)), int(k) + (1 if fold is None else 2))
 
     @cached_property
     def _tree(self) -> KDTree:

@@ -14,7 +14,9 @@ class NaturalSpline:
     def __init__(self, x: Floats, y: Floats, penalty: float) -> None:
         knots, group, count = np.unique(x, return_inverse=True, return_counts=True)
         if len(knots) < 2:
-            raise ValueError("X has only one distinct value: a smoothing spline needs two")
+            raise ValueError(
+                f"X has only one distinct value in {len(x)} sample(s): a spline needs two"
+            )
         self._start, self._width = knots[0], np.ptp(knots)  # we work on [0, 1]
         knots, lam = (knots - self._start) / self._width, penalty / self._width**3
 

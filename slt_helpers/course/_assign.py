@@ -13,6 +13,7 @@ def assign(names: list[str]) -> None:
     """Generate the named assignments, or all of them."""
     sources = homework_sources(names)
     root = sources[0].parents[2]
+    made = list(map(build, sources))  # before the check, so that nothing is saved in between
     for source in sources:
         handout = root / "notebooks/homework" / source.name
         if handout.exists() and not is_untouched(handout):
@@ -20,7 +21,7 @@ def assign(names: list[str]) -> None:
                 f"{handout} has been edited, and would be overwritten. Rename or delete it first. "
                 f"To change the assignment, edit {source}."
             )
-    for homework in map(build, sources):
+    for homework in made:
         handout = Path("notebooks/homework", homework.file_name)
         autograder = Path("instructor/autograders", f"{homework.name}.zip")
         write(root / handout, homework.handout_bytes)

@@ -1,6 +1,9 @@
 """`slt refresh`: run notebooks from the top and store them in the form that is committed."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Event
 
 import nbformat
 from jupyter_client.kernelspec import KernelSpecManager
@@ -21,17 +24,37 @@ def refresh(paths: list[Path]) -> None:
         if (notebooks := checkout_notebooks()) is None:
             raise ValueError("this is not a checkout of the course: name the notebooks to refresh")
         paths = sorted(notebooks.glob("*.ipynb"))
+    edited = []
     for path in paths:
+        before = path.read_bytes()
         content = _committed_form(_run(path))
-        if content == path.read_bytes():
+        if not path.exists() or path.read_bytes() != before:
+            edited.append(str(path))
+            print(f"kept       {path.name}, which was changed while it ran")
+        elif content == before:
             print(f"unchanged  {path.name}")
-            continue
-        write(path, content)
-        print(f"rewritten  {path.name}")
+        else:
+            write(path, content)
+            print(f"rewritten  {path.name}")
+    if edited:
+        raise ValueError(f"your edits are kept. Run this again to refresh {', '.join(edited)}")
 
 
 def _run(path: Path) -> nbformat.NotebookNode:
-    notebook = read_notebook(path)
+    # In the main thread nbclient would take Ctrl+C for itself, and report a dead kernel.
+    notebook, stop = read_notebook(path), Event()
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            return thread.submit(asyncio.run, _execute(notebook, path.parent, stop)).result()
+        except (CellExecutionError, DeadKernelError) as error:
+            raise ValueError(f"{path} failed, and is left as it was.\n{error}") from None
+        finally:
+            stop.set()
+
+
+async def _execute(
+    notebook: nbformat.NotebookNode, folder: Path, stop: Event
+) -> nbformat.NotebookNode:
     # With no folders of installed kernels to search, "python3" is the Python running this.
     kernel = AsyncKernelManager(
         kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[])
@@ -39,10 +62,14 @@ def _run(path: Path) -> nbformat.NotebookNode:
     client = NotebookClient(
         notebook, kernel, record_timing=False, store_widget_state=False, coalesce_streams=True
     )
-    try:
-        return client.execute(cwd=str(path.parent), cleanup_kc=True)
-    except (CellExecutionError, DeadKernelError) as error:
-        raise ValueError(f"{path} failed, and is left as it was.\n{error}") from None
+    client.extra_arguments = ["--log-level=ERROR"]
+    running = asyncio.create_task(client.async_execute(cwd=str(folder), cleanup_kc=True))
+    while not running.done():
+        await asyncio.wait([running], timeout=0.1)
+        if stop.is_set() and client.code_cells_executed and kernel.provisioner:
+            await kernel.provisioner.kill()  # nbclient notices, and clears up
+            break
+    return await running
 
 
 def _committed_form(notebook: nbformat.NotebookNode) -> bytes:

@@ -2,6 +2,8 @@
 
 import multiprocessing
 import os
+import signal
+import threading
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from typing import Any, TypeVar
@@ -15,6 +17,8 @@ from ..live._controls import reading, stops
 Result = TypeVar("Result")
 
 MOST_FRAMES = 200
+
+_interrupted = threading.Event()  # in a worker
 
 
 def check_frames(count: int) -> None:
@@ -78,7 +82,10 @@ def on_every_core(
     workers = min(os.cpu_count() or 1, 8)  # each needs about half a gigabyte
     results = {}
     with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
-        names = {pool.submit(work, *arguments): name for name, arguments in jobs.items()}
+        # The workers start here. They inherit this, and heed Ctrl+C only while they work.
+        usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        names = {pool.submit(_interruptible, work, *jobs[name]): name for name in jobs}
+        signal.signal(signal.SIGINT, usual)
         try:
             for count, future in enumerate(as_completed(names), 1):
                 results[names[future]] = future.result()
@@ -86,3 +93,16 @@ def on_every_core(
         finally:
             pool.shutdown(cancel_futures=True)
     return results
+
+
+def _interruptible(work: Callable[..., Result], *arguments: Any) -> Result:
+    if _interrupted.is_set():  # a job that was already queued can no longer be cancelled
+        raise KeyboardInterrupt
+    try:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        return work(*arguments)
+    except KeyboardInterrupt:
+        _interrupted.set()
+        raise
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -38,7 +38,7 @@ def weights() -> live.LiveFigure:
             learners = {"Least squares": linear.LeastSquares(), f"{k}-NN": neighbors.KNN(k)}
             for (name, learner), part in zip(learners.items(), parts, strict=True):
                 stems, tips, move, place, title, gain_text = part
-                (ell,) = learner.fit(x, x).weights([x0])  # type: ignore[attr-defined]
+                (ell,) = learner.fit(x, x).weights([x0])
                 gains.append(ell @ ell)
                 stems.set_data(*stem_segments(x, ell))
                 tips.set(data=(x, ell), markersize=6 if N <= 40 else 3.5)
@@ -64,12 +64,16 @@ def weights() -> live.LiveFigure:
 def price_of_an_input() -> live.LiveFigure:
     """The prediction error of a true linear model: exact, approximate and simulated."""
     most, beta = 60, np.zeros(60)
-    # From p = N − 3 on, a fit's risk has infinite variance, and a standard error means nothing.
-    tried = {N: range(N // 10, min(N - 3, N * 9 // 10), N // 10) for N in range(10, most + 1, 10)}
-    simulated = {
-        N: np.array([descent.simulate_gaussian_risk(beta, p, N, noise_variance=1) for p in inputs])
-        for N, inputs in tried.items()
-    }
+
+    @lru_cache(maxsize=most)
+    def simulated(N: int) -> tuple[Floats, Floats]:
+        # From p = N − 3 on, a fit's risk has infinite variance, and a standard error means nothing.
+        inputs = range(N // 10, min(N - 3, N * 9 // 10), N // 10)
+        risks = [descent.simulate_gaussian_risk(beta, p, N, noise_variance=1) for p in inputs]
+        return np.array(inputs) / N, np.array(risks)
+
+    for N in range(10, most + 1, 10):  # now, so that the slider need not wait
+        simulated(N)
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.8, 8.0)
@@ -88,8 +92,8 @@ def price_of_an_input() -> live.LiveFigure:
         def update(p: int, N: int) -> dict[str, float]:
             risks = [descent.gaussian_risk(beta, j, N, noise_variance=1) for j in range(N + 1)]
             exact.set_data(np.arange(N + 1) / N, np.minimum(risks, 1e30))
-            at, mean = np.array(tried[N]) / N, simulated[N].mean(axis=1)
-            margin = two_standard_errors(simulated[N], axis=1)
+            at, fits = simulated(N)
+            mean, margin = fits.mean(axis=1), two_standard_errors(fits, axis=1)
             dots.set_data(at, mean)
             bars.set_data(*error_bars(at, mean, margin))
             move(p / N)

@@ -1,8 +1,9 @@
 """The sliders and menus of a live figure. Use them through `live`."""
 
 import math
+import warnings
 from collections.abc import Sequence
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 import ipywidgets as widgets
@@ -14,7 +15,7 @@ def slider(
     """A slider from `low` to `high`. Its values are integers if all four numbers are."""
     _check_range(value, low, high, step)
     whole = all(isinstance(number, Integral) for number in (value, low, high, step))
-    kind = widgets.IntSlider if whole else widgets.FloatSlider
+    kind = _IntSlider if whole else _FloatSlider
     decimals = len(f"{step:.6f}".rstrip("0").partition(".")[2])
     shown = f".{decimals}f"
     return kind(value, min=low, max=high, step=step, description=label, readout_format=shown)
@@ -37,7 +38,7 @@ def log_slider(
         raise ValueError(f"low = {low}, factor = {factor}: need low > 0 and factor > 1")
     _check_range(value, low, high, factor)
     ends = {"min": math.log2(low), "max": math.log2(high), "step": math.log2(factor)}
-    kind, shown = (_WholeLogSlider, ",.0f") if whole else (widgets.FloatLogSlider, ".3g")
+    kind, shown = (_WholeLogSlider, ",.0f") if whole else (_LogSlider, ".3g")
     return kind(value, base=2, description=label, readout_format=shown, **ends)
 
 
@@ -45,7 +46,7 @@ def steps(value: float, options: Sequence[float], *, label: str = "") -> widgets
     """A slider that stops only at the given values, such as those that a sweep has covered."""
     if value not in options:
         raise ValueError(f"value = {value}: it must be one of the options, {list(options)}")
-    return widgets.SelectionSlider(value=value, options=options, description=label)
+    return _Steps(value=value, options=options, description=label)
 
 
 def choice(options: Sequence[str], *, label: str = "") -> widgets.ValueWidget:
@@ -80,5 +81,52 @@ def stops(control: Any) -> list[Any]:
     return [control.base**at for at in positions] if hasattr(control, "base") else positions
 
 
-class _WholeLogSlider(widgets.FloatLogSlider):
+def move(control: widgets.ValueWidget, value: Any) -> None:
+    """Go as near to the value as the control can, with no warning."""
+    if isinstance(value, Real) and math.isnan(value):
+        raise ValueError(f"{control.description or 'value'} = nan: it must be a number")
+    if isinstance(control, _Steps) and isinstance(value, Real):
+        numbers = [option for option in control.options if isinstance(option, Real)]
+        value = min(numbers, key=lambda option: abs(option - value), default=value)
+    object.__setattr__(control, "value", value)
+
+
+def warn_unless_at(control: widgets.ValueWidget, wanted: Any) -> None:
+    numbers = isinstance(wanted, Real) and isinstance(control.value, Real)
+    if numbers and not math.isclose(control.value, wanted, rel_tol=1e-9, abs_tol=1e-15):
+        warnings.warn(
+            f"{control.description or 'value'} = {float(wanted):g} is not on its slider: "
+            f"it is now {reading(control):g}",
+            stacklevel=3,
+        )
+
+
+class _Slider(widgets.ValueWidget):
+    """ipywidgets silently moves a value that is out of range. These say so."""
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "value":
+            move(self, value)
+            warn_unless_at(self, value)
+        else:
+            super().__setattr__(name, value)
+
+
+class _IntSlider(_Slider, widgets.IntSlider):
+    pass
+
+
+class _FloatSlider(_Slider, widgets.FloatSlider):
+    pass
+
+
+class _LogSlider(_Slider, widgets.FloatLogSlider):
+    pass
+
+
+class _Steps(_Slider, widgets.SelectionSlider):
+    pass
+
+
+class _WholeLogSlider(_LogSlider):
     """It is rounded only when read: a rounded value would pull the knob off its steps."""

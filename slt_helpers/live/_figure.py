@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from ._blitting import Blitter
-from ._controls import reading
+from ._controls import move, reading, warn_unless_at
 from ._progress import progress_in
 
 Update = Callable[..., Mapping[str, float] | None]
@@ -56,7 +56,6 @@ class LiveFigure:
         self.controls, self.alt, self._at_most = dict(controls), alt, dict(at_most or {})
         self._buttons = dict(buttons or {})
         self._check_controls()
-        self._defaults = {name: control.value for name, control in self.controls.items()}
         self._tops = {name: self.controls[name].max for name in self._at_most}
         self._lock = threading.RLock()  # JupyterLab handles controls beside the running cell
         self._held = False
@@ -71,6 +70,7 @@ class LiveFigure:
             raise TypeError(f"setup returned {self._update!r}: it must return the update function")
         self._blitter = Blitter(self.figure)
         self._apply_limits()
+        self._defaults = {name: control.value for name, control in self.controls.items()}
         self._compute()
         with matplotlib.style.context(look):  # ticks take their style when first drawn
             self.frame = self._jpeg()
@@ -80,13 +80,15 @@ class LiveFigure:
             control.observe(self._moved, names="value")
 
     def set(self, **values: Any) -> None:
-        """Move several controls, and redraw once."""
+        """Move several controls, and redraw once. A slider that falls short gives a warning."""
         if unknown := values.keys() - self.controls.keys():
             raise ValueError(f"no control is named {min(unknown)!r}: use {list(self.controls)}")
         with self._one_frame():
             for name in sorted(values, key=lambda name: name in self._at_most):  # N before k
-                self.controls[name].value = values[name]
+                move(self.controls[name], values[name])
                 self._apply_limits()
+        for name, value in values.items():
+            warn_unless_at(self.controls[name], value)
 
     def reset(self) -> None:
         """Put every control back where it started."""

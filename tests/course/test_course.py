@@ -1,12 +1,15 @@
 """The `slt` command, short of a browser."""
 
 import os
+import signal
 import subprocess
 import sys
+import time
 import zipfile
 from pathlib import Path
 
 import nbformat
+import psutil
 import pytest
 
 from slt_helpers.course import _lab, main
@@ -129,3 +132,43 @@ def test_a_progress_bar_is_not_stored_and_spares_what_was_printed(tmp_path):
     main(["refresh", str(path)])
     printed, result = nbformat.read(path, 4).cells[0].outputs
     assert (printed.text, result.data) == ("1\n", {"text/plain": "6"})
+
+
+def test_refresh_keeps_an_edit_that_is_saved_while_it_runs_and_goes_on(tmp_path, capsys):
+    edited, other = tmp_path / "edited.ipynb", tmp_path / "other.ipynb"
+    write_notebook(edited, "open('edited.ipynb', 'w').write('my edit')")
+    write_notebook(other, "6 * 7")
+    with pytest.raises(SystemExit, match=r"your edits are kept.*edited\.ipynb"):
+        main(["refresh", str(edited), str(other)])
+    assert edited.read_text() == "my edit" and "42" in other.read_text()
+    assert "edited.ipynb, which was changed while it ran" in capsys.readouterr().out
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
+@pytest.mark.parametrize("command", ["refresh", "export"])
+def test_ctrl_c_gives_one_line_and_leaves_no_process_or_half_a_file(tmp_path, command):
+    path = tmp_path / "slow.ipynb"
+    write_notebook(path, "import time\nopen('started.pdf', 'w').close()\ntime.sleep(600)")
+    before = path.read_bytes()
+    with psutil.Popen(
+        [
+            sys.executable,
+            "-m",
+            "slt_helpers.course",
+            command,
+            path if command == "refresh" else tmp_path,
+        ],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        while not list(tmp_path.glob("*.pdf")):
+            assert process.poll() is None
+            time.sleep(0.05)
+        family = process.children(recursive=True)
+        os.killpg(process.pid, signal.SIGINT)  # as a terminal does
+        assert process.communicate(timeout=120)[1].decode() == f"slt {command}: interrupted.\n"
+    _, left = psutil.wait_procs(family, timeout=10)
+    assert [each for each in left if each.status() != psutil.STATUS_ZOMBIE] == []
+    assert path.read_bytes() == before and not list(tmp_path.glob(".*"))

@@ -60,7 +60,18 @@ def assert_finite(live):
     assert np.isfinite(list(numbers.values())).all()
 
 
+def between_stops(control, rng):
+    """A value such as one may type, or set from code."""
+    values = stops(control)
+    if isinstance(values[0], str):
+        return str(rng.choice(values))
+    i = rng.integers(max(len(values) - 1, 1))
+    value = np.interp(i + rng.random(), range(len(values)), values).item()
+    return round(value) if isinstance(control.value, int) else value
+
+
 @pytest.mark.parametrize("name", CATALOG)
+@pytest.mark.filterwarnings("ignore:.* is not on its slider")  # such as k above N
 def test_no_setting_is_invalid_and_the_figure_saves(name):
     live, rng = CATALOG[name](), np.random.default_rng(0)
     for end in 0, -1:
@@ -68,6 +79,9 @@ def test_no_setting_is_invalid_and_the_figure_saves(name):
         assert_finite(live)
     for _ in range(6):
         live.set(**{label: rng.choice(stops(c)).item() for label, c in live.controls.items()})
+        assert_finite(live)
+    for _ in range(4):
+        live.set(**{label: between_stops(c, rng) for label, c in live.controls.items()})
         assert_finite(live)
     pdf = io.BytesIO()
     live.figure.savefig(pdf, format="pdf")
@@ -85,6 +99,13 @@ def test_the_books_figures_open_on_the_reference_values(reference):
         numbers = CATALOG[name]().numbers
         assert numbers["risk"] == approx(expected["risk"], abs=1e-3)
         assert numbers.get("training_error") == expected.get("training_error")
+
+
+def test_the_price_of_an_input_between_the_steps_of_N():
+    live = CATALOG["price-of-an-input"]()
+    live.controls["N"].value = 18
+    assert live.numbers["exact_risk"] == approx(1 + 10 / 7)
+    check("price-of-an-input", live)
 
 
 def test_a_vote_exactly_at_any_threshold_is_class_zero():

@@ -1,6 +1,7 @@
 import base64
 import gc
 
+import ipywidgets
 import matplotlib
 import numpy as np
 import pytest
@@ -264,3 +265,38 @@ def test_a_button_works_under_a_bar_then_draws_and_is_not_a_control():
 def test_progress_is_silent_outside_jupyter(capsys):
     assert list(live.progress("abc")) == ["a", "b", "c"]
     assert capsys.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("make", "wanted", "reached"),
+    [
+        (lambda: live.slider(5, 1, 200), 999, 200),
+        (lambda: live.slider(5, 1, 200), 7.6, 7),
+        (lambda: live.slider(0.5, 0, 1, 0.1), -3, 0),
+        (lambda: live.log_slider(1, 0.5, 8), 100, 8),
+        (lambda: live.log_slider(4, 1, 64, whole=True), 100, 64),
+        (lambda: live.steps(1, [1, 10, 100]), 18, 10),
+        (lambda: live.steps(1, [1, 10, 100]), 999, 100),
+    ],
+)
+def test_a_slider_that_cannot_reach_a_value_goes_near_it_and_warns_once(make, wanted, reached):
+    figure = live.LiveFigure(lambda _: lambda k: {"k": k}, {"k": make()}, size=(1, 1))
+    for move in (
+        lambda: figure.set(k=wanted),
+        lambda: setattr(figure.controls["k"], "value", wanted),
+    ):
+        with pytest.warns(UserWarning, match=f"k = {wanted} is not on .* now {reached}$") as caught:
+            move()
+        assert figure.numbers == {"k": reached} and [w.filename for w in caught] == [__file__]
+        figure.reset()
+    with pytest.raises(ValueError, match="k = nan"):
+        figure.set(k=np.nan)
+
+
+def test_set_warns_of_a_limit_by_another_slider_and_of_a_plain_ipywidget():
+    figure = recorder([])
+    with pytest.warns(UserWarning, match=r"k = 9 is not on .* now 4"):
+        figure.set(k=9, N=4)
+    plain = live.LiveFigure(lambda _: lambda a: None, {"a": ipywidgets.IntSlider(1)}, size=(1, 1))
+    with pytest.warns(UserWarning, match=r"a = 101 is not on .* now 100"):
+        plain.set(a=101)

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -5,6 +7,8 @@ from scipy.stats import multivariate_normal, norm
 from sklearn.datasets import load_digits
 
 from slt_helpers import datasets, linear, losses, neighbors
+
+from ..oracles.datasets import densities
 
 
 def test_the_points_and_centres_are_the_books(book, reference):
@@ -154,3 +158,13 @@ def test_a_fit_that_changes_its_points_does_not_spoil_the_next_risk(book):
 
     exact = book.mixture.linear_risk([-1, 0, 1], 0)
     assert [book.mixture.risk(in_place, 0) for _ in range(2)] == approx([exact] * 2, abs=1e-4)
+
+
+def test_the_posterior_of_many_points_holds_little_more_than_its_answer(book):
+    X = np.random.default_rng(0).normal(size=(400_000, 2))
+    tracemalloc.start()
+    eta = book.mixture.posterior(X)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    g0, g1 = densities(X[::1000])
+    assert peak < 80e6 and eta[::1000] == approx(g1 / (g0 + g1))

@@ -7,7 +7,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from slt_helpers import descent
 
-from ..oracles.descent import digit_fit
+from ..oracles.descent import digit_fit, digits
 
 BETA = 1 / np.arange(1, 31)
 
@@ -72,6 +72,7 @@ def test_the_digits_experiment_against_separate_fits():
     for (i, ridge), (j, wrong) in product(enumerate([0, 0.1]), enumerate([0, 0.2, 0.3])):
         tuning, numbers = digit_fit(70, 100, ridge, wrong)
         found = {name: table[i, j] for name, table in tables.items()}
-        assert found == approx(numbers | {"tuning_error": tuning})
+        least = digits(70, 100, ridge, wrong)[0]["singular_value"]
+        assert found == approx(numbers | {"tuning_error": tuning, "singular_value": least})
     with pytest.raises(ValueError, match=r"N = 401.*at most 400"):
         descent.DigitsExperiment().run(70, 401)

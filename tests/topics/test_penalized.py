@@ -113,3 +113,28 @@ def test_a_path_holds_every_penalty_and_response():
 def test_bad_arguments_are_named(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+@pytest.mark.parametrize("penalty", [1e-3, 1, 100])
+@pytest.mark.parametrize("units", [0, 6])
+def test_logistic_with_more_inputs_than_points_has_no_gradient(penalty, units):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(3, 1, (30, 80)), rng.integers(2, size=30)
+    X[:, :5] *= 10.0**units
+    X[:, 5], X[1] = 0.1, X[0]
+    model = Logistic(penalty).fit(X, y)
+    residual, slopes = y - model.predict(X), model.coefficients[1:]
+    assert residual.sum() == approx(0, abs=1e-8)
+    assert (X - X.mean(axis=0))[:, 5:].T @ residual == approx(2 * penalty * slopes[5:], abs=1e-8)
+    assert X[:, :5].T @ residual / 10.0**units == approx(
+        2 * penalty * slopes[:5] / 10.0**units, abs=1e-8
+    )
+
+
+def test_unpenalised_logistic_with_more_inputs_than_points(book):
+    X, y = book.X[::5], book.y[::5]
+    wide = X @ np.random.default_rng(0).normal(size=(2, 90))
+    assert Logistic().fit(wide, y).predict(wide) == approx(Logistic().fit(X, y).predict(X))
+    assert Logistic().fit(np.ones((4, 9)), [0, 1, 1, 1]).predict(np.ones((1, 9))) == approx(0.75)
+    with pytest.raises(ValueError, match="separates"):
+        Logistic().fit(np.random.default_rng(0).normal(size=(40, 90)), y)

@@ -23,7 +23,7 @@ _LOPSIDED = "One input swamps the other: try mahalanobis"
 
 def explore_own_data(X: ArrayLike, y: ArrayLike) -> live.LiveFigure:
     names, labels = _two_classes(y)
-    checks.same_order(X, y)
+    checks.same_order(X=X, y=y)
     points, _ = checks.sample(checks.inputs(X, p=2), labels)
     N = len(points)
     if not 3 <= N <= MOST_POINTS:

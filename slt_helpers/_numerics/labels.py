@@ -1,0 +1,147 @@
+"""Reading class labels, and noticing when labels and predictions do not mean the same thing."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from . import checks
+from .checks import Floats
+
+Labels = NDArray[Any]
+
+
+class _Number(float):
+    pass
+
+
+class _Word(str):
+    pass
+
+
+# Defaults that can be told from the same value given on purpose, which is never questioned.
+HALF, ZERO_ONE = _Number(0.5), _Word("zero_one")
+
+
+def is_text(values: Any) -> bool:
+    """Whether there are words among the values. Numerals count as numbers."""
+    try:
+        np.asarray(values, complex)
+    except (TypeError, ValueError, OverflowError):
+        return any(isinstance(value, str) for value in np.asarray(values, object).flat)
+    return False
+
+
+def read(name: str, values: ArrayLike, advice: str) -> Labels:
+    """Whole numbers, booleans or text, with none missing. `advice` is for fractions."""
+    array = np.asarray(values)
+    if array.dtype.kind == "S":
+        return array.astype(str)
+    if array.dtype.kind in "OU":
+        given = np.asarray(values, object)  # NumPy would write a list's NaN as text
+        if (missing := np.asarray(pd.isna(given))).any():
+            place = np.argwhere(missing)[0].tolist() or ""
+            raise ValueError(f"{name}{place} is missing or NaN: drop the rows that have no label")
+        if len(kinds := {isinstance(value, str) for value in given.flat}) > 1:
+            raise ValueError(f"{name} mixes text and numbers: labels must all be of one kind")
+        if kinds == {True}:
+            return array
+        array = np.array(given.tolist())
+    numbers = checks.floats(name, values if np.ma.is_masked(values) else array)
+    if (fractions := numbers[numbers % 1 != 0]).size:
+        raise ValueError(
+            f"{name} holds {fractions[0]:g}, a continuous value: classes must be whole numbers or "
+            f"text ({advice})"
+        )
+    return array
+
+
+def numbered(y: ArrayLike, most: int) -> tuple[Labels, Labels]:
+    """Each label's number from 0, and each number's label. Labels that count from 0 keep theirs."""
+    y = read("y", checks.not_none(y), "this learner is a classifier")
+    names, numbers = np.unique(y, return_inverse=True)
+    if y.size and y.dtype.kind in "biuf" and names[0] >= 0 and (names[0] == 0 or names[-1] < most):
+        if names[-1] >= most:
+            raise ValueError(
+                f"y = {names[-1]:g}: with classes = {most} it must be from 0 to {most - 1}"
+            )
+        return y, np.arange(most)
+    if len(names) > most:
+        raise ValueError(f"y has the {len(names)} labels {listed(y)}, but classes = {most}")
+    return numbers.reshape(y.shape), names
+
+
+def listed(labels: Any) -> str:
+    found = sorted(set(np.asarray(labels).ravel().tolist()), key=lambda v: (isinstance(v, str), v))
+    shown = [repr(v) if isinstance(v, str | bool) else f"{v:.6g}" for v in found[:6]]
+    return "{" + ", ".join(shown + ["..."] * (len(found) > 6)) + "}"
+
+
+def comparable(y: Labels, prediction: Labels) -> tuple[Labels, Labels]:
+    """Refuses two ways of writing the same classes, such as ±1 beside False and True.
+
+    A small sample may lack a class, so different sets of labels are not enough for that.
+    """
+    if not (is_text(y) or is_text(prediction)):
+        y, prediction = (a if a.dtype.kind in "biu" else a.astype(float) for a in (y, prediction))
+    truth, said = (set(pd.unique(array.ravel()).tolist()) for array in (y, prediction))
+    kinds = {isinstance(label, str) for label in truth | said}
+    apart = not (truth <= said or said <= truth)
+    if (
+        len(kinds) > 1
+        or (bool in (y.dtype, prediction.dtype) and not truth | said <= {0, 1})
+        or (apart and len(truth) == 2 and said <= {0, 1})
+        or (apart and truth == {0, 1} and said <= {-1, 1})
+        or (min(len(truth), len(said)) > 1 and not truth & said)
+        or (len(truth) > 1 and kinds == {False} and _shifted(truth, said))
+    ):
+        raise ValueError(
+            f"y has the labels {listed(y)} but prediction has {listed(prediction)}: write the "
+            "classes in the same way in both. classifiers.PlugIn predicts the labels that it was "
+            "fitted on. If these really are different classes, compare them with y != prediction"
+        )
+    return y, prediction
+
+
+def _shifted(truth: set[Any], said: set[Any]) -> bool:
+    """One counts from 0 and the other from 1."""
+    counted = set(range(len(truth))), set(range(1, len(truth) + 1))
+    return (truth, said) in (counted, counted[::-1])
+
+
+def are_indicators(y: Labels) -> bool:
+    """Whether y has a column for each class, and a single 1 in each row."""
+    table = y.ndim == 2 and y.shape[1] > 1 and y.dtype.kind in "biuf"
+    return table and bool(((y == 0) | (y == 1)).all() and (y.sum(axis=1) == 1).all())
+
+
+def levelled(fits: Floats) -> Floats:
+    """The fits, with those that only rounding keeps from the largest in their row raised to it."""
+    largest = fits.max(axis=1, keepdims=True)
+    return np.where(fits >= largest - 1e-12 * np.abs(largest), largest, fits)
+
+
+def threshold_advice(other: float) -> str:
+    looks = "a score, whose sign is the class" if other == 0 else "a fit to other labels"
+    return (
+        f"the fit looks like {looks}, but the mixture's classes are 0 and 1, and are told apart "
+        f"at 0.5. Give threshold={other:g}, or threshold=0.5 if you do mean that"
+    )
+
+
+def better_threshold(above: Callable[[float], Floats], prior: float) -> float | None:
+    """0 if a fit looks like a score, or 1.5 if it looks fitted to the labels 1 and 2.
+
+    above(t) is P(fit > t) in each class. A fit to 0s and 1s, however wild, strays about as often
+    below 0 as above 1. These are lopsided, and do clearly better at their own threshold.
+    """
+
+    def risk(threshold: float) -> float:
+        false_alarms, hits = above(threshold)
+        return (1 - prior) * false_alarms + prior * (1 - hits)
+
+    lopsided = np.mean(1 - above(-1e-9) - above(1 + 1e-9))
+    other = 0 if lopsided > 0.1 else 1.5 if lopsided < -0.45 else None
+    return other if other is not None and risk(other) < risk(0.5) - 0.015 else None

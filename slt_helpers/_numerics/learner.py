@@ -1,0 +1,97 @@
+"""What every learner shares: scikit-learn's protocol, and the checks on its data."""
+
+import copy
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, RegressorMixin, clone
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import Tags, column_or_1d
+
+from . import checks, labels
+from .checks import Floats
+
+
+class Estimator(BaseEstimator):
+    """Its settings are plain attributes. A bad one raises at construction, and again at `fit`."""
+
+    _repr_html_ = _repr_mimebundle_ = None  # a notebook shows the repr, not a diagram
+
+    def __repr__(self, N_CHAR_MAX: int = 700) -> str:
+        try:
+            return super().__repr__(N_CHAR_MAX)
+        except (AttributeError, RuntimeError):  # a subclass that does not keep its arguments
+            return f"{type(self).__name__}(...)"
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "n_features_in_")
+
+    def _check_settings(self) -> None:
+        pass
+
+    def _require_fit(self) -> None:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError(f"this {type(self).__name__} is not fitted: call fit(X, y) first")
+
+
+class Learner(Estimator):
+    """Takes tables of numbers. It remembers its columns, and holds new points to them."""
+
+    _many_responses = False  # whether y may have several columns
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = self._many_responses
+        return tags
+
+    def _training_sample(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+        self._check_settings()
+        if labels.is_text(y):
+            raise ValueError(
+                f"y must be real numbers, but it holds text. To classify, use "
+                f"classifiers.PlugIn({self!r}), which takes any labels"
+            )
+        table, responses = checks.sample(X, y)
+        if responses.ndim == 2 and not self._many_responses:
+            one_column = responses.shape[1] == 1
+            responses = (
+                column_or_1d(responses, warn=True) if one_column else checks.vector(responses)
+            )
+        self.n_features_in_, self._columns = table.shape[1], list(getattr(X, "columns", []))
+        self.__dict__.pop("feature_names_in_", None)
+        if self._columns and all(isinstance(name, str) for name in self._columns):
+            self.feature_names_in_ = np.array(self._columns, object)
+        return table, responses
+
+    def _new_points(self, X: ArrayLike) -> Floats:
+        self._require_fit()
+        columns = list(getattr(X, "columns", []))
+        if columns and self._columns and columns != self._columns:
+            raise ValueError(f"X has the columns {columns}, but the fit used {self._columns}")
+        return checks.inputs(X, self.n_features_in_, fitted=type(self).__name__)
+
+
+class Regressor(RegressorMixin, Learner):
+    """`predict` gives fitted values, and `score` is R²."""
+
+
+def require_learner(learner: Any) -> None:
+    if isinstance(learner, type) or not (hasattr(learner, "fit") and hasattr(learner, "predict")):
+        raise TypeError(f"learner = {learner!r}: it must be an object with fit and predict methods")
+
+
+def is_a(kind: str, learner: Any) -> bool:
+    """Whether it declares itself a "classifier" or a "regressor". A student's class is neither."""
+    return isinstance(learner, BaseEstimator) and learner.__sklearn_tags__().estimator_type == kind
+
+
+def fitted_copy(learner: Any, X: Any, y: Any) -> Any:
+    """Fit a copy, and leave the learner as it is."""
+    require_learner(learner)
+    # scikit-learn's copy forgets an earlier fit, which a warm start would otherwise leak. Ours have
+    # no warm start, and a subclass of one need not keep its arguments as `clone` requires.
+    theirs = hasattr(learner, "__sklearn_clone__") and not isinstance(learner, Estimator)
+    model = clone(learner) if theirs else copy.deepcopy(learner)
+    model.fit(X, y)
+    return model
