@@ -5,22 +5,28 @@ from matplotlib.colors import same_color
 from pytest import approx
 
 from slt_helpers import datasets, figures
-from slt_helpers.figures.style import BLUE, GREY, ORANGE, PALE_ORANGE, PURPLE
+from slt_helpers.figures.style import BLUE, GREY, INK, ORANGE, PALE_ORANGE, PURPLE
 
 from ..oracles.neighbors import fifty_test_errors, knn
-from ..support.drawn import drawn
-from ..support.pictures import (
+from ..support.drawn import (
     assert_in_view,
     assert_regions_are,
     assert_sample_is,
-    axis_names,
-    class_names,
+    drawn,
+    level,
     move,
     patch,
+    table,
+)
+from ..support.written import (
+    MAP,
+    UNNAMED,
+    assert_says,
+    axis_names,
+    class_names,
     place_of,
     texts,
-    written,
-    xy,
+    tick_names,
 )
 
 
@@ -32,7 +38,7 @@ def test_the_first_slider_draws_the_vote_and_a_bar_for_each_error(book, referenc
         move(live, k=k)
         assert_sample_is(plane, book.X, book.y)
         assert_regions_are(plane, knn(k)[1])
-        assert f"A vote among the nearest k = {k}" in texts(plane)
+        assert_says(plane, INK, f"A vote among the nearest k = {k}")
         errors = approx(by_k[k]["training_error"]), approx(by_k[k]["risk"], abs=1e-3)
         for x, (bar, colour, error) in enumerate(
             zip(ax.patches, (BLUE, ORANGE), errors, strict=True)
@@ -42,23 +48,23 @@ def test_the_first_slider_draws_the_vote_and_a_bar_for_each_error(book, referenc
             assert (bar.get_center()[0], bar.get_y(), height) == (approx(x), 0, error)
             assert place_of(ax, f"{height:.1%}") == approx([x, height], abs=0.01)
             assert_in_view(ax, [x, height])
-    ticks = {tick.get_position()[0]: tick.get_text() for tick in ax.get_xticklabels()}
-    assert ticks == {0: "on these\n200 points", 1: "on new\npoints"}
+    assert tick_names(ax.xaxis) == {0: "on these\n200 points", 1: "on new\npoints"}
     assert ax.yaxis.get_major_formatter()(0.2) == "20%"
-    assert axis_names(plane) == ("$x_1$", "$x_2$")
     assert class_names(live) == {BLUE: "class 0", ORANGE: "class 1"}
     assert_in_view(plane, book.X)
+    assert axis_names(live) == [MAP, UNNAMED]
 
 
 def test_the_same_inputs_are_drawn_with_and_without_labels():
     live, data = figures.with_and_without_labels(), datasets.esl_mixture(1240)
     labelled, bare = live.figure.axes
     move(live, N=1240)
-    assert_sample_is(labelled, data.X, data.y)
-    assert drawn(bare, GREY) == xy(*data.X.T)
+    assert_sample_is(labelled, data.X, data.y, layers=6)
+    assert drawn(bare, GREY) == approx(table(*data.X.T))
     assert labelled.axis() == bare.axis()
     assert texts(labelled).keys() == {"Supervised", "1,240 inputs, each with its class"}
     assert texts(bare).keys() == {"Unsupervised", "the same 1,240 inputs alone"}
+    assert axis_names(live) == [MAP, ("$x_1$", "")]
 
 
 def test_fifty_test_errors_lie_around_the_risk_in_a_band_of_two_standard_errors():
@@ -67,15 +73,14 @@ def test_fifty_test_errors_lie_around_the_risk_in_a_band_of_two_standard_errors(
     move(live, m=m)
     errors, risk = fifty_test_errors(m), 0.2499
     margin = 2 * np.sqrt(risk * (1 - risk) / m)
-    assert drawn(ax, ORANGE) == xy(range(1, 51), errors)
-    assert drawn(ax, PURPLE)[:, 1] == approx([risk, risk], abs=5e-4)
+    assert drawn(ax, ORANGE) == approx(table(range(1, 51), errors))
+    assert level(ax, PURPLE) == approx(risk, abs=5e-4)
     band = patch(ax, facecolor=PALE_ORANGE).get_bbox()
     assert band.intervaly == approx([risk - margin, risk + margin], abs=5e-4)
     assert_in_view(ax, drawn(ax, ORANGE))
-    assert axis_names(ax) == ("test sample", "test error")
 
     assert place_of(ax, "risk 0.250")[1] == approx(risk, abs=5e-4)
-    assert "One classifier, tested 50 times on m = 130 new points" in texts(ax)
-    assert written(ax, "reports run from {} to {}; the band is ± {}", GREY) == approx(
-        [errors.min(), errors.max(), margin], abs=6e-4
-    )
+    assert_says(ax, INK, "One classifier, tested 50 times on m = 130 new points")
+    said = [approx(value, abs=6e-4) for value in (errors.min(), errors.max(), margin)]
+    assert_says(ax, GREY, "reports run from {} to {}; the band is ± {}", *said)
+    assert axis_names(live) == [("test sample", "test error")]

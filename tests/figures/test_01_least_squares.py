@@ -9,28 +9,26 @@ from slt_helpers import datasets, figures
 from slt_helpers.figures.style import BLUE, GREEN, GREY, INK, ORANGE, PALE_BLUE, PALE_ORANGE, PURPLE
 
 from ..oracles.linear import outlier, thirteen_points
-from ..support.drawn import drawn, pieces
-from ..support.pictures import (
+from ..support.drawn import (
     assert_in_view,
     assert_regions_are,
     assert_sample_is,
-    axis_names,
     boundary,
     cursor_at,
+    drawn,
     move,
     patch,
-    place_of,
-    texts,
-    uprights,
-    written,
-    xy,
+    pieces,
+    table,
+    upright_bars,
 )
+from ..support.written import MAP, UNNAMED, assert_says, axis_names, place_of, texts
 
 
 def test_figure_2_1_draws_the_line_and_its_errors_at_every_threshold():
     live, data = figures.least_squares_map(), datasets.esl_mixture(70, 4)
     plane, ax = live.figure.axes
-    assert "0.33 − 0.02 x₁ + 0.25 x₂ > 0.5" in texts(plane)
+    assert_says(plane, INK, "0.33 − 0.02 x₁ + 0.25 x₂ > 0.5")
     move(live, N=70, seed=4, threshold=0.35)
     model = LinearRegression().fit(data.X, data.y)
     assert_sample_is(plane, data.X, data.y)
@@ -51,15 +49,19 @@ def test_figure_2_1_draws_the_line_and_its_errors_at_every_threshold():
         return np.mean([around.sf(threshold)[:10], around.cdf(threshold)[10:]])
 
     thresholds = np.linspace(0, 1, 201)
-    assert drawn(ax, BLUE, linestyle="-") == xy(thresholds, [training_error(t) for t in thresholds])
-    assert drawn(ax, ORANGE, linestyle="--") == xy(thresholds, [risk(t) for t in thresholds])
+    assert drawn(ax, BLUE, linestyle="-") == approx(
+        table(thresholds, [training_error(t) for t in thresholds])
+    )
+    assert drawn(ax, ORANGE, linestyle="--") == approx(
+        table(thresholds, [risk(t) for t in thresholds])
+    )
     assert cursor_at(ax) == 0.35
     assert texts(ax) == {
         f"— training error {training_error(0.35):.3f}": BLUE,
         f"- - risk {risk(0.35):.3f}": ORANGE,
     }
     assert_in_view(ax, drawn(ax, BLUE), drawn(ax, ORANGE))
-    assert axis_names(ax) == ("threshold", "error rate")
+    assert axis_names(live) == [MAP, ("threshold", "error rate")]
 
 
 def test_the_projection_draws_a_right_angled_triangle_over_the_plane_of_fits():
@@ -67,10 +69,10 @@ def test_the_projection_draws_a_right_angled_triangle_over_the_plane_of_fits():
     flat, space = live.figure.axes
     move(live, intercept=0.4, slope=0.7, view=-35)
     x, y, fitted, yours = np.array([[0, 1, 2], [2, 0, 4], [1, 2, 3], [0.4, 1.1, 1.8]])
-    assert drawn(flat, INK) == xy(x, y)
-    assert drawn(flat, BLUE) == xy(x, fitted)
-    assert drawn(flat, GREEN) == xy(x, yours)
-    assert uprights(drawn(flat, ORANGE)) == approx(np.column_stack([x, y, yours]))
+    assert drawn(flat, INK) == approx(table(x, y))
+    assert drawn(flat, BLUE) == approx(table(x, fitted))
+    assert drawn(flat, GREEN) == approx(table(x, yours))
+    assert upright_bars(drawn(flat, ORANGE)) == approx(table(x, y, yours))
 
     # Gram-Schmidt on the columns and y gives the two directions of the floor, and the upright.
     floor_1, floor_2, upright = np.array([[1, 1, 1], [-1, 0, 1], [1, -2, 1]]) / np.sqrt(
@@ -104,13 +106,15 @@ def test_the_projection_draws_a_right_angled_triangle_over_the_plane_of_fits():
     ]:
         square = f"{np.sum((a - b) ** 2):.2f}"
         assert drawn(space, colour) == approx(seen(a, b))
-        assert texts(space)[name] == texts(space)[square] == colour
+        assert_says(space, colour, name)
+        assert_says(space, colour, square)
         assert place_of(space, name)[0] == place_of(space, square)[0]
     equation = ["‖y − Xβ‖²", "=", "‖y − ŷ‖²", "+", "‖ŷ − Xβ‖²"]
     assert sorted(equation, key=lambda term: place_of(space, term)[0]) == equation
     named = {"y": y, "ŷ": fitted, "Xβ": yours, "origin": zero, "column 1": ones, "column x": x}
     for name, point in named.items():
         assert np.linalg.norm(place_of(space, name) - seen(point)) < 0.6, name
+    assert axis_names(live) == [("$x$", "$y$"), UNNAMED]
 
 
 def test_collinear_columns_spread_the_slopes_and_not_the_fits():
@@ -124,25 +128,30 @@ def test_collinear_columns_spread_the_slopes_and_not_the_fits():
         mean = X @ [3, 1]
         slopes = np.linalg.lstsq(X, mean[:, None] + noise)[0].T
         fits = slopes @ X.T
-        assert drawn(top, INK) == xy(rows, X[:, 0])
-        assert drawn(top, GREEN) == xy(rows, X[:, 1])
-        assert drawn(bottom, PURPLE) == xy(rows, mean)
-        assert pieces(drawn(bottom, "#8fbfe8")) == [xy(rows, fit) for fit in fits]
-        assert drawn(ax, BLUE) == xy(*slopes.T)
+        assert drawn(top, INK) == approx(table(rows, X[:, 0]))
+        assert drawn(top, GREEN) == approx(table(rows, X[:, 1]))
+        assert drawn(bottom, PURPLE) == approx(table(rows, mean))
+        assert pieces(drawn(bottom, "#8fbfe8")) == [approx(table(rows, fit)) for fit in fits]
+        assert drawn(ax, BLUE) == approx(table(*slopes.T))
 
         title = f"Two columns, {angle}° apart: rank {rank}"
         assert texts(top) == {title: INK, "● x₁": INK, "■ x₂": GREEN}
-        assert f"The fits are off by {np.sqrt(np.mean((fits - mean) ** 2)):.2f}" in texts(bottom)
-        assert f"The slopes are off by {np.sqrt(np.mean((slopes - [3, 1]) ** 2)):.2f}" in texts(ax)
-        outside = sum(not ax.viewLim.contains(*point) for point in slopes)
-        assert (f"{outside} of 60 off the chart" if angle else "the shortest solutions") in texts(
-            ax
+        assert_says(bottom, INK, f"The fits are off by {np.sqrt(np.mean((fits - mean) ** 2)):.2f}")
+        assert_says(
+            ax, INK, f"The slopes are off by {np.sqrt(np.mean((slopes - [3, 1]) ** 2)):.2f}"
         )
+        outside = sum(not ax.viewLim.contains(*point) for point in slopes)
+        note = f"{outside} of 60 off the chart" if angle else "the shortest solutions"
+        assert_says(ax, GREY, note)
 
-    assert drawn(ax, PURPLE) == xy([3], [1])
+    assert drawn(ax, PURPLE) == approx(table(3, 1))
     (valley,) = (line for line in ax.lines if line.get_color() == GREY)
     assert (valley.get_xy1(), valley.get_slope()) == ((3, 1), -1)
-    assert axis_names(ax) == (r"$\hat\beta_1$", r"$\hat\beta_2$")
+    assert axis_names(live) == [
+        ("", "input"),
+        ("row", "fitted value"),
+        (r"$\hat\beta_1$", r"$\hat\beta_2$"),
+    ]
 
 
 def test_an_outlier_pulls_the_line():
@@ -151,16 +160,17 @@ def test_an_outlier_pulls_the_line():
     move(live, x=9.5, y=-2.25)
     x, y = thirteen_points(9.5, -2.25)
     pulled, quiet = np.polyfit(x, y, 1), np.polyfit(x[:12], y[:12], 1)
-    assert drawn(ax, INK) == xy(x[:12], y[:12])
-    assert drawn(ax, ORANGE, marker="*") == xy([9.5], [-2.25])
-    assert drawn(ax, BLUE) == xy(ax.get_xlim(), np.polyval(pulled, ax.get_xlim()))
-    assert drawn(ax, GREY) == xy(ax.get_xlim(), np.polyval(quiet, ax.get_xlim()))
-    residuals = uprights(drawn(ax, ORANGE, linestyle="-"))
-    assert residuals == approx(np.column_stack([x, y, np.polyval(pulled, x)]))
+    assert drawn(ax, INK) == approx(table(x[:12], y[:12]))
+    assert drawn(ax, ORANGE, marker="*") == approx(table(9.5, -2.25))
+    assert drawn(ax, BLUE) == approx(table(ax.get_xlim(), np.polyval(pulled, ax.get_xlim())))
+    assert drawn(ax, GREY) == approx(table(ax.get_xlim(), np.polyval(quiet, ax.get_xlim())))
+    residuals = upright_bars(drawn(ax, ORANGE, linestyle="-"))
+    assert residuals == approx(table(x, y, np.polyval(pulled, x)))
     assert_in_view(ax, np.column_stack([x, y]))
 
     numbers, _ = outlier(9.5, -2.25)
-    assert written(ax, "- - without it: slope {}", GREY) == round(quiet[0], 2)
-    assert written(ax, "— with the star: slope {}", BLUE) == round(pulled[0], 2)
-    assert written(ax, "the star's leverage: {}") == round(numbers["leverage"], 2)
-    assert written(ax, "its residual: {}") == round(numbers["residual"], 2)
+    assert_says(ax, GREY, "- - without it: slope {:.2f}", quiet[0])
+    assert_says(ax, BLUE, "— with the star: slope {:.2f}", pulled[0])
+    assert_says(ax, INK, "the star's leverage: {:.2f}", numbers["leverage"])
+    assert_says(ax, INK, "its residual: {:.2f}", numbers["residual"])
+    assert axis_names(live) == [("$x$", "$y$")]

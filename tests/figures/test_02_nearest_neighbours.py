@@ -13,24 +13,28 @@ from slt_helpers.figures.style import BLUE, GREY, INK, ORANGE, PALE_BLUE, PALE_O
 
 from ..oracles.datasets import posterior
 from ..oracles.neighbors import error_for_each_k, explorer, knn, knn_model, neighbourhoods
-from ..support.drawn import drawn
-from ..support.pictures import (
+from ..support.drawn import (
     assert_in_view,
-    assert_map_shows,
     assert_regions_are,
     assert_sample_is,
-    assert_ticks_are_true,
-    axis_names,
-    class_names,
     cursor_at,
+    drawn,
+    level,
     move,
     patch,
-    place_of,
     shapes,
+    table,
+    upright_bars,
+)
+from ..support.pictures import assert_map_shows
+from ..support.written import (
+    MAP,
+    assert_logarithmic,
+    assert_says,
+    axis_names,
+    class_names,
+    place_of,
     texts,
-    uprights,
-    written,
-    xy,
 )
 
 
@@ -39,7 +43,7 @@ def assert_knn_map(ax, k, N, seed, threshold=0.5):
     assert_sample_is(ax, data.X, data.y)
     assert_regions_are(ax, rule)
     errors = [approx(numbers["training_error"], abs=5e-4), numbers["risk"]]
-    assert written(ax, "training error {}, risk {}") == errors
+    assert_says(ax, INK, "training error {}, risk {}", *errors)
 
 
 def test_figure_2_2_draws_the_map_and_the_average_along_one_line():
@@ -47,18 +51,19 @@ def test_figure_2_2_draws_the_map_and_the_average_along_one_line():
     plane, ax = live.figure.axes
     move(live, N=90, seed=5, k=9, threshold=0.35)
     assert_knn_map(plane, k=9, N=90, seed=5, threshold=0.35)
-    assert "9-NN, N = 90, threshold 0.35" in texts(plane)
+    assert_says(plane, INK, "9-NN, N = 90, threshold 0.35")
 
     cut = drawn(plane, INK, linestyle=":")
     assert cut[:, 0] == approx(1, abs=0.02)
     assert ax.get_ylim() == plane.get_ylim() == approx(cut[[0, -1], 1], abs=0.05)
     model, _ = knn_model(data.X, data.y, 9)
-    assert drawn(ax, INK) == xy(model.predict(cut), cut[:, 1])
-    assert drawn(ax, PURPLE) == xy(posterior(cut), cut[:, 1])
+    assert drawn(ax, INK) == approx(table(model.predict(cut), cut[:, 1]))
+    assert drawn(ax, PURPLE) == approx(table(posterior(cut), cut[:, 1]))
     assert texts(ax) == {"— the k-NN average": INK, "- - the true η(x)": PURPLE}
     left, right = patch(ax, facecolor=PALE_ORANGE).get_bbox().intervalx
     assert left == 0.35 and right > ax.get_xlim()[1] > 1
     assert same_color(ax.get_facecolor(), PALE_BLUE)
+    assert axis_names(live) == [MAP, ("on the dotted line, $x_1 = 1$", "$x_2$")]
 
 
 def test_figure_2_3_draws_the_map_and_a_voronoi_cell_for_each_point():
@@ -77,9 +82,10 @@ def test_figure_2_3_draws_the_map_and_a_voronoi_cell_for_each_point():
                 # No other point is nearer to a corner, and at least one other is as near.
                 corners = corners[[tiles.viewLim.contains(*corner) for corner in corners]]
                 own = np.linalg.norm(corners - point, axis=1)
-                assert np.sort(cdist(corners, data.X))[:, :2] == xy(own, own)
+                assert np.sort(cdist(corners, data.X))[:, :2] == approx(table(own, own))
     assert_knn_map(plane, k=5, N=60, seed=3)
-    assert "5-NN, N = 60" in texts(plane)
+    assert_says(plane, INK, "5-NN, N = 60")
+    assert axis_names(live) == [MAP, ("$x_1$", "")]
 
 
 @pytest.fixture(scope="module")
@@ -105,30 +111,29 @@ def test_the_drawn_neighbourhood_holds_k_points(close_up, book, metric):
     assert_regions_are(plane, rule)
     for ax in near, plane:
         assert_sample_is(ax, book.X, book.y)
-        assert drawn(ax, INK, marker="+") == xy([1], [0.5])
+        assert drawn(ax, INK, marker="+") == approx(table(1, 0.5))
     vote = f"{round(21 * numbers['average'])} orange: average {numbers['average']:.2f}"
     assert texts(near).keys() == {"Close-up: the nearest 21", vote}
-    assert f"{metric.capitalize()}, x₂ stretched × 2" in texts(plane)
-    assert written(plane, "risk {}") == numbers["risk"]
+    assert_says(plane, INK, f"{metric.capitalize()}, x₂ stretched × 2")
+    assert_says(plane, INK, "risk {}", numbers["risk"])
+    assert axis_names(close_up) == [MAP, MAP]
 
 
 def assert_error_curves(ax, N, k, training, held_out, name):
     freedom = N / np.arange(1, len(training) + 1)
     for colour, marker, errors in (BLUE, "D", training), (ORANGE, "v", held_out):
-        assert drawn(ax, colour, linestyle="-") == xy(freedom, errors)
-        assert drawn(ax, colour, marker=marker) == xy([N / k], [errors[k - 1]])
+        assert drawn(ax, colour, linestyle="-") == approx(table(freedom, errors))
+        assert drawn(ax, colour, marker=marker) == approx(table(N / k, errors[k - 1]))
     assert cursor_at(ax) == approx(N / k)
-    assert texts(ax)[f"◆ training error {training[k - 1]:.3f}"] == BLUE
-    assert texts(ax)[f"▼ {name} error {held_out[k - 1]:.3f}"] == ORANGE
+    assert_says(ax, BLUE, f"◆ training error {training[k - 1]:.3f}")
+    assert_says(ax, ORANGE, f"▼ {name} error {held_out[k - 1]:.3f}")
 
     along_the_top = [int(text) for text in texts(ax) if text.isdigit()]
     assert along_the_top == [1, 3, 7, 15, 45]
     places = [N / tick for tick in along_the_top]
     assert [place_of(ax, str(tick))[0] for tick in along_the_top] == approx(places)
-    assert uprights(drawn(ax, INK, linestyle="-"))[:, 0] == approx(places)
-    assert ax.get_xscale() == "log"
-    assert_ticks_are_true(ax.xaxis)
-    assert axis_names(ax) == ("degrees of freedom $N/k$", "error rate")
+    assert upright_bars(drawn(ax, INK, linestyle="-"))[:, 0] == approx(places)
+    assert_logarithmic(ax.xaxis)
     assert_in_view(ax, drawn(ax, BLUE, linestyle="-"), drawn(ax, ORANGE, linestyle="-"))
 
 
@@ -147,9 +152,9 @@ def test_figure_2_4_draws_the_reference_values(figure_2_4, reference):
         assert figure_2_4.numbers["risk"] == approx(row["risk"], abs=1e-3)
         assert training[k - 1] == approx([200 / k, row["training_error"]])
         assert test[k - 1] == approx([200 / k, row["risk"]], abs=0.013)  # three standard errors
-    assert drawn(ax, BLUE, marker="s") == xy([3], [0.27])
-    assert drawn(ax, ORANGE, marker="s") == xy([3], [0.284], abs=0.013)
-    assert drawn(ax, PURPLE)[:, 1] == approx([0.2076] * 2, abs=1e-4)
+    assert drawn(ax, BLUE, marker="s") == approx(table(3, 0.27))
+    assert drawn(ax, ORANGE, marker="s") == approx(table(3, 0.284), abs=0.013)
+    assert level(ax, PURPLE) == approx(0.2076, abs=1e-4)
     assert place_of(ax, "Bayes")[1] == approx(0.2076, abs=0.02)
 
 
@@ -160,8 +165,8 @@ def test_figure_2_4_draws_the_errors_for_every_k_with_two_standard_errors(figure
     data, (numbers, rule) = datasets.esl_mixture(80, 2), explorer(**setting)
     assert_sample_is(plane, data.X, data.y)
     assert_regions_are(plane, rule)
-    assert "9-NN, N = 80" in texts(plane)
-    assert written(plane, "risk {}", GREY) == numbers["risk"]
+    assert_says(plane, INK, "9-NN, N = 80")
+    assert_says(plane, GREY, "risk {}", numbers["risk"])
 
     training, test = (
         error_for_each_k(data.X, data.y, at.X, at.y, 0.4, "cityblock")
@@ -170,11 +175,12 @@ def test_figure_2_4_draws_the_errors_for_every_k_with_two_standard_errors(figure
     assert_error_curves(ax, 80, 9, training, test, "test")
     band, freedom = patch(ax, facecolor=ORANGE).get_xy(), 80 / np.arange(1, 81)
     margin = 2 * np.sqrt(test * (1 - test) / 10_000)
-    assert band[:80] == xy(freedom, test - margin)
-    assert band[80:160][::-1] == xy(freedom, test + margin)
-    assert drawn(ax, BLUE, marker="s") == xy([3], [numbers["least_squares_training_error"]])
-    assert drawn(ax, ORANGE, marker="s") == xy([3], [numbers["least_squares_test_error"]])
-    assert drawn(ax, PURPLE)[:, 1] == approx([0.2076] * 2, abs=1e-4)
+    assert band[:80] == approx(table(freedom, test - margin))
+    assert band[80:160][::-1] == approx(table(freedom, test + margin))
+    assert drawn(ax, BLUE, marker="s") == approx(table(3, numbers["least_squares_training_error"]))
+    assert drawn(ax, ORANGE, marker="s") == approx(table(3, numbers["least_squares_test_error"]))
+    assert level(ax, PURPLE) == approx(0.2076, abs=1e-4)
+    assert axis_names(figure_2_4) == [MAP, ("degrees of freedom $N/k$", "error rate")]
 
 
 def test_the_explorer_draws_own_data_with_the_error_of_leaving_one_out():
@@ -186,11 +192,11 @@ def test_the_explorer_draws_own_data_with_the_error_of_leaving_one_out():
         pd.DataFrame(X, columns=["dose", "age"]), np.array(["no", "yes"])[y]
     )
     plane, ax = live.figure.axes
-    assert_sample_is(plane, X, y)
+    assert_sample_is(plane, X, y, layers=6)
     assert_in_view(plane, X)
-    assert axis_names(plane) == ("dose", "age")
+    assert axis_names(live)[0] == ("dose", "age")
     assert class_names(live) == {BLUE: "no", ORANGE: "yes"}
-    assert "One input swamps the other: try mahalanobis" in texts(plane)
+    assert_says(plane, GREY, "One input swamps the other: try mahalanobis")
 
     move(live, metric="mahalanobis", threshold=0.35, k=7)
     model, to = knn_model(X, y, 7, "mahalanobis")
@@ -203,3 +209,4 @@ def test_the_explorer_draws_own_data_with_the_error_of_leaving_one_out():
     # These data have no test sample to give a band, and no known Bayes error.
     assert np.ptp(patch(ax, facecolor=ORANGE).get_xy(), axis=0) == approx([0, 0])
     assert "Bayes" not in texts(ax)
+    assert axis_names(live) == [("dose", "age"), ("degrees of freedom $N/k$", "error rate")]

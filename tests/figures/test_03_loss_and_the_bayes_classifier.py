@@ -10,21 +10,20 @@ from slt_helpers.figures.style import BLUE, GREEN, GREY, INK, ORANGE, PALE_BLUE,
 
 from ..oracles.datasets import densities, posterior
 from ..oracles.losses import bayes, bayes_and_knn, best_constant
-from ..support.drawn import drawn, lines
-from ..support.pictures import (
+from ..support.drawn import (
     assert_covers,
     assert_in_view,
     assert_regions_are,
     assert_sample_is,
-    axis_names,
     boundary,
+    drawn,
+    lines,
     move,
     patch,
-    texts,
-    uprights,
-    written,
-    xy,
+    table,
+    upright_bars,
 )
+from ..support.written import MAP, assert_says, axis_names, texts
 
 
 def assert_is_the_bayes_boundary(outline):
@@ -48,24 +47,29 @@ def test_the_best_constant_is_marked_at_the_foot_of_the_average_loss():
         numbers, _ = best_constant(q, 21.5)
         best = np.unique([numbers["lowest_best"], numbers["highest_best"]])
         lowest = np.mean(np.abs(y - best[0]) ** q) ** (1 / q)
-        assert drawn(ax, PURPLE, marker="D") == xy(best, lowest)
-        drops = uprights(drawn(ax, PURPLE, linestyle=":"))
+        assert drawn(ax, PURPLE, marker="D") == approx(table(best, lowest))
+        drops = upright_bars(drawn(ax, PURPLE, linestyle=":"))
         assert drops == approx(np.array([(at, 0, lowest) for at in best]))
         flat = [line.get_xydata() for line in lines(ax, PURPLE, linestyle="-")]
-        assert flat == ([xy([3, 5], lowest)] if q == 1 else [])
-        said = written(ax, f"Best prediction: {answer}", PURPLE)
-        assert np.atleast_1d(said) == approx(best, rel=5e-3)
+        assert flat == ([approx(table([3, 5], lowest))] if q == 1 else [])
+        assert_says(
+            ax, PURPLE, f"Best prediction: {answer}", *(approx(at, rel=5e-3) for at in best)
+        )
         assert_in_view(ax, drawn(ax, PURPLE, marker="D"))
 
-    assert drawn(ax, BLUE) == xy(y[:5], -0.4)
-    assert drawn(ax, ORANGE) == xy([21.5], -0.4)
-    assert written(ax, "the six responses have mean {}", GREY) == round(y.mean(), 2)
+    assert drawn(ax, BLUE) == approx(table(y[:5], -0.4))
+    assert drawn(ax, ORANGE) == approx(table([21.5], -0.4))
+    assert_says(ax, GREY, "the six responses have mean {:.2f}", y.mean())
+    assert axis_names(live) == [
+        ("error $u$", "loss $|u|^q$"),
+        ("prediction $c$", "(average loss)$^{1/q}$"),
+    ]
 
 
 def test_figure_2_5_draws_the_bayes_rule_where_the_expected_costs_cross(book):
     live = figures.bayes_map()
     plane, ax = live.figure.axes
-    assert "Bayes rule: error rate 0.208" in texts(plane)
+    assert_says(plane, INK, "Bayes rule: error rate 0.208")
     move(live, prior=0.35, cost=4)
     numbers, rule = bayes(0.35, 4)
     assert_sample_is(plane, book.X, book.y)
@@ -73,21 +77,23 @@ def test_figure_2_5_draws_the_bayes_rule_where_the_expected_costs_cross(book):
     g0, g1 = densities(boundary(patch(plane, edgecolor=PURPLE)))
     assert 4 * 0.35 * g1 == approx(0.65 * g0, rel=0.05)
     assert_is_the_bayes_boundary(patch(plane, edgecolor=GREY))
-    assert written(plane, "Bayes rule: error rate {}") == numbers["error_rate"]
-    alarms, misses = written(plane, "wrong on {}% of blue, {}% of orange")
-    assert (alarms / 100, misses / 100) == (numbers["false_alarm_rate"], numbers["miss_rate"])
+    assert_says(plane, INK, "Bayes rule: error rate {}", numbers["error_rate"])
+    rates = numbers["false_alarm_rate"], numbers["miss_rate"]
+    percents = [approx(100 * rate.expected, abs=100 * rate.tolerance) for rate in rates]
+    assert_says(plane, INK, "wrong on {}% of blue, {}% of orange", *percents)
 
     # Saying 0 costs 4η and saying 1 costs 1 − η. They are equal at η = 1/5.
-    assert drawn(ax, BLUE, linestyle="-") == xy([0, 1], [0, 4])
-    assert drawn(ax, ORANGE, linestyle="--") == xy([0, 1], [1, 0])
-    assert patch(ax, edgecolor=PURPLE).get_xy() == xy([0, 0.2, 1], [0, 0.8, 0])
+    assert drawn(ax, BLUE, linestyle="-") == approx(table([0, 1], [0, 4]))
+    assert drawn(ax, ORANGE, linestyle="--") == approx(table([0, 1], [1, 0]))
+    assert patch(ax, edgecolor=PURPLE).get_xy() == approx(table([0, 0.2, 1], [0, 0.8, 0]))
     left, right = patch(ax, facecolor=PALE_ORANGE).get_bbox().intervalx
     assert left == approx(0.2) and right >= 1
     assert same_color(ax.get_facecolor(), PALE_BLUE)
-    assert (texts(ax)["— say 0"], texts(ax)["- - say 1"]) == (BLUE, ORANGE)
-    assert written(ax, "Say 1 where η > {}") == 0.2
-    assert written(ax, "risk (average cost) {}") == numbers["risk"]
-    assert axis_names(ax) == (r"$\eta(x)$", "expected cost at $x$")
+    assert_says(ax, BLUE, "— say 0")
+    assert_says(ax, ORANGE, "- - say 1")
+    assert_says(ax, INK, "Say 1 where η > {:.3f}", 0.2)
+    assert_says(ax, INK, "risk (average cost) {}", numbers["risk"])
+    assert axis_names(live) == [MAP, (r"$\eta(x)$", "expected cost at $x$")]
 
 
 def test_the_excess_risk_is_shaded_only_where_knn_and_bayes_differ():
@@ -99,9 +105,9 @@ def test_the_excess_risk_is_shaded_only_where_knn_and_bayes_differ():
     assert_regions_are(plane, rule)
     for each in plane, ax:
         assert_is_the_bayes_boundary(patch(each, edgecolor=PURPLE))
-    assert written(plane, "8-NN, N = 120: risk {}") == numbers["risk"]
-    assert written(plane, "Bayes: risk {}", PURPLE) == 0.208
-    assert written(ax, "Where they differ: excess {}") == numbers["excess"]
+    assert_says(plane, INK, "8-NN, N = 120: risk {}", numbers["risk"])
+    assert_says(plane, PURPLE, "Bayes: risk 0.208")
+    assert_says(ax, INK, "Where they differ: excess {}", numbers["excess"])
 
     cover, (image,) = patch(ax, facecolor="white"), ax.images
     assert_covers(cover, lambda X: rule(X) == (posterior(X) > 0.5), agreement=0.98)
@@ -114,6 +120,7 @@ def test_the_excess_risk_is_shaded_only_where_knn_and_bayes_differ():
     np.testing.assert_allclose(shades.ravel(), np.abs(g1 - g0) / 2, atol=1e-9)
     brightness = image.to_rgba(np.array([0, 0.25, 0.5]) * shades.max())[:, :3].sum(axis=1)
     assert (np.diff(brightness) < -0.3).all()
+    assert axis_names(live) == [MAP, ("$x_1$", "")]
 
 
 def test_least_squares_aims_at_the_best_line_and_knn_at_the_wave():
@@ -127,11 +134,12 @@ def test_least_squares_aims_at_the_best_line_and_knn_at_the_wave():
         (left, BLUE, line, "Least squares"),
         (right, GREEN, average, "12-NN, N = 140"),
     ]:
-        assert drawn(ax, "#bdbdbd") == xy(X, y)
-        assert drawn(ax, PURPLE) == xy(x, wave)
-        assert drawn(ax, colour) == xy(x, fit)
-        assert texts(ax)[title] == colour
-        assert written(ax, "excess squared error {}") == round(np.mean((fit - wave) ** 2), 3)
+        assert drawn(ax, "#bdbdbd") == approx(table(X, y))
+        assert drawn(ax, PURPLE) == approx(table(x, wave))
+        assert drawn(ax, colour) == approx(table(x, fit))
+        assert_says(ax, colour, title)
+        assert_says(ax, INK, "excess squared error {:.3f}", np.mean((fit - wave) ** 2))
         assert_in_view(ax, drawn(ax, colour), drawn(ax, PURPLE))
-    assert drawn(left, INK) == xy(x, 3 / np.pi * (1 - 2 * x), abs=1e-4)
+    assert drawn(left, INK) == approx(table(x, 3 / np.pi * (1 - 2 * x)), abs=1e-4)
     assert left.axis() == right.axis()
+    assert axis_names(live) == [("$x$", "$y$"), ("$x$", "")]

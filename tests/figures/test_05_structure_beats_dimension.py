@@ -10,18 +10,24 @@ from slt_helpers.figures.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
 
 from ..conftest import read_reference
 from ..oracles.curse import TARGETS, simulated_nearest_neighbor
-from ..support.drawn import drawn, lines
-from ..support.pictures import (
+from ..support.drawn import (
     assert_in_view,
-    assert_ticks_are_true,
-    axis_names,
     cursor_at,
+    drawn,
+    level,
+    lines,
     move,
+    table,
+    upright_bars,
+)
+from ..support.written import (
+    UNNAMED,
+    assert_logarithmic,
+    assert_says,
+    axis_names,
     place_of,
     texts,
-    uprights,
-    written,
-    xy,
+    tick_names,
 )
 
 INPUTS = np.arange(1, 11)
@@ -46,15 +52,16 @@ def test_each_point_has_a_stem_as_tall_as_its_weight():
         (left, BLUE, "Least squares", line),
         (right, GREEN, "5-NN", nearest),
     ]:
-        assert drawn(ax, colour, marker="o") == xy(x, weights)
-        stems = uprights(drawn(ax, colour, linestyle="-"))
-        assert stems == approx(np.column_stack([x, np.zeros(N), weights]))
-        assert drawn(ax, GREY)[:, 1] == approx([0, 0])
+        assert drawn(ax, colour, marker="o") == approx(table(x, weights))
+        stems = upright_bars(drawn(ax, colour, linestyle="-"))
+        assert stems == approx(table(x, 0, weights))
+        assert level(ax, GREY) == approx(0)
         assert cursor_at(ax) == place_of(ax, " x₀")[0] == x0
-        assert texts(ax)[title] == colour
-        assert written(ax, "sum of squared weights {}") == round(weights @ weights, 3)
+        assert_says(ax, colour, title)
+        assert_says(ax, INK, "sum of squared weights {:.3f}", weights @ weights)
         assert_in_view(ax, drawn(ax, colour, marker="o"))
     assert left.axis() == right.axis()
+    assert axis_names(live) == [("$x_i$", r"weight $\ell_i(x_0)$"), ("$x_i$", "")]
 
 
 def risks_of_200_fits(p, N):
@@ -69,26 +76,26 @@ def test_the_price_of_an_input_is_drawn_exactly_roughly_and_from_fits():
     (ax,) = live.figure.axes
     move(live, N=N, p=17)
     exact, p = drawn(ax, ORANGE), np.arange(N - 1)
-    assert exact[:-2] == xy(p / N, 1 + p / (N - p - 1))
+    assert exact[:-2] == approx(table(p / N, 1 + p / (N - p - 1)))
     assert exact[-2:, 0] == approx([29 / 30, 1]) and (exact[-2:, 1] > 1e6).all()  # infinite
-    assert drawn(ax, BLUE) == xy([0, 1], [1, 2])
-    assert drawn(ax, PURPLE)[:, 1] == approx([1, 1])
+    assert drawn(ax, BLUE) == approx(table([0, 1], [1, 2]))
+    assert level(ax, PURPLE) == approx(1)
     assert cursor_at(ax) == approx(17 / N)
-    assert written(ax, "— exact, at p = 17 and N = 30:  {}", ORANGE) == round(1 + 17 / 12, 2)
-    assert written(ax, "- - 1 + p/N:  {}", BLUE) == round(1 + 17 / N, 2)
+    assert_says(ax, ORANGE, "— exact, at p = 17 and N = 30:  {:.2f}", 1 + 17 / 12)
+    assert_says(ax, BLUE, "- - 1 + p/N:  {:.2f}", 1 + 17 / N)
 
     tried = np.arange(3, 27, 3)
     risks = np.array([risks_of_200_fits(p, N) for p in tried])
     mean, margin = risks.mean(axis=1), 2 * risks.std(axis=1, ddof=1) / np.sqrt(200)
-    assert drawn(ax, INK, marker="o") == xy(tried / N, mean)
-    bars = uprights(drawn(ax, INK, linestyle="-"))
-    assert bars == approx(np.column_stack([tried / N, mean - margin, mean + margin]))
+    assert drawn(ax, INK, marker="o") == approx(table(tried / N, mean))
+    bars = upright_bars(drawn(ax, INK, linestyle="-"))
+    assert bars == approx(table(tried / N, mean - margin, mean + margin))
     assert (np.abs(mean - exact[tried, 1]) < 2 * margin).all()
-    assert {"● mean of 200 fits", "± 2 standard errors"} <= texts(ax).keys()
-    assert ax.get_yscale() == "log"
-    assert_ticks_are_true(ax.yaxis)
+    assert_says(ax, INK, "● mean of 200 fits")
+    assert_says(ax, INK, "± 2 standard errors")
+    assert_logarithmic(ax.yaxis)
     assert_in_view(ax, exact[:-2])
-    assert axis_names(ax) == ("inputs for each point, $p/N$", r"risk / $\sigma^2$")
+    assert axis_names(live) == [("inputs for each point, $p/N$", r"risk / $\sigma^2$")]
 
 
 def simulated_parts(N, sigma):
@@ -115,7 +122,7 @@ def test_figure_2_9_draws_the_ratios_and_the_parts_of_each_error():
     ax, bars = live.figure.axes
     for target in "linear", "cubic":
         expected = [row[target] for row in read_reference("curse")["figure_2_9"]]
-        assert drawn(ax, COLOURS[target]) == xy(INPUTS, expected, abs=5e-3)
+        assert drawn(ax, COLOURS[target]) == approx(table(INPUTS, expected), abs=5e-3)
         assert_in_view(ax, drawn(ax, COLOURS[target]))
     assert not lines(ax, GREEN) and "▲ bump" not in texts(ax)
 
@@ -125,9 +132,10 @@ def test_figure_2_9_draws_the_ratios_and_the_parts_of_each_error():
         move(live, target=target, p=p)
         assert cursor_at(ax) == p
         errors = parts[target][:, p - 1].sum(axis=1)
-        assert f"The {target} target at p = {p}" in texts(bars)
-        ratio = written(bars, f"ratio {{}}: {winner} wins")
-        assert ratio == approx(errors[0] / errors[1], rel=0.01)
+        assert_says(bars, INK, f"The {target} target at p = {p}")
+        assert_says(
+            bars, INK, f"ratio {{}}: {winner} wins", approx(errors[0] / errors[1], rel=0.01)
+        )
         totals = [text for text in texts(bars) if text[0].isdigit()]
         assert [float(text) for text in totals] == approx(errors, rel=0.01)
         for x, shares in enumerate(parts[target][:, p - 1] / errors.max()):
@@ -141,13 +149,14 @@ def test_figure_2_9_draws_the_ratios_and_the_parts_of_each_error():
 
     for (target, colour), symbol, marker in zip(COLOURS.items(), "●■▲", "os^", strict=True):
         nearest, line = parts[target].sum(axis=2)
-        assert drawn(ax, colour, marker=marker) == xy(INPUTS, nearest / line, rel=0.01)
-        assert texts(ax)[f"{symbol} {target}"] == colour
+        assert drawn(ax, colour, marker=marker) == approx(table(INPUTS, nearest / line), rel=0.01)
+        assert_says(ax, colour, f"{symbol} {target}")
         assert_in_view(ax, drawn(ax, colour))
-    assert drawn(ax, GREY)[:, 1] == approx([1, 1])
-    assert all(texts(bars)[f"■ {name}"] == colour for name, colour in PARTS.items())
-    ticks = {tick.get_position()[0]: tick.get_text() for tick in bars.get_xticklabels()}
-    assert ticks == {0: "1-NN", 1: "least squares"}
+    assert level(ax, GREY) == approx(1)
+    for name, colour in PARTS.items():
+        assert_says(bars, colour, f"■ {name}")
+    assert tick_names(bars.xaxis) == {0: "1-NN", 1: "least squares"}
+    assert axis_names(live) == [("inputs, $p$", "ratio"), UNNAMED]
 
 
 def test_figure_2_9_takes_a_simulation():
@@ -155,10 +164,10 @@ def test_figure_2_9_takes_a_simulation():
     ax = live.figure.axes[0]
     # With the noise, the errors at p = 1 are 2 and 1.25 in both trials. At p = 2 they are 1 and 1,
     # then 5 and 2: the ratio is 2, which 1-NN misses by ∓1, so its standard error is 1/1.5.
-    assert drawn(ax, INK, marker="o") == xy([1, 2], [2 / 1.25, 2])
+    assert drawn(ax, INK, marker="o") == approx(table([1, 2], [2 / 1.25, 2]))
     bars = np.array([(1, 1.6, 1.6), (2, 2 - 2 / 1.5, 2 + 2 / 1.5)])
-    assert uprights(drawn(ax, INK, linestyle="-")) == approx(bars)
-    assert "● simulated cubic" in texts(ax)
+    assert upright_bars(drawn(ax, INK, linestyle="-")) == approx(bars)
+    assert_says(ax, INK, "● simulated cubic")
     for elsewhere in {"sigma": 0.5}, {"sigma": 1, "N": 200}:
         live.set(**elsewhere)
         assert not lines(ax, INK, marker="o") and not lines(ax, INK, linestyle="-")

@@ -12,34 +12,34 @@ from slt_helpers.figures.style import BLUE, GREEN, GREY, INK, ORANGE, PALE_ORANG
 from ..oracles.datasets import GRID, excess, posterior, truth
 from ..oracles.penalized import log_odds, logistic_map, penalized_fit
 from ..oracles.smoothing import kernel_curves, kernels, surface
-from ..support.drawn import drawn, pieces
-from ..support.pictures import (
+from ..support.drawn import (
     assert_in_view,
     assert_regions_are,
     assert_sample_is,
-    axis_names,
     boundary,
+    drawn,
+    level,
     move,
     patch,
-    place_of,
-    texts,
-    uprights,
-    written,
-    xy,
+    pieces,
+    table,
+    upright_bars,
 )
+from ..support.written import MAP, UNNAMED, assert_says, axis_names, place_of, texts
 
 
 def assert_curve_fit(ax, x, y, fit):
-    assert drawn(ax, GREY) == xy(x, y)
-    assert drawn(ax, PURPLE) == xy(GRID, truth(GRID))
-    assert drawn(ax, GREEN) == xy(GRID, fit, abs=1e-6)
+    assert drawn(ax, GREY) == approx(table(x, y))
+    assert drawn(ax, PURPLE) == approx(table(GRID, truth(GRID)))
+    assert drawn(ax, GREEN) == approx(table(GRID, fit), abs=1e-6)
     assert_in_view(ax, drawn(ax, PURPLE))
 
 
 def assert_errors_and_legend(ax, residuals, fit):
-    assert written(ax, "training error {}", BLUE) == round(np.mean(residuals**2), 3)
-    assert written(ax, "excess risk {}", ORANGE) == float(f"{excess(fit):.3g}")
-    assert (texts(ax)["— fit"], texts(ax)["- - truth"]) == (GREEN, PURPLE)
+    assert_says(ax, BLUE, "training error {:.3f}", np.mean(residuals**2))
+    assert_says(ax, ORANGE, "excess risk {:.3g}", excess(fit))
+    assert_says(ax, GREEN, "— fit")
+    assert_says(ax, PURPLE, "- - truth")
 
 
 def test_the_basis_is_drawn_beside_its_least_squares_combination():
@@ -49,13 +49,16 @@ def test_the_basis_is_drawn_beside_its_least_squares_combination():
     for basis, P in ("polynomial", 9), ("radial", 9):
         move(live, basis=basis, P=P)
         H, on_grid = (smoothing.expand(at, basis, P) for at in (x, GRID))
-        assert pieces(drawn(family, "#8fbfe8")) == [xy(GRID[::2], z[::2]) for z in on_grid.T]
-        assert drawn(family, BLUE) == xy(GRID, on_grid[:, 4])
+        assert pieces(drawn(family, "#8fbfe8")) == [
+            approx(table(GRID[::2], z[::2])) for z in on_grid.T
+        ]
+        assert drawn(family, BLUE) == approx(table(GRID, on_grid[:, 4]))
         assert texts(family).keys() == {f"The {basis} basis, P = 9"}
         assert_in_view(family, drawn(family, BLUE))
         beta = np.linalg.lstsq(H, y)[0]
         assert_curve_fit(ax, x, y, on_grid @ beta)
         assert_errors_and_legend(ax, y - H @ beta, on_grid @ beta)
+    assert axis_names(live) == [("$x$", "$z_j(x)$"), ("$x$", "$y$")]
 
 
 def test_one_kernel_draws_the_density_and_the_regression():
@@ -63,9 +66,9 @@ def test_one_kernel_draws_the_density_and_the_regression():
     left, right = live.figure.axes
     move(live, **setting)
     x, y, density, estimate, fit = kernel_curves(**setting)
-    assert drawn(left, PURPLE) == xy(GRID, density)
-    assert drawn(left, GREEN) == xy(GRID, estimate)
-    assert drawn(left, GREY) == xy(x, -0.13)
+    assert drawn(left, PURPLE) == approx(table(GRID, density))
+    assert drawn(left, GREEN) == approx(table(GRID, estimate))
+    assert drawn(left, GREY) == approx(table(x, -0.13))
     assert_in_view(left, drawn(left, PURPLE), drawn(left, GREEN))
     assert_curve_fit(right, x, y, fit)
     at, height = drawn(right, BLUE).T
@@ -75,8 +78,9 @@ def test_one_kernel_draws_the_density_and_the_regression():
     assert_in_view(right, drawn(right, BLUE))
 
     numbers, _ = kernels(**setting)
-    assert written(left, "squared error {}", ORANGE) == round(numbers["density_error"], 3)
-    assert written(right, "excess risk {}", ORANGE) == round(numbers["excess"], 3)
+    assert_says(left, ORANGE, "squared error {:.3f}", numbers["density_error"])
+    assert_says(right, ORANGE, "excess risk {:.3f}", numbers["excess"])
+    assert axis_names(live) == [("$x$", "density"), ("$x$", "$y$")]
 
 
 def test_each_penalty_draws_its_fit_and_the_amount_of_each_cosine():
@@ -93,14 +97,15 @@ def test_each_penalty_draws_its_fit_and_the_amount_of_each_cosine():
         fitted, fit = penalized_fit(penalty, method, x, y)
         assert_curve_fit(ax, x, y, fit)
         assert_errors_and_legend(ax, y - fitted, fit)
-        stems = np.column_stack([j, np.zeros(40), amounts(fit)])
-        assert uprights(drawn(bars, GREEN)) == approx(stems, abs=1e-6)
+        stems = table(j, 0, amounts(fit))
+        assert upright_bars(drawn(bars, GREEN)) == approx(stems, abs=1e-6)
         used = np.sum(np.abs(amounts(fit)) > 1e-9)
         count = {} if method == "smoothing spline" else {f"{used} of 40 are not zero": INK}
         assert texts(bars) == {"■ fit": GREEN, "○ truth": PURPLE} | count
-    assert drawn(bars, PURPLE) == xy(j, amounts(truth(GRID)))
-    assert drawn(bars, GREY)[:, 1] == approx([0, 0])
+    assert drawn(bars, PURPLE) == approx(table(j, amounts(truth(GRID))))
+    assert level(bars, GREY) == approx(0)
     assert_in_view(bars, drawn(bars, PURPLE))
+    assert axis_names(live) == [("$x$", "$y$"), ("$j$", r"amount of $\cos\, j\pi x$")]
 
 
 def test_logistic_regression_draws_its_boundary_and_its_probabilities():
@@ -113,15 +118,15 @@ def test_logistic_regression_draws_its_boundary_and_its_probabilities():
     assert_regions_are(plane, rule)
     assert odds(boundary(patch(plane, facecolor=PALE_ORANGE))) == approx(0, abs=0.005)
     assert posterior(boundary(patch(plane, edgecolor=PURPLE))) == approx(0.5, abs=0.01)
-    assert "5 × 5 bumps, N = 300" in texts(plane)
-    assert written(plane, "risk {}", ORANGE) == numbers["risk"]
+    assert_says(plane, INK, "5 × 5 bumps, N = 300")
+    assert_says(plane, ORANGE, "risk {}", numbers["risk"])
 
     new = data.mixture.sample(400, seed=1000).X
-    assert drawn(ax, GREEN) == xy(posterior(new), expit(odds(new)), abs=1e-5)
-    assert drawn(ax, PURPLE) == xy([0, 1], [0, 1])
-    assert written(ax, "cross-entropy {}", ORANGE) == round(numbers["cross_entropy"].expected, 3)
+    assert drawn(ax, GREEN) == approx(table(posterior(new), expit(odds(new))), abs=1e-5)
+    assert drawn(ax, PURPLE) == approx(table([0, 1], [0, 1]))
+    assert_says(ax, ORANGE, "cross-entropy {:.3f}", numbers["cross_entropy"].expected)
     assert_in_view(ax, drawn(ax, GREEN))
-    assert axis_names(ax) == (r"true probability $\eta(x)$", "fitted probability")
+    assert axis_names(live) == [MAP, (r"true probability $\eta(x)$", "fitted probability")]
 
 
 def seen(view, X, height):
@@ -140,8 +145,8 @@ def assert_surface(live, view, basis, size, N):
     for colour, marker, chosen in (ORANGE, "o", y > fit(X)), (BLUE, "v", y < fit(X)):
         points, feet = seen(view, X, y)[chosen], seen(view, X, fit(X))[chosen]
         assert drawn(ax, colour, marker=marker) == approx(points)
-        residuals = uprights(drawn(ax, colour, linestyle="-"))
-        assert residuals == approx(np.column_stack([points, feet[:, 1]]))
+        residuals = upright_bars(drawn(ax, colour, linestyle="-"))
+        assert residuals == approx(table(*points.T, feet[:, 1]))
         assert_in_view(ax, points)
 
     square = np.array([(0, 0), (0, 1), (1, 1), (1, 0)])
@@ -166,10 +171,11 @@ def assert_surface(live, view, basis, size, N):
         assert cdist([place_of(ax, name)], seen(view, middles, -1.7)).min() < 0.13
 
     numbers, _ = surface(view, basis, size, N)
-    assert written(side, "{} basis functions") == numbers["features"]
-    assert written(side, "RSS {}") == round(numbers["rss"], 2)
-    assert written(side, "excess risk {}") == float(f"{numbers['excess']:.3g}")
-    assert (texts(side)["● above the surface"], texts(side)["▼ below it"]) == (ORANGE, BLUE)
+    assert_says(side, INK, "{:.0f} basis functions", numbers["features"])
+    assert_says(side, INK, "RSS {:.2f}", numbers["rss"])
+    assert_says(side, INK, "excess risk {:.3g}", numbers["excess"])
+    assert_says(side, ORANGE, "● above the surface")
+    assert_says(side, BLUE, "▼ below it")
     assert ("cut off beyond y = ±1.7" in texts(side)) == (np.abs(heights).max() > 1.7)
 
 
@@ -179,4 +185,5 @@ def test_figure_2_10_draws_the_surface_and_each_residual_upright_and_to_scale():
     setting = {"basis": "spline", "size": 6, "N": 110, "view": -115}
     move(live, **setting)
     assert_surface(live, **setting)
-    assert "cut off beyond y = ±1.7" in texts(live.figure.axes[1])
+    assert_says(live.figure.axes[1], GREY, "cut off beyond y = ±1.7")
+    assert axis_names(live) == [UNNAMED, UNNAMED]

@@ -9,17 +9,8 @@ from slt_helpers.figures.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
 
 from ..oracles import descent as oracle
 from ..oracles.datasets import GRID, truth
-from ..support.drawn import (
-    assert_logarithmic,
-    assert_says,
-    cursor_at,
-    drawn,
-    level,
-    pieces,
-    table,
-    upright,
-    upright_bars,
-)
+from ..support.drawn import cursor_at, drawn, level, move, pieces, table, upright, upright_bars
+from ..support.written import UNNAMED, assert_logarithmic, assert_says, axis_names, place_of
 
 
 def test_through_the_threshold_draws_the_fit_and_its_risk_at_every_P():
@@ -32,7 +23,7 @@ def test_through_the_threshold_draws_the_fit_and_its_risk_at_every_P():
         (25, 11, 0.35, 1e-4, "cos(jπx) / j²", 5),
         (9, 12, 0.5, 0.1, "cos(jπx)", 7),
     ]:
-        live.set(P=P, N=N, sigma=sigma, ridge=ridge, features=features, seed=seed)
+        move(live, P=P, N=N, sigma=sigma, ridge=ridge, features=features, seed=seed)
         x, y = datasets.chirp(N, seed, sigma)
         _, fit = oracle.cosine_fit(P, N, sigma, ridge, features, seed)
         where = np.sort(np.append(GRID, x))
@@ -45,11 +36,13 @@ def test_through_the_threshold_draws_the_fit_and_its_risk_at_every_P():
             expected = table(counts, [by_P[each][name] for each in counts])
             assert drawn(sweep, colour) == approx(expected, rel=1e-4)
         assert upright(sweep, "#d8d8d8") == N and cursor_at(sweep) == P
-        assert assert_says(sweep, GREY, "P = N").get_position()[0] == N
+        assert_says(sweep, GREY, "  P = N")
+        assert place_of(sweep, "  P = N")[0] == N
         assert_says(plot, INK, f"P = {P}, N = {N}")
         assert_says(plot, BLUE, "training error {}", by_P[P]["training_error"])
         assert_says(sweep, ORANGE, "— excess risk {}", by_P[P]["excess"])
         assert_says(sweep, GREEN, "- - length of β {}", by_P[P]["norm"])
+    assert axis_names(live) == [("$x$", "$y$"), ("features, $P$", "")]
 
 
 def risks_of_200_fits(p, N, sigma, signal):
@@ -70,7 +63,7 @@ def test_gaussian_descent_draws_the_exact_risk_and_the_quantiles_of_real_fits():
     assert_logarithmic(by_p.yaxis)
     assert by_n.get_yscale() == "log" and by_n.get_ylim() == by_p.get_ylim()
     for p, N, sigma, signal in (60, 40, 0.2, "spread evenly"), (33, 20, 0.6, "best inputs first"):
-        live.set(p=p, N=N, sigma=sigma, signal=signal)
+        move(live, p=p, N=N, sigma=sigma, signal=signal)
         for ax, expected in (
             (by_p, [[each, oracle.gaussian_risk(each, N, sigma, signal)] for each in range(101)]),
             (by_n, [[n, oracle.gaussian_risk(p, n, sigma, signal)] for n in range(1, 101)]),
@@ -90,6 +83,7 @@ def test_gaussian_descent_draws_the_exact_risk_and_the_quantiles_of_real_fits():
     assert drawn(by_p, INK, marker="o") == approx(table(tried, median))
     assert upright_bars(drawn(by_p, INK, linestyle="-")) == approx(table(tried, low, high))
     assert_says(by_p, INK, "● median of 200 fits, and the middle 80%")
+    assert axis_names(live) == [("inputs used, $p$", "risk"), ("points, $N$", "")]
 
 
 @pytest.fixture(scope="module")
@@ -108,7 +102,7 @@ def test_the_digits_descend_twice_and_a_tuned_ridge_does_not(digits):
 
 def test_the_digits_curves_are_those_of_scikit_learns_ridge(digits):
     P, N, ridge, wrong = 140, 100, 0.01, 0.2
-    digits.set(P=P, N=N, ridge=ridge, wrong=wrong)
+    move(digits, P=P, N=N, ridge=ridge, wrong=wrong)
     errors, training, norm, singular = digits.figure.axes
     assert_logarithmic(errors.xaxis, singular.xaxis, norm.yaxis, singular.yaxis)
     counts = [int(count) for count in drawn(errors, ORANGE)[:, 0]]
@@ -132,5 +126,11 @@ def test_the_digits_curves_are_those_of_scikit_learns_ridge(digits):
         for count in 20, 100, 200, 400, 560:
             expected = oracle.digit_fit(count, size, ridge, wrong)[1]["test_error"]
             assert dict(faint)[count] == approx(expected)
-        name = assert_says(errors, ORANGE if size == N else GREY, str(size))
-        assert name.get_position()[0] == size
+        assert_says(errors, ORANGE if size == N else GREY, str(size))
+        assert place_of(errors, str(size))[0] == size
+    assert axis_names(digits) == [
+        ("features, $P$", "test error rate"),
+        UNNAMED,
+        UNNAMED,
+        ("features, $P$", ""),
+    ]

@@ -11,18 +11,8 @@ from slt_helpers.figures.style import BLUE, GREEN, GREY, INK, ORANGE
 
 from ..oracles import random_features as oracle
 from ..oracles.random_features import limit
-from ..support.drawn import (
-    assert_logarithmic,
-    assert_says,
-    cursor_at,
-    drawn,
-    lines,
-    pieces,
-    spanning,
-    table,
-    ticks,
-    upright,
-)
+from ..support.drawn import cursor_at, drawn, lines, move, pieces, spanning, table, upright
+from ..support.written import UNNAMED, assert_logarithmic, assert_says, axis_names, place_of, ticks
 
 
 def assert_follows(points, exact):
@@ -39,7 +29,7 @@ def triple():
 def test_triple_descent_draws_the_limit_and_simulates_on_its_button(triple):
     by_p, by_n, plane, _ = triple.figure.axes
     model = {"activation": "relu", "noise": 1, "ridge": 0.01}
-    triple.set(N=2, P=0.5, **model)
+    move(triple, N=2, P=0.5, **model)
     assert not lines(by_n, INK, marker="o")
     assert_says(by_n, GREY, "not simulated yet")
     triple.press("Simulate")
@@ -74,7 +64,7 @@ def risk_of_a_real_fit(N, P, seed):
 
 def test_triple_descent_cuts_through_the_chosen_point_and_its_dots_are_real_fits(triple):
     N, P = 0.8, 0.4
-    triple.set(N=N, P=P, **MODEL)
+    move(triple, N=N, P=P, **MODEL)
     triple.press("Simulate")
     by_p, by_n, _, scale = triple.figure.axes
     assert_logarithmic(by_p.xaxis, by_p.yaxis, by_n.xaxis)
@@ -94,12 +84,18 @@ def test_triple_descent_cuts_through_the_chosen_point_and_its_dots_are_real_fits
         fits = [real_fit(ratio, seed) for seed, ratio in enumerate(ratios)]
         assert drawn(ax, INK, marker="o") == approx(table(ratios, fits))
         assert_says(ax, GREY, "● real fits, D = 50")
-    triple.set(activation="abs")
+    move(triple, activation="abs")
     assert not lines(by_p, INK, marker="o") and not lines(by_n, INK, marker="o")
+    assert axis_names(triple) == [
+        ("$P/D$", "excess risk"),
+        ("$N/D$", ""),
+        ("$P/D$", "$N/D$"),
+        UNNAMED,
+    ]
 
 
 def test_the_map_of_triple_descent_reads_true_against_its_colour_bar(triple):
-    triple.set(N=3, P=12, **MODEL)
+    move(triple, N=3, P=12, **MODEL)
     *_, plane, scale = triple.figure.axes
     for axis in plane.xaxis, plane.yaxis, scale.xaxis:
         places, written = ticks(axis)
@@ -142,7 +138,7 @@ def test_the_spectrum_has_the_right_mass_at_every_scale_and_the_risk_splits_in_t
     places, written = ticks(ax.yaxis)
     assert written == approx(places**2)  # so the height is the root of the density
     for N, P, activation, noise, ridge in (4, 10, "tanh", 5, 1e-4), (6, 2.5, "relu", 0.5, 0.01):
-        live.set(N=N, P=P, activation=activation, noise=noise, ridge=ridge)
+        move(live, N=N, P=P, activation=activation, noise=noise, ridge=ridge)
         (shape,) = ax.patches
         s, height = shape.get_xy()[:-1].T
         assert shape.get_visible() and height.min() == 0
@@ -166,11 +162,12 @@ def test_the_spectrum_has_the_right_mass_at_every_scale_and_the_risk_splits_in_t
     assert_follows(drawn(errors, GREEN), added)
     assert_says(errors, BLUE, "- - without noise {}", quiet(N))
     assert_says(errors, GREEN, "— added by noise {}", added(N))
+    assert axis_names(live) == [("eigenvalue", "how densely they lie"), ("$N/D$", "excess risk")]
 
 
 def test_how_linear_draws_the_activation_its_linear_part_and_its_peaks():
     live, slope, noise, ridge = figures.how_linear(), 0.6, 2, 1e-3
-    live.set(slope=slope, noise=noise, ridge=ridge)
+    move(live, slope=slope, noise=noise, ridge=ridge)
     ax, errors = live.figure.axes
     z = np.array([-3, 0, 3])
     assert drawn(ax, INK) == approx(table(z, [-3 * slope, 0, 3]))
@@ -182,9 +179,12 @@ def test_how_linear_draws_the_activation_its_linear_part_and_its_peaks():
         drawn(errors, ORANGE), lambda N: oracle.mei_montanari(10, N, ridge, *moments, noise)
     )
     assert [list(line.get_xdata()) for line in lines(errors, "#e2e2e2")] == [[1, 1], [10, 10]]
-    assert assert_says(errors, GREY, "N = D").get_position()[0] == 1
-    assert assert_says(errors, GREY, "N = P").get_position()[0] == 10
+    assert_says(errors, GREY, "N = D")
+    assert place_of(errors, "N = D")[0] == 1
+    assert_says(errors, GREY, "N = P")
+    assert place_of(errors, "N = P")[0] == 10
     numbers, _ = oracle.how_linear(slope, noise, ridge)
     assert_says(ax, INK, "{}% linear", 100 * numbers["linear_share"])
     assert_says(errors, ORANGE, "at N = D: {}", numbers["at_N_equal_D"])
     assert_says(errors, ORANGE, "at N = P: {}", numbers["at_N_equal_P"])
+    assert axis_names(live) == [("$z$", r"$\varphi(z)$"), ("$N/D$", "excess risk")]

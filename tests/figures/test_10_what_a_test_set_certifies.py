@@ -12,18 +12,8 @@ from slt_helpers.figures.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RE
 from ..oracles import bounds as oracle
 from ..oracles.datasets import BOOK
 from ..oracles.neighbors import knn_model
-from ..support.drawn import (
-    assert_logarithmic,
-    assert_says,
-    cursor_at,
-    drawn,
-    level,
-    lines,
-    ruled_view,
-    spanning,
-    table,
-    upright_bars,
-)
+from ..support.drawn import cursor_at, drawn, level, lines, move, spanning, table, upright_bars
+from ..support.written import assert_logarithmic, assert_says, axis_names, ruled_view
 
 
 def test_invert_the_tail_draws_the_law_its_tail_and_where_that_crosses_delta():
@@ -34,7 +24,7 @@ def test_invert_the_tail_draws_the_law_its_tail_and_where_that_crosses_delta():
         (0.2, 7, 60, 0.1, RED, "ruled out"),  # the tail is 0.067
         (0.2, 7, 60, 0.01, GREY, "not ruled out"),
     ]:
-        live.set(rate=rate, errors=errors, m=m, delta=delta)
+        move(live, rate=rate, errors=errors, m=m, delta=delta)
         few, more = (upright_bars(drawn(law, each)) for each in (ORANGE, "#bdbdbd"))
         counts = range(len(few) + len(more))
         chances = [math.comb(m, j) * rate**j * (1 - rate) ** (m - j) for j in counts]
@@ -51,11 +41,15 @@ def test_invert_the_tail_draws_the_law_its_tail_and_where_that_crosses_delta():
         assert right > max(bound, rate) and bottom < 0 and top > 1
         candidates, curve = spanning(drawn(tail, ORANGE), 0, right)
         assert curve == approx(stats.beta.sf(candidates, errors + 1, m - errors))
-        assert level(tail, GREY) == delta and cursor_at(tail, data) == rate
+        assert level(tail, GREY) == delta and cursor_at(tail, data) == approx(rate)
         assert drawn(tail, INK, marker="o") == approx(table(bound, delta))
         assert drawn(tail, RED)[:, 0] == approx([bound, 1]) and bottom < level(tail, RED) <= 0
         assert_says(tail, INK, "● the bound: {}", bound)
         assert_says(tail, colour, f"{rate} is {verdict}")
+    assert axis_names(live) == [
+        ("errors that this rate might give", ""),
+        ("candidate rate, $r$", "chance of so few"),
+    ]
 
 
 def test_coverage_draws_every_tooth_of_each_bounds_chance_of_failing():
@@ -68,7 +62,7 @@ def test_coverage_draws_every_tooth_of_each_bounds_chance_of_failing():
         ("strict tail", RED),
         ("Chernoff", GREEN),
     ]:
-        live.set(rate=rate, bound=bound, m=m, delta=delta)
+        move(live, rate=rate, bound=bound, m=m, delta=delta)
         rates, failing = drawn(ax, ORANGE).T
         assert rates[0] <= 1e-3 and rates[-1] == 1 and 0 < np.diff(np.log(rates)).max() < 0.05
         assert (np.diff(rates) > 0).all()
@@ -88,15 +82,16 @@ def test_coverage_draws_every_tooth_of_each_bounds_chance_of_failing():
         (left, bottom), (right, top) = broken.get_path().get_extents().get_points()
         assert broken.get_visible() and (left, right) == approx(ax.get_xlim())
         assert bottom == delta and top >= 1 and set(broken.get_xy()[:, 1]) == {bottom, top}
-        assert cursor_at(ax) == rate
+        assert cursor_at(ax) == approx(rate)
         numbers, _ = oracle.coverage(rate, bound, m, delta)
         assert_says(ax, INK, f"{bound}, m = 30: coverage {{}} at r = 0.126", numbers["coverage"])
         assert_says(ax, colour, "worst coverage {}, and promised 0.9", numbers["worst_coverage"])
+    assert axis_names(live) == [("true rate, $r$", "chance that the bound fails")]
 
 
 def test_legendre_draws_the_gap_and_the_transform_that_is_its_largest_value():
     live, lam, x, rate = figures.legendre(), -2.3, 0.2, 0.6
-    live.set(lam=lam, x=x, rate=rate)
+    move(live, lam=lam, x=x, rate=rate)
     ax, dual = live.figure.axes
 
     def psi(at):
@@ -118,11 +113,12 @@ def test_legendre_draws_the_gap_and_the_transform_that_is_its_largest_value():
     assert drawn(dual, ORANGE, linestyle="--") == approx(table(levels, lam * levels - psi(lam)))
     assert drawn(dual, ORANGE, linestyle="-") == approx(table(x, [0, numbers["gap"]]))
     assert cursor_at(dual) == x
+    assert axis_names(live) == [(r"$\lambda$", ""), ("$x$", "")]
 
 
 def test_certify_draws_the_running_test_error_under_two_bounds(reference):
     live, m, delta, seed = figures.certify(), 316, 0.01, 4
-    live.set(m=m, delta=delta, seed=seed)
+    move(live, m=m, delta=delta, seed=seed)
     (ax,) = live.figure.axes
     assert_logarithmic(ax.xaxis)
     test, (model, _) = BOOK.mixture.sample(10_000, 1000 + seed), knn_model(BOOK.X, BOOK.y, 15)
@@ -138,3 +134,4 @@ def test_certify_draws_the_running_test_error_under_two_bounds(reference):
     (risk,) = (row["risk"] for row in reference["knn"] if row["k"] == 15)
     assert level(ax, PURPLE) == approx(risk, abs=1e-3) and cursor_at(ax) == m
     assert_says(ax, PURPLE, "— true risk {}", level(ax, PURPLE))
+    assert axis_names(live) == [("test points, $m$", "error rate")]

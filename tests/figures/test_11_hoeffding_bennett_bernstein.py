@@ -8,18 +8,8 @@ from slt_helpers import figures
 from slt_helpers.figures.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED
 
 from ..oracles import bounds as oracle
-from ..support.drawn import (
-    assert_logarithmic,
-    assert_says,
-    cursor_at,
-    drawn,
-    level,
-    lines,
-    pieces,
-    ruled_view,
-    spanning,
-    table,
-)
+from ..support.drawn import cursor_at, drawn, level, lines, move, pieces, spanning, table
+from ..support.written import assert_logarithmic, assert_says, axis_names, ruled_view
 
 
 def long_line(ax, colour):
@@ -36,11 +26,12 @@ def test_tails_draws_four_bounds_over_the_exact_tail():
         (0.3, 63, "0, ½ or 1", "too low"),
         (0.17, 40, "0 or ½", "too high"),
     ]:
-        live.set(rate=rate, m=m, loss=loss, side=side)
+        move(live, rate=rate, m=m, loss=loss, side=side)
         data = long_line(ax, PURPLE).get_transform()
         (_, right), (bottom, top) = ruled_view(ax, data)
         three = 3 * np.sqrt(oracle.loss_law(rate, m, loss)[1] / m)
-        assert cursor_at(ax, data) == three and right > three and bottom < -10 and top > 0
+        assert cursor_at(ax, data, besides=long_line(ax, INK)) == approx(three)
+        assert right > three and bottom < -10 and top > 0
         assert_says(ax, GREY, "At {}, which is three", three)
         assert_says(ax, INK, f"The average of {m} losses is {side}")
 
@@ -58,11 +49,12 @@ def test_tails_draws_four_bounds_over_the_exact_tail():
             assert x == approx(deviations)
             assert 10**log_chance == approx([row[name] for row in rows], rel=1e-6, abs=1e-20)
             assert_says(ax, colour, words, at_three[name])
+    assert axis_names(live) == [("deviation of the average from $r$", r"$\log_{10}$ of the chance")]
 
 
 def test_margins_draws_each_bound_less_the_test_error():
     live, m, rate, delta = figures.margins(), 251, 0.1, 0.001
-    live.set(m=m, rate=rate, delta=delta)
+    move(live, m=m, rate=rate, delta=delta)
     (ax,) = live.figure.axes
     assert_logarithmic(ax.xaxis, ax.yaxis)
     sizes, _ = spanning(drawn(ax, BLUE), 10, 1e6)
@@ -78,13 +70,14 @@ def test_margins_draws_each_bound_less_the_test_error():
         margins = [row[name] for row in rows] - np.round(rate * sizes) / sizes
         assert long_line(ax, colour).get_xydata() == approx(table(sizes, margins))
         assert_says(ax, colour, words, oracle.margins(m, rate, delta)[0][name])
-    assert cursor_at(ax) == m
+    assert cursor_at(ax, besides=long_line(ax, INK)) == m
     assert_says(ax, INK, "25 errors in 251")
+    assert axis_names(live) == [("test points, $m$", "bound minus test error")]
 
 
 def test_peeking_draws_both_intervals_their_misses_and_the_chance_of_one():
     live, m, seed, rate = figures.peeking(), 200, 25, 0.25
-    live.set(m=m, seed=seed, rate=rate)
+    move(live, m=m, seed=seed, rate=rate)
     ax, chances = live.figure.axes
     assert_logarithmic(ax.xaxis, chances.xaxis)
     n, errors = np.arange(1, m + 1), np.cumsum(np.random.default_rng(seed).random(m) < rate)
@@ -111,3 +104,7 @@ def test_peeking_draws_both_intervals_their_misses_and_the_chance_of_one():
         assert drawn(chances, colour) == approx(table(range(1, 1001), lost), abs=1e-9)
         assert_says(chances, colour, "{}", lost[m - 1])
     assert level(chances, GREY) == 0.05 and cursor_at(chances) == m
+    assert axis_names(live) == [
+        ("test points, $m$", "error rate"),
+        ("test points, $m$", "chance of a miss so far"),
+    ]

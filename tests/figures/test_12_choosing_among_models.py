@@ -11,21 +11,13 @@ from slt_helpers.figures.style import GREEN, INK, ORANGE, PURPLE
 from ..oracles import selection as oracle
 from ..oracles.bounds import exact
 from ..oracles.datasets import lattice
-from ..support.drawn import (
-    assert_logarithmic,
-    assert_says,
-    cursor_at,
-    drawn,
-    level,
-    table,
-    upright,
-    upright_bars,
-)
+from ..support.drawn import cursor_at, drawn, level, move, table, upright, upright_bars
+from ..support.written import assert_logarithmic, assert_says, axis_names, tick_names
 
 
 def test_the_winners_curse_draws_the_scores_both_bounds_and_their_coverage():
     live, M, m, seed = figures.winners_curse(), 25, 60, 7
-    live.set(M=M, m=m, seed=seed)
+    move(live, M=M, m=m, seed=seed)
     ax, chances = live.figure.axes
     assert_logarithmic(chances.xaxis)
     tally = np.bincount(np.random.default_rng(seed).binomial(m, 0.5, M))
@@ -49,6 +41,7 @@ def test_the_winners_curse_draws_the_scores_both_bounds_and_their_coverage():
         assert counts[0] == 1 and counts[-1] == 10_000 and len(set(counts)) > 50
         assert curve == approx([coverage(each, delta(each)) for each in counts])
         assert_says(chances, colour, f"at {name}: {{}}", coverage(M, delta(M)))
+    assert axis_names(live) == [("test error of each model", ""), ("models, $M$", "exact coverage")]
 
 
 def true_risks(data, ks):
@@ -59,7 +52,7 @@ def true_risks(data, ks):
 
 def test_choose_k_draws_both_scores_their_picks_and_the_true_risk_of_every_pick():
     live, split, V, m, seed = figures.choose_k(), 6, 3, 80, 2
-    live.set(split=split, V=V, m=m, seed=seed)
+    move(live, split=split, V=V, m=m, seed=seed)
     ax, strip = live.figure.axes
     data, ks = datasets.esl_mixture(200, seed), np.arange(1, 50, 2)
     assert drawn(ax, PURPLE) == approx(table(ks, true_risks(data, ks)), abs=0.002)
@@ -71,7 +64,7 @@ def test_choose_k_draws_both_scores_their_picks_and_the_true_risk_of_every_pick(
     for each in range(31):
         held.append(oracle.errors_by_k(data, np.random.default_rng(each).permutation(200) < m) / m)
         folded.append(oracle.folded_scores(each, V, seed))
-    names = {tick.get_text(): tick.get_position()[0] for tick in strip.get_xticklabels()}
+    names = {name: place for place, name in tick_names(strip.xaxis).items()}
     for colour, marker, words, place, scores in [
         (ORANGE, "s", "- - hold-out", names["hold-out"], held),
         (GREEN, "o", "— 3-fold", names["V-fold"], folded),
@@ -84,3 +77,4 @@ def test_choose_k_draws_both_scores_their_picks_and_the_true_risk_of_every_pick(
         x, cloud = drawn(strip, colour).T
         assert x == approx(place, abs=0.4) and cloud == approx(risks[picks])
         assert_says(strip, colour, "mean {}", risks[picks].mean())
+    assert axis_names(live) == [("neighbours, $k$", "error rate"), ("all 31 splits", "")]

@@ -18,18 +18,26 @@ from ..oracles.bounds import logistic_direction, pac_bayes_bound
 from ..oracles.datasets import BOOK
 from ..oracles.trees import QUESTIONS, occam
 from ..support.drawn import (
-    assert_logarithmic,
-    assert_says,
+    assert_sample_is,
     cursor_at,
     drawn,
     level,
-    number,
+    move,
     pieces,
+    shapes,
     spanning,
     table,
-    texts,
 )
 from ..support.pictures import assert_map_shows
+from ..support.written import (
+    MAP,
+    UNNAMED,
+    assert_logarithmic,
+    assert_says,
+    axis_names,
+    labels,
+    number,
+)
 
 FAR = 9  # the edge of the plane: the mixture has no mass beyond it
 
@@ -72,16 +80,15 @@ def true_risk(leaves):
 
 def assert_shows_the_sample(ax, N):
     data = datasets.esl_mixture(min(N, 1000))
-    for g, colour, marker in (0, BLUE, "o"), (1, ORANGE, "^"):
-        assert np.array_equal(drawn(ax, colour, marker=marker), data.X[data.y == g])
+    assert_sample_is(ax, data.X, data.y)
 
 
 def assert_shows_the_boxes(live, ax, leaves):
     region, walls = ax.patches
     assert same_color(region.get_facecolor(), PALE_ORANGE) and walls.get_visible()
-    for patch, wanted in (walls, leaves), (region, [leaf for leaf in leaves if leaf[2] == 1]):
+    for shape, wanted in (walls, leaves), (region, [leaf for leaf in leaves if leaf[2] == 1]):
         shown = []
-        for corners in patch.get_path().to_polygons():
+        for corners in shapes(shape):
             (a, b), (c, d) = corners.min(axis=0), corners.max(axis=0)
             assert set(map(tuple, corners)) == set(product((a, c), (b, d)))
             assert Path(corners).contains_point(((a + 2 * c) / 3, (b + d) / 2))
@@ -103,7 +110,7 @@ def leaves_of_the_diagram(ax):
     classes = {tuple(at): g for g, colour in enumerate([BLUE, ORANGE]) for at in drawn(ax, colour)}
     assert len(classes) == len(children) + 1
     questions = {}
-    for text in texts(ax):
+    for text in labels(ax):
         if asked := re.fullmatch("x([₁₂]) > (.+)", text.get_text().strip()):
             node = min(children, key=lambda at: np.hypot(*np.subtract(at, text.get_position())))
             questions[node] = "₁₂".index(asked[1]), number(asked[2])[0]
@@ -122,7 +129,7 @@ def leaves_of_the_diagram(ax):
 
 def test_the_tree_and_its_boxes_are_scikit_learns():
     live, splits, N = figures.tree(), 5, 5000
-    live.set(splits=splits, N=N)
+    move(live, splits=splits, N=N)
     plane, diagram = live.figure.axes
     errors, leaves = best_trees(N)[splits]
     assert_shows_the_sample(plane, N)
@@ -133,11 +140,12 @@ def test_the_tree_and_its_boxes_are_scikit_learns():
     assert_says(plane, PURPLE, "true risk {}", true_risk(leaves))
     assert_says(diagram, INK, "5 splits: 42 bits")
     assert_says(diagram, GREEN, "Occam's bound {}", occam(errors, splits, N, 0.5, 0.05))
+    assert axis_names(live) == [MAP, UNNAMED]
 
 
 def test_pruning_draws_three_curves_and_the_tree_with_the_lowest_bound():
     live, N, rho, delta = figures.pruning(), 5000, 0.8, 0.001
-    live.set(N=N, rho=rho, delta=delta)
+    move(live, N=N, rho=rho, delta=delta)
     plane, ax = live.figure.axes
     trees = best_trees(N)
     bounds = [occam(errors, splits, N, rho, delta) for splits, (errors, _) in enumerate(trees)]
@@ -155,11 +163,12 @@ def test_pruning_draws_three_curves_and_the_tree_with_the_lowest_bound():
     assert_says(plane, INK, f"N = 5,000: {best} splits")
     assert_shows_the_sample(plane, N)
     assert_shows_the_boxes(live, plane, trees[best][1])
+    assert axis_names(live) == [MAP, ("splits", "error rate")]
 
 
 def test_pac_bayes_draws_boundaries_from_Q_and_their_average_errors():
     live, length, N, delta = figures.pac_bayes(), 2**2.5, 500, 0.01
-    live.set(length=length, N=N, delta=delta)
+    move(live, length=length, N=N, delta=delta)
     plane, ax = live.figure.axes
     data, new = datasets.esl_mixture(N), BOOK.mixture.sample(10_000, seed=1000)
     direction = logistic_direction(data)
@@ -185,4 +194,5 @@ def test_pac_bayes_draws_boundaries_from_Q_and_their_average_errors():
         assert curve == approx([at(each) for each in lengths], abs=1e-5)
         assert_says(ax, colour, words, at(length), slack=1e-5)
     assert_logarithmic(ax.xaxis)
-    assert level(ax, "#d0d0d0") == 0.5 and cursor_at(ax) == length
+    assert level(ax, "#d0d0d0") == 0.5 and cursor_at(ax) == approx(length)
+    assert axis_names(live) == [MAP, ("length of the mean of $Q$", "error rate")]

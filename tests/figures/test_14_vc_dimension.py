@@ -13,15 +13,8 @@ from slt_helpers.figures.style import BLUE, GREEN, GREY, INK, ORANGE, RED
 
 from ..oracles import vc as oracle
 from ..oracles.datasets import BOOK
-from ..support.drawn import (
-    assert_logarithmic,
-    assert_says,
-    cursor_at,
-    drawn,
-    pieces,
-    table,
-    upright_bars,
-)
+from ..support.drawn import cursor_at, drawn, move, pieces, table, upright_bars
+from ..support.written import UNNAMED, assert_logarithmic, assert_says, axis_names
 
 
 def can_make(family, X, orange):
@@ -67,7 +60,7 @@ def test_shattering_draws_each_labelling_once_with_a_witness_or_a_cross():
         (2, "constants", 0),
         (1, "one function", 0),
     ]:
-        live.set(N=N, family=family, layout=layout)
+        move(live, N=N, family=family, layout=layout)
         (tiles,) = ax.collections
         blues, oranges = drawn(ax, BLUE), drawn(ax, ORANGE)
         points, is_orange = np.vstack([blues, oranges]), np.repeat([False, True], len(blues))
@@ -96,6 +89,7 @@ def test_shattering_draws_each_labelling_once_with_a_witness_or_a_cross():
         )
         assert layout or count == oracle.count(family, N)
     assert shapes[4, "half-planes", 3] != approx(shapes[4, "half-planes", 0])
+    assert axis_names(live) == [UNNAMED]
 
 
 def test_growth_draws_each_classs_count_under_sauers_bound():
@@ -111,7 +105,7 @@ def test_growth_draws_each_classs_count_under_sauers_bound():
         ("half-planes", 3),
         ("rectangles", 4),
     ]:
-        live.set(N=N, family=family)
+        move(live, N=N, family=family)
         for colour, words, values in [
             (GREY, "— all: {}", [2**n for n in sizes]),
             (GREEN, "- - Sauer: {}", [sum(math.comb(n, j) for j in range(d + 1)) for n in sizes]),
@@ -121,6 +115,7 @@ def test_growth_draws_each_classs_count_under_sauers_bound():
             assert_says(ax, colour, words, values[N - 1])
         assert cursor_at(ax) == N
         assert_says(ax, INK, f"{family.capitalize()}: dimension {d}")
+    assert axis_names(live) == [("points, $N$", "labellings")]
 
 
 CUTS = np.linspace(-5, 6, 2001)
@@ -151,7 +146,7 @@ def rademacher(N):
 
 def test_real_gap_draws_the_gaps_of_real_samples_under_two_bounds():
     live, N, d, delta = figures.real_gap(), 50, 30, 0.001
-    live.set(N=N, d=d, delta=delta)
+    move(live, N=N, d=d, delta=delta)
     (ax,) = live.figure.axes
     assert_logarithmic(ax.xaxis, ax.yaxis)
     sizes = np.array([10, 20, 50, 100, 200, 500, 1000, 2000, 5000])
@@ -181,3 +176,4 @@ def test_real_gap_draws_the_gaps_of_real_samples_under_two_bounds():
     (says_nothing,) = ax.patches
     assert says_nothing.get_y() == 1 and 1 + says_nothing.get_height() >= ax.get_ylim()[1]
     assert cursor_at(ax) == N
+    assert axis_names(live) == [("training points, $N$", "risk minus training error")]

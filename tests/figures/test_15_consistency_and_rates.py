@@ -11,16 +11,8 @@ from slt_helpers.figures.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
 
 from ..oracles import rates as oracle
 from ..oracles.datasets import BOOK, densities, lattice
-from ..support.drawn import (
-    assert_logarithmic,
-    assert_says,
-    cursor_at,
-    drawn,
-    level,
-    spanning,
-    table,
-    upright_bars,
-)
+from ..support.drawn import cursor_at, drawn, level, move, spanning, table, upright_bars
+from ..support.written import assert_logarithmic, assert_says, axis_names, place_of
 
 
 def assert_means_with_two_standard_errors(ax, sizes, samples, **tolerance):
@@ -48,7 +40,7 @@ def excess_risks(N, k):
 
 def test_consistency_draws_the_risk_of_real_fits_against_three_levels(reference):
     live, alpha, N = figures.consistency(), 0.35, 300
-    live.set(alpha=alpha, N=N)
+    move(live, alpha=alpha, N=N)
     (ax,) = live.figure.axes
     assert_logarithmic(ax.xaxis)
     bayes, (_, g0, g1) = reference["bayes"]["risk"], lattice()
@@ -58,8 +50,8 @@ def test_consistency_draws_the_risk_of_real_fits_against_three_levels(reference)
         (GREY, "2R*(1 − R*) {}", 2 * bayes * (1 - bayes)),
     ]:
         assert level(ax, colour) == approx(height, abs=1e-4)
-        name = assert_says(ax, colour, words, height, slack=1e-4)
-        assert name.get_position()[1] == level(ax, colour)
+        assert_says(ax, colour, words, height, slack=1e-4)
+        assert place_of(ax, words)[1] == level(ax, colour)
 
     risks = {
         n: bayes + excess_risks(n, round(n**alpha)) for n in (10, 30, 100, 300, 1000, 3000, 10_000)
@@ -67,6 +59,7 @@ def test_consistency_draws_the_risk_of_real_fits_against_three_levels(reference)
     assert_means_with_two_standard_errors(ax, list(risks), risks.values(), abs=1e-4)
     assert cursor_at(ax) == N
     assert_says(ax, ORANGE, "N = 300 and k = 7: risk {}", risks[N].mean(), slack=1e-4)
+    assert axis_names(live) == [("training points, $N$", "risk")]
 
 
 def excess_errors(N, p, frequency):
@@ -87,7 +80,7 @@ def test_rates_of_knn_draws_real_fits_beside_the_minimax_slope():
     (ax,) = live.figure.axes
     assert_logarithmic(ax.xaxis, ax.yaxis)
     for alpha, p, target in (0.3, 4, "hard at every N"), (0.7, 1, "one smooth wave"):
-        live.set(alpha=alpha, p=p, target=target)
+        move(live, alpha=alpha, p=p, target=target)
         ours, least = [], []
         for N in sizes:
             errors = excess_errors(N, p, (N / 2) ** (1 / (p + 2)) if "hard" in target else 1)
@@ -103,11 +96,12 @@ def test_rates_of_knn_draws_real_fits_beside_the_minimax_slope():
         ]:
             assert_says(ax, colour, words, stats.linregress(np.log(sizes), np.log(curve)).slope)
         assert_says(ax, PURPLE, "- - slope −2/(p + 2) = {}", minimax)
+    assert axis_names(live) == [("training points, $N$", "excess squared error")]
 
 
 def test_two_coins_draws_both_laws_their_overlap_and_the_least_error():
     live, N, gap = figures.two_coins(), 40, 0.08
-    live.set(N=N, gap=gap)
+    move(live, N=N, gap=gap)
     ax, errors = live.figure.axes
     laws = stats.binom.pmf(np.arange(N + 1), N, [[0.5 - gap], [0.5 + gap]])
 
@@ -136,8 +130,9 @@ def test_two_coins_draws_both_laws_their_overlap_and_the_least_error():
         assert_says(errors, colour, words, oracle.two_coins(N, gap)[0][name])
     assert cursor_at(errors) == N
 
-    live.set(N=2512)  # too many counts for a step each
+    move(live, N=2512)  # too many counts for a step each
     for colour, chance in (BLUE, 0.5 - gap), (ORANGE, 0.5 + gap):
         starts, heights = drawn(ax, colour)[1:-1:2].T
         law = stats.binom.pmf(np.arange(2513), 2512, chance)
         assert heights == approx(law[np.round(starts * 2513).astype(int)] / law.max(), abs=0.002)
+    assert axis_names(live) == [("fraction of heads", ""), ("flips, $N$", "average error")]

@@ -1,11 +1,18 @@
-"""Reading a figure's curves back from the artists that draw them."""
-
-import re
+"""Moving a figure's controls, and reading its lines and patches back from their artists."""
 
 import numpy as np
+from matplotlib.colors import same_color
+from matplotlib.path import Path
 from pytest import approx
 
-from slt_helpers.figures.style import INK
+from slt_helpers.figures.style import BLUE, INK, ORANGE, PALE_BLUE, PALE_ORANGE
+
+
+def move(live, **values):
+    """Move the controls one after another, as a hand does. Each must reach its value."""
+    for name, value in values.items():
+        live.set(**{name: value})
+    assert {name: live.controls[name].value for name in values} == approx(values)
 
 
 def lines(ax, colour, **properties):
@@ -66,71 +73,78 @@ def upright(ax, colour, **properties):
     return x
 
 
-def cursor_at(ax, data=None):
-    """The x of the dotted cursor. Under rulers, give the transform that the curves are drawn by."""
-    (cursor,) = (line for line in lines(ax, INK, linestyle=":") if len(line.get_xdata()) == 2)
-    ends = cursor.get_transform().transform(cursor.get_xydata())
-    (x, bottom), (x_again, top) = (data or ax.transData).inverted().transform(ends)
-    assert x == approx(x_again) and bottom < top
-    return approx(x)
+def cursor_at(ax, data=None, besides=None):
+    """The x of the cursor, which is the one dotted black line, or the one `besides` a curve.
 
-
-def texts(ax):
-    """The visible pieces of text, in and around the axes."""
-    return [text for text in ax.texts if text.get_visible() and text.get_text().strip()]
-
-
-_NUMBER = r"(∞|[−-]?[\d,]+(?:\.\d+)?(?:×10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?)"
-_PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",")
-
-
-def number(written):
-    """A written number, such as 1,200 or 3.1×10⁻⁵ or 10⁶, and the unit of its last digit."""
-    if written == "∞":
-        return np.inf, 0
-    written = re.sub("^10(?=[⁻⁰¹²³⁴⁵⁶⁷⁸⁹])", "1×10", written)
-    digits, _, power = written.translate(_PLAIN).partition("×10")
-    scale = 10.0 ** int(power or 0)
-    return float(digits) * scale, 0.1 ** len(digits.partition(".")[2]) * scale
-
-
-def assert_says(ax, colour, words, *values, slack=1e-9):
-    """One text of this colour has these words, with each {} a value correctly rounded.
-
-    `slack` is how far the values themselves may be out. Returns that text.
+    Under rulers, `data` is the transform that the curves are drawn by.
     """
-    pattern = _NUMBER.join(re.escape(part) for part in words.split("{}"))
-    shown = [text for text in texts(ax) if text.get_color() == colour]
-    found = [text for text in shown if re.fullmatch(pattern, text.get_text().strip())]
-    assert len(found) == 1, f"{words!r} is not once in {[text.get_text() for text in shown]}"
-    numbers = re.fullmatch(pattern, found[0].get_text().strip()).groups()
-    for written, value in zip(numbers, values, strict=True):
-        read, unit = number(written)
-        assert read == approx(value, abs=unit / 2 + slack), found[0].get_text()
+    (cursor,) = (line for line in lines(ax, INK, linestyle=":") if line is not besides)
+    (x, bottom), (x_again, top) = ends = cursor.get_xydata()
+    assert x == x_again and bottom < top
+    on_screen = cursor.get_transform().transform(ends)
+    (shown, bottom), (shown_again, top) = (data or ax.transData).inverted().transform(on_screen)
+    assert shown == approx(shown_again) and bottom < top
+    if data:
+        return shown
+    assert shown == approx(x)
+    return x
+
+
+def assert_in_view(ax, *curves):
+    (x0, x1), (y0, y1) = ax.get_xlim(), ax.get_ylim()
+    for x, y in np.vstack(curves):
+        assert x0 <= x <= x1 and y0 <= y <= y1, f"({x}, {y}) is out of view"
+
+
+def patch(ax, **colours):
+    """The one visible patch with this `facecolor` or `edgecolor`."""
+    found = [
+        each
+        for each in ax.patches
+        if each.get_visible()
+        and all(same_color(getattr(each, f"get_{name}")()[:3], c) for name, c in colours.items())
+    ]
+    assert len(found) == 1, f"{len(found)} patches have {colours}"
     return found[0]
 
 
-def ticks(axis):
-    """The places of an axis's labelled ticks, and the numbers written at them."""
-    return axis.get_ticklocs(), np.array([number(t.get_text())[0] for t in axis.get_ticklabels()])
+def shapes(patch):
+    """The separate closed shapes of a patch, each as its corners."""
+    path = patch.get_path()
+    parts = np.split(path.vertices, np.flatnonzero(path.codes == Path.MOVETO)[1:])
+    return [part[:-1] for part in parts]
 
 
-def assert_logarithmic(*axes):
-    """Each axis, such as `ax.xaxis`, is logarithmic, and its ticks say where they are."""
-    for axis in axes:
-        places, written = ticks(axis)
-        assert axis.get_scale() == "log" and len(places) >= 2 and written == approx(places)
+def boundary(patch):
+    """The corners of a patch that are in view."""
+    corners, view = np.vstack(shapes(patch)), patch.axes.viewLim
+    shown = corners[((corners > view.min) & (corners < view.max)).all(axis=1)]
+    assert len(shown) > 20
+    return shown
 
 
-def ruled_view(ax, data):
-    """The limits of x and of y under rulers, whose numbers must be true to the transform `data`."""
-    to_data = ax.transAxes + data.inverted()
-    counts = [0, 0]
-    for text in texts(ax):
-        if re.fullmatch(_NUMBER, text.get_text()):
-            axis = 0 if text.get_horizontalalignment() == "center" else 1
-            place = to_data.transform(text.get_position())[axis]
-            assert number(text.get_text())[0] == approx(place, abs=1e-9)
-            counts[axis] += 1
-    assert counts[0] >= 2 and (counts[1] >= 2 or not ax.get_ylabel())
-    return to_data.transform([[0, 0], [1, 1]]).T
+def assert_covers(patch, rule, agreement=0.99):
+    """Within the view, the patch is where the rule is true. A shape within a shape is a hole."""
+    view = patch.axes.viewLim
+    points = np.random.default_rng(0).uniform(view.min, view.max, (4000, 2))
+    inside = np.zeros(len(points), bool)
+    for corners in shapes(patch):
+        inside ^= Path(corners).contains_points(points)
+    assert np.mean(inside == rule(points)) > agreement
+
+
+def assert_regions_are(ax, says_1, edge=INK):
+    """The map is orange where `says_1` is true, and blue elsewhere, with a line between them."""
+    region = patch(ax, facecolor=PALE_ORANGE, edgecolor=edge)
+    assert same_color(ax.get_facecolor(), PALE_BLUE) and region.get_linewidth() > 0
+    assert_covers(region, says_1)
+
+
+def assert_sample_is(ax, X, y, layers=1):
+    """Each point is drawn once: class 0 as a blue circle, and class 1 as an orange triangle.
+
+    In a crowd, the points of each class are dealt out among several `layers`.
+    """
+    for g, (colour, marker) in enumerate([(BLUE, "o"), (ORANGE, "^")]):
+        shown = [line.get_xydata().tolist() for line in lines(ax, colour, marker=marker)]
+        assert shown == [X[y == g][layer::layers].tolist() for layer in range(layers)]
