@@ -62,9 +62,13 @@ def _inversion() -> None:
 
 
 def _scaling() -> None:
-    for name, ours, theirs in scaling.neighbours():
-        print(f"KNN(15) on {name}: {ours:.0f} ms; scikit-learn {theirs:.0f} ms.")
-        _at_most("its time over scikit-learn's", ours / theirs, 1.5, "x")
+    ours, theirs = scaling.neighbours(digits=15)
+    print(f"KNN(15) on 100,000 points: {ours:.0f} ms; scikit-learn {theirs:.0f} ms.")
+    _at_most("its time over scikit-learn's", ours / theirs, 1.5, "x")
+    ours, theirs = scaling.neighbours(digits=1)
+    print(
+        f"Rounded to one decimal: {ours:.0f} ms; scikit-learn, which drops ties, {theirs:.0f} ms."
+    )
     (few, many), (their_few, their_many) = scaling.logistic()
     print(f"Logistic on 200 points, with 200 and 2,000 inputs: {few:.0f} and {many:.0f} ms;")
     print(f"scikit-learn {their_few:.0f} and {their_many:.0f} ms.")

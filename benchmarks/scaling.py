@@ -1,7 +1,7 @@
 """How the cost of three jobs grows, beside scikit-learn doing the same."""
 
 import tracemalloc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -24,14 +24,12 @@ def _fit_and_predict(learner: Any, X: Any, y: Any, new: Any) -> None:
     learner.fit(X, y).predict(new)
 
 
-def neighbours() -> Iterator[tuple[str, float, float]]:
+def neighbours(digits: int) -> list[float]:
     """Our time and scikit-learn's, to fit 100,000 points of the mixture and predict as many."""
     data, new = (datasets.esl_mixture(100_000, seed) for seed in (1, 2))
-    for name, digits in ("100,000 points", 15), ("the same to one decimal, full of ties", 1):
-        job = data.X.round(digits), data.y, new.X.round(digits)
-        learners = neighbors.KNN(15), KNeighborsRegressor(15)
-        ours, theirs = _medians(*(partial(_fit_and_predict, each, *job) for each in learners))
-        yield name, ours, theirs
+    job = data.X.round(digits), data.y, new.X.round(digits)
+    learners = neighbors.KNN(15), KNeighborsRegressor(15)
+    return _medians(*(partial(_fit_and_predict, each, *job) for each in learners))
 
 
 def logistic() -> list[list[float]]:
