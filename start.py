@@ -1,7 +1,7 @@
 """Set the course up in .venv, and open it or test it. Needs only Python 3.11+ with pip.
 
 python start.py              open the course (takes the arguments of `slt lab`)
-python start.py test         run the tests (takes the arguments of `pytest`)
+python start.py test         run the tests (takes the arguments of `pytest`, and --quick)
 python start.py slt ...      run any other `slt` command, such as `slt refresh`
 """
 
@@ -53,15 +53,17 @@ def main(arguments: list[str]) -> int:
     except KeyboardInterrupt:
         sys.exit("Interrupted. Run this again to finish the installation.")
     if testing:
-        command = ["pytest", *arguments[1:]]
+        two_cores = ["-n", "2", "--dist", "loadscope"] * ("--quick" in arguments)
+        command = ["pytest", *two_cores, *arguments[1:]]
     else:
         slt = arguments[1:] if arguments[:1] == ["slt"] else ["lab", *arguments]
         command = ["slt_helpers.course", *slt]
+    threads = {"OPENBLAS_NUM_THREADS": "1"} if "-n" in command else {}  # a worker has one core
     path = os.pathsep.join([str(SCRIPTS), os.environ.get("PATH", "")])
     child = subprocess.Popen(
         [str(PYTHON), "-m", *command],
         cwd=ROOT if testing else None,
-        env={**os.environ, "PATH": path},
+        env={**threads, **os.environ, "PATH": path},
     )
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the child, which may ask first
     signal.signal(signal.SIGTERM, lambda *_: child.terminate())

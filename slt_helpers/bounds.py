@@ -5,8 +5,9 @@ the same mean, the risk. With probability at least 1 − δ, that risk is at mos
 
     bound(errors, n, delta)     or     bound(errors, n, log_delta=ln δ)
 
-δ is 0.05 unless given. `log_delta` reaches values of δ too small for a float. All the numbers
-broadcast, n may be up to 1e12, and no result exceeds 1. docs/bounds.md compares the bounds.
+For a test set, n is the chapters' m. δ is 0.05 unless given. `log_delta` reaches values of δ too
+small for a float. All the numbers broadcast, n may be up to 1e12, and no result exceeds 1.
+docs/bounds.md compares the bounds.
 """
 
 from collections.abc import Callable
@@ -149,6 +150,8 @@ def from_losses(
     ends = checks.floats("loss_range", loss_range)
     if ends.shape != (2,) or ends[0] >= ends[1]:
         raise ValueError(f"loss_range = {loss_range}: it must be (low, high), with low < high")
+    if isinstance(losses, tuple) and any(hasattr(part, "predict") for part in losses):
+        raise ValueError("hold_out gives the losses and a model: pass the losses alone")
     low, high = ends
     scaled = (np.atleast_1d(checks.within("losses", losses, low, high)) - low) / (high - low)
     scaled = checks.mended(scaled, np.abs(ends).max() / (high - low))

@@ -4,20 +4,19 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import ClassifierMixin
 from sklearn.utils import column_or_1d
 
 from ._numerics import checks, labels
 from ._numerics.checks import Floats
 from ._numerics.labels import Labels
-from ._numerics.learner import Estimator, fitted_copy, is_a, require_learner
+from ._numerics.learner import Classifier, Estimator, IndicatorFits, is_a, require_learner
 
 __all__ = ["PlugIn"]
 
 _MOST_CLASSES = 1000
 
 
-class PlugIn(ClassifierMixin, Estimator):
+class PlugIn(Classifier, Estimator):
     """The Bayes rule, with an estimate plugged in for each P(Y = g | x).
 
     That probability is the mean of the indicator of class g, so any regressor can estimate it:
@@ -34,11 +33,9 @@ class PlugIn(ClassifierMixin, Estimator):
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Fit the learner to the indicator of each class."""
-        y, classes = self._labels(X, y)
+        y, classes = self._read_labels(X, y)
         indicators = (y[:, np.newaxis] == classes).astype(float)
-        # Some of our learners fit all the columns for the price of one.
-        responses = [indicators] if getattr(self.learner, "_many_responses", 0) else indicators.T
-        self._models = [fitted_copy(self.learner, X, each) for each in responses]
+        self._eta = IndicatorFits(self.learner, X, indicators)
         self.classes_ = classes
         return self
 
@@ -48,7 +45,10 @@ class PlugIn(ClassifierMixin, Estimator):
         return self.classes_[largest]
 
     def decision_function(self, X: Any) -> Floats:
-        """The fits, a column a class. For two classes, the second's fit minus the first's."""
+        """The fits, a column a class. For two classes, the second's fit minus the first's.
+
+        For `Logistic`, the fits here are log odds.
+        """
         fits = self._fits(X)
         return fits[:, 1] - fits[:, 0] if len(self.classes_) == 2 else fits
 
@@ -58,14 +58,13 @@ class PlugIn(ClassifierMixin, Estimator):
     @property
     def n_features_in_(self) -> int:
         """The number of inputs, if the learner keeps it."""
-        return self._models[0].n_features_in_
+        return self._eta.models[0].n_features_in_
 
     def _fits(self, X: Any) -> Floats:
         self._require_fit()
-        fits = [checks.floats("the learner's fit", model.predict(X)) for model in self._models]
-        return labels.levelled(np.column_stack(fits))
+        return self._eta(X)
 
-    def _labels(self, X: Any, y: ArrayLike) -> tuple[Labels, Labels]:
+    def _read_labels(self, X: Any, y: ArrayLike) -> tuple[Labels, Labels]:
         """y as a vector, and its classes."""
         checks.same_order(X=X, y=checks.not_none(y))
         vector = column_or_1d(labels.read("y", y, "for regression, use no PlugIn"), warn=True)

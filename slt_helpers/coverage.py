@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import xlog1py
 from scipy.stats import binom
 
 from ._numerics import checks
@@ -41,7 +42,7 @@ def winners_coverage(models: ArrayLike, n: int, rate: float, delta: ArrayLike = 
     # A model's bound fails when its tail P[Binomial(n, rate) ≤ errors] is below δ.
     tail = np.append(0, binom.cdf(np.arange(n + 1), n, rate))
     fails = tail[np.searchsorted(tail, np.exp(-t)) - 1]
-    return (1 - fails) ** M
+    return np.exp(xlog1py(M, -fails))  # (1 − fails)^M
 
 
 def failure_while_peeking(

@@ -1,6 +1,5 @@
 """The course's data. For all but the digits we know the true law, and can judge any learner."""
 
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.resources import files
@@ -11,7 +10,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import expit, logit, ndtr
 
 from . import losses
-from ._numerics import checks, labels, lattice
+from ._numerics import checks, lattice, thresholds
 from ._numerics.checks import Floats, Ints
 from ._numerics.labels import HALF
 
@@ -66,7 +65,8 @@ class Mixture:
 
     def bayes_error(self) -> float:
         """The least risk of any classifier: the integral of the smaller joint density."""
-        return self.bayes_risk()["risk"]
+        _, joint = self._lattice()
+        return losses.risk(joint, joint.argmax(axis=1))
 
     def bayes_risk(self, cost: float = 1) -> dict[str, float]:
         """The Bayes rule's threshold on η, risk and rates of error, when a false alarm costs 1
@@ -93,7 +93,7 @@ class Mixture:
         The integral is a sum over small squares, right to about 0.0005 on the book's mixture.
         """
         points, joint = self._lattice()
-        values = lattice.evaluate(fit, points, joint, threshold)
+        values = thresholds.evaluate(fit, points, joint, threshold)
         return losses.risk(joint, losses.classify(values, threshold))
 
     def linear_risk(self, coefficients: ArrayLike, threshold: ArrayLike = HALF) -> Floats:
@@ -109,16 +109,18 @@ class Mixture:
             says_1 = ndtr(margin / sd) if sd > 0 else margin > 0
             return np.array([half.mean(axis=-1) for half in np.split(says_1, 2, axis=-1)])
 
-        if threshold is HALF and (other := labels.better_threshold(above, self.prior)) is not None:
-            warnings.warn(labels.threshold_advice(other), stacklevel=2)
+        if threshold is HALF:  # not chosen by the caller
+            thresholds.question(above, self.prior)
         false_alarms, hits = above(threshold)
         return (1 - self.prior) * false_alarms + self.prior * (1 - hits)
 
     @checks.paired
     def box_risk(self, low: ArrayLike, high: ArrayLike, says: ArrayLike) -> float:
-        """`risk` in closed form for a partition into boxes: their corners, and their classes."""
+        """`risk` in closed form for a partition into boxes: their corners, and their classes.
+
+        A `says` between 0 and 1 is the chance with which a random rule says 1 in that box.
+        """
         spread, label = np.sqrt(self.variance), checks.within("says", says, 0, 1)
-        checks.one_each("says", checks.counts("says", label, 0), len(np.asarray(low)), "box")
         corners = [checks.inputs(np.clip(c, -1e99, 1e99), 2, "a corner") for c in (low, high)]
         below, above = (ndtr((c[:, np.newaxis] - self.centres) / spread) for c in corners)
         class_0, class_1 = (
@@ -136,7 +138,9 @@ class Mixture:
 
     def _lattice(self) -> tuple[Floats, Floats]:
         """The midpoints of small squares, and the probability of each square with each class."""
-        points, given_class = lattice.squares(tuple(self.centres.flat), self.variance)
+        points, given_class = lattice.squares(tuple(self.centres.flat), float(self.variance))
+        if type(self).joint_density is not Mixture.joint_density:  # a subclass with its own law
+            return points, self.joint_density(points) * self.variance / 400
         return points, given_class * [1 - self.prior, self.prior]
 
 

@@ -64,6 +64,6 @@ class LeastSquares(Regressor):
 
 def hat_matrix(X: ArrayLike, *, intercept: bool = True) -> Floats:
     """The N x N matrix H = XX⁺ with ŷ = Hy: the orthogonal projection onto the column space."""
-    X, _ = checks.sample(X, X)
+    X = checks.points(X)
     U = PseudoInverse(X, centre=intercept).U  # an orthonormal basis of the columns
     return U @ U.T + (1 / len(X) if intercept else 0)

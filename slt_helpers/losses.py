@@ -43,7 +43,7 @@ def zero_one(y: ArrayLike, prediction: ArrayLike) -> Floats:
 
     Classes are whole numbers or text, and both arguments must write them in the same way.
     """
-    advice = "losses.classify turns fitted values into classes"
+    advice = "for the labels 0 and 1 use losses.classify(fit), and for others classifiers.PlugIn"
     y, prediction = _pair(
         labels.read("y", y, advice), labels.read("prediction", prediction, advice)
     )
@@ -102,7 +102,7 @@ def risk(joint: ArrayLike, decision: ArrayLike, cost: ArrayLike | None = None) -
     checks.same_order(joint=joint, decision=decision)
     checks.same_columns("joint", joint, "cost", checks.index(cost))
     P = checks.within("joint", joint, 0, 1)
-    if P.ndim != 2 or abs(P.sum() - 1) > 1e-3:
+    if P.ndim != 2 or abs(P.sum() - 1) > 0.01:
         raise ValueError("joint must have a row a point and a column a class, and sum to 1")
     C = 1 - np.eye(P.shape[1]) if cost is None else _cost(cost, P.shape[1])
     d = checks.one_each("decision", decision, len(P), "row of joint")

@@ -101,7 +101,7 @@ class KNN(Regressor):
         """Sort y by distance. Its cumulative sum, over 1, 2, ..., k, is then every average."""
         checks.vector(self._y)
         averages = partial(running_averages, k=int(self.k), dtype=dtype)
-        return self._search.apply(averages, points, self.k, fold, few=1 / 32)
+        return self._search.apply(averages, points, self.k, fold, for_each_k=True)
 
 
 def voronoi_cells(X: ArrayLike) -> list[Floats]:
@@ -109,7 +109,7 @@ def voronoi_cells(X: ArrayLike) -> list[Floats]:
 
     Unbounded cells are cut off some ten diameters of the data away.
     """
-    X, _ = checks.sample(checks.inputs(X, p=2), X)
+    X = checks.points(X, p=2)
     centre, reach = X.mean(axis=0), 20 * (np.ptp(X, axis=0).max() or 1)
     guards = reach * np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])  # they close the outer cells
     diagram = Voronoi(np.vstack([X - centre, guards]))

@@ -103,7 +103,8 @@ class Logistic(_Penalized):
                 f"y has the values {listed(y)}: it needs both 0s and 1s, and no other. With one "
                 f"class there is nothing to fit. For other labels, use classifiers.PlugIn({self!r})"
             )
-        Z, lam, slopes = well_scaled(X, float(self.penalty))
+        # Z is X with a column of ones, rescaled, so each coefficient has a penalty of its own.
+        Z, lam, to_slopes = well_scaled(X, float(self.penalty))
         sign = 2 * y - 1
 
         def loss(beta: Floats) -> float:  # the cross-entropy, plus the penalty
@@ -116,14 +117,17 @@ class Logistic(_Penalized):
                     "a plane separates the classes, so the likelihood has no maximum: "
                     "use a penalty above 0"
                 )
-            residual = sign * expit(-sign * log_odds)  # y − η
+            residual = sign * expit(-sign * log_odds)  # y − η, which keeps its digits as η nears y
             variance = expit(log_odds) * expit(-log_odds)  # η(1 − η)
             hessian = Z.T * variance @ Z + 2 * np.diag(lam)
             return np.linalg.lstsq(hessian, Z.T @ residual - 2 * lam * beta)[0]
 
         beta = descend(loss, newton_step, len(lam))
-        return self._keep(X.mean(axis=0), beta[0], slopes(beta))
+        return self._keep(X.mean(axis=0), beta[0], to_slopes(beta))
 
     def predict(self, X: ArrayLike) -> Floats:
         """The fitted probability of class 1 at each row of X."""
-        return expit(super().predict(X))
+        return expit(self._log_odds(X))
+
+    def _log_odds(self, X: ArrayLike) -> Floats:
+        return super().predict(X)

@@ -56,8 +56,8 @@ def random_features_risk(
 
     All the numbers broadcast. The ratios may be from 1e-4 to 1e6, and ridge from 1e-12 to 1e12.
 
-    This is the limit of Mei and Montanari, arranged so that every term is positive. Nothing
-    then cancels near a peak, and a purely linear or nonlinear activation is no special case.
+    This is Theorem 9.1, the limit of Mei and Montanari. Every term is positive, so nothing cancels
+    near a peak, and a purely linear or nonlinear activation is no special case.
     """
     psi1 = checks.within("features_per_input", features_per_input, *_RATIOS)
     psi2 = checks.within("samples_per_input", samples_per_input, *_RATIOS)
@@ -67,13 +67,12 @@ def random_features_risk(
     )
     _, linear, nonlinear = activation_moments(activation)
 
-    u, spare = limit.solve(psi1, psi2, lam, linear, nonlinear)
-    learnt, missed = linear * u / (1 + linear * u), 1 / (1 + linear * u)
-    d = nonlinear * u + learnt * missed
-    spare1, spare2 = spare + np.maximum(psi1 - psi2, 0), spare + np.maximum(psi2 - psi1, 0)
-    from_signal = psi2 * missed * (missed * spare1 + d)
-    from_noise = d**2 + learnt**2 * (spare1 + d)
-    return (from_signal + noise * from_noise) / (spare1 * spare2 + d * (spare1 + spare2))
+    u, A, B = limit.solve(psi1, psi2, lam, linear, nonlinear)
+    t, one_minus_t = linear * u / (1 + linear * u), 1 / (1 + linear * u)
+    d = nonlinear * u + t * one_minus_t  # g − t²
+    from_signal = psi2 * one_minus_t * (one_minus_t * A + d)
+    from_noise = d**2 + t**2 * (A + d)
+    return (from_signal + noise * from_noise) / (A * B + d * (A + B))
 
 
 def random_features_spectrum(

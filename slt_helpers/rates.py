@@ -70,7 +70,7 @@ def two_coins(n: ArrayLike, a: float, b: float) -> Floats:
     a, b = sorted([checks.between("a", a, 0, 1), checks.between("b", b, 0, 1)])
     if a == b:
         return 0.5 + 0 * n
-    # The best test says b when that is the likelier, which is for more heads than this.
-    tails = np.log1p((b - a) / (1 - b))
-    heads = np.floor(n * tails / (np.log1p((b - a) / a) + tails))
-    return (binom.sf(heads, n, a) + binom.cdf(heads, n, b)) / 2
+    # The best test says b when that is the likelier, which is for more heads than the cut.
+    per_head, per_tail = np.log1p((b - a) / a), np.log1p((b - a) / (1 - b))  # log ratios
+    cut = np.floor(n * per_tail / (per_head + per_tail))
+    return (binom.sf(cut, n, a) + binom.cdf(cut, n, b)) / 2

@@ -24,7 +24,9 @@ BASES = ("polynomial", "spline", "radial", "sigmoid", "cosine")
 _MOST_FEATURES = 20_000
 
 
-def expand(X: ArrayLike, basis: str, size: int, *, span: ArrayLike | None = None) -> Floats:
+def expand(
+    X: ArrayLike, basis: str, size: int, *, span: tuple[float, float] | None = None
+) -> Floats:
     """The features of each row of X, one basis function a column.
 
     With one input there are `size` of them:
@@ -36,8 +38,8 @@ def expand(X: ArrayLike, basis: str, size: int, *, span: ArrayLike | None = None
     With p inputs they are the products of one such function of each input: all size^p of
     them, or for polynomials those of total degree below `size`.
 
-    The basis lies on [0, 1], or on `span` = (low, high), where each end is a number or has one for
-    each input. Give the same span for the training points and for new ones.
+    The basis lies on [0, 1], or on `span` = (low, high) for every input. Give the same span for
+    the training points and for new ones.
     """
     X, size = checks.inputs(X), checks.whole("size", size, least=1)
     p, polynomial = X.shape[1], checks.one_of("basis", basis, BASES) == "polynomial"
@@ -47,12 +49,14 @@ def expand(X: ArrayLike, basis: str, size: int, *, span: ArrayLike | None = None
             "use a smaller size or fewer inputs"
         )
     X = on_unit_interval(X, span, local=not polynomial)
+    # A feature is a product of one function of each input. `degree` adds up their numbers.
     features, degree = np.ones((len(X), 1)), np.zeros(1, int)
     for x in X.T:
         pairs = itertools.product(range(len(degree)), range(size))
-        old, new = np.transpose([(i, j) for i, j in pairs if degree[i] + j < size])
+        kept = [(i, j) for i, j in pairs if not polynomial or degree[i] + j < size]
+        old, new = np.transpose(kept)
         features = features[:, old] * _one_input(x, basis, size)[:, new]
-        degree = (degree[old] + new) * polynomial
+        degree = degree[old] + new
     return features
 
 
@@ -101,7 +105,7 @@ class KernelRegression(Regressor):
 def kernel_density(points: ArrayLike, X: ArrayLike, bandwidth: float) -> Floats:
     """At each of `points`, the average of Gaussian densities centred on the rows of X."""
     checks.same_columns("X", X, "points", getattr(points, "columns", []))
-    X, _ = checks.sample(X, X)
+    X = checks.points(X)
     at = checks.inputs(points, X.shape[1], name="points")
     h = checks.number("bandwidth", bandwidth, 1e-50, 1e50)
     log_height = -X.shape[1] * np.log(h * np.sqrt(2 * np.pi))

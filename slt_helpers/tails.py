@@ -7,17 +7,14 @@ from scipy.stats import binom
 
 from ._numerics import checks
 from ._numerics.checks import Floats
-from ._numerics.inversion import counts
+from ._numerics.inversion import counts, tails_term
 
 
 @checks.paired
 def kl(q: ArrayLike, r: ArrayLike) -> Floats:
     """q ln(q/r) + (1 − q) ln((1 − q)/(1 − r)): the divergence of a q-coin from an r-coin."""
     q, r = checks.broadcast(q=checks.within("q", q, 0, 1), r=checks.within("r", r, 0, 1))
-    # 1 − r rounds away the digits of a tiny r, and log1p keeps them.
-    small = np.maximum(q, r) < 0.5
-    tails = xlog1py(1 - q, (r - q) * small / (1 - r * small)) + ~small * rel_entr(1 - q, 1 - r)
-    return np.maximum(rel_entr(q, r) + tails, 0)
+    return np.maximum(rel_entr(q, r) + tails_term(q, r), 0)  # rel_entr is q ln(q/r)
 
 
 @checks.paired
@@ -36,7 +33,7 @@ def exact_tail(deviation: ArrayLike, n: ArrayLike, rate: ArrayLike, below: bool 
     deviation, n, r = checks.broadcast(
         deviation=deviation, n=n, rate=checks.within("rate", rate, 0, 1)
     )
-    rounding = 1e-9 + 1e-15 * n  # a count that is reached exactly must not be lost to it
+    rounding = 4e-15 * n  # a count that is reached exactly must not be lost to it
     if below:
         return binom.cdf(np.floor(n * (r - deviation) + rounding), n, r)
     return binom.sf(np.ceil(n * (r + deviation) - rounding) - 1, n, r)

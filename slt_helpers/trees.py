@@ -10,15 +10,16 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import ClassifierMixin
 
 from . import bounds
 from ._numerics import checks, labels
 from ._numerics.checks import Bools, Floats, Ints
 from ._numerics.labels import Labels
-from ._numerics.learner import Learner
+from ._numerics.learner import Classifier, Learner
 
 __all__ = ["Node", "Tree", "log_prior"]
+
+_Path = tuple[bool, ...]
 
 
 def log_prior(splits: ArrayLike, questions: int, classes: int = 2, rho: float = 0.5) -> Floats:
@@ -60,11 +61,12 @@ class Node:
         return sum(child.splits for child in self.children) + bool(self.children)
 
 
-class Tree(ClassifierMixin, Learner):
+class Tree(Classifier, Learner):
     """A classifier grown greedily: it always makes the split that most lowers Gini impurity.
 
     `questions` lists pairs (j, c), each meaning "is column j above c?", with j counted from 0.
-    For the bound to hold, they and the number of `classes` must be chosen before seeing the data.
+    For the bound to hold, they and the number of `classes` must be chosen before seeing the data,
+    and the whole population must have no more labels than that.
     Growth stops at `splits` splits (at most 300), or when no question separates a mixed leaf.
     No leaf is more than 40 questions deep.
 
@@ -161,32 +163,35 @@ class Tree(ClassifierMixin, Learner):
         return bounds.occam(bounds.clopper_pearson, errors, n, delta, log_prior=prior)
 
     def _grow(self, answers: Bools, y: Ints) -> Node:
-        # A node's address is 1 for the root, and 2a + answer for a child of node a.
-        counts: dict[int, Ints] = {}
-        asked: dict[int, tuple[int, float]] = {}
-        waiting: list[tuple[Floats, int, int, Ints]] = []  # each leaf's best split, the best first
+        """`answers` has a row for each point, and a column for each question."""
+        # A node's path is the tuple of answers that leads to it from the root.
+        counts: dict[_Path, Ints] = {}
+        asked: dict[_Path, tuple[int, float]] = {}
+        waiting: list[tuple[Floats, int, _Path, int, Ints]] = []  # a heap of each leaf's best split
 
-        def add_leaf(address: int, rows: Ints) -> None:
-            counts[address] = np.bincount(y[rows], minlength=self.classes)
-            present = np.flatnonzero(counts[address])
+        def add_leaf(path: _Path, rows: Ints) -> None:
+            counts[path] = np.bincount(y[rows], minlength=self.classes)
+            present = np.flatnonzero(counts[path])
+            # For each class and question, how many of these points answer yes, and how many no.
             yes = np.array([answers[rows[y[rows] == g]].sum(axis=0) for g in present])
-            no, useful = counts[address][present, np.newaxis] - yes, yes.sum(axis=0) % len(rows) > 0
-            if len(present) > 1 and useful.any() and address < 2**40:
-                after = np.where(useful, _impurity(yes) + _impurity(no), np.inf).round(9)
-                change = after.min() - _impurity(counts[address])
-                heapq.heappush(waiting, (change, address, int(after.argmin()), rows))
+            no = counts[path][present, np.newaxis] - yes
+            divides = yes.any(axis=0) & no.any(axis=0)
+            if len(present) > 1 and divides.any() and len(path) < 40:
+                after = np.where(divides, _impurity(yes) + _impurity(no), np.inf).round(9)
+                change = after.min() - _impurity(counts[path])
+                heapq.heappush(waiting, (change, len(path), path, int(after.argmin()), rows))
 
-        def build(address: int) -> Node:
-            children = (build(2 * address), build(2 * address + 1)) if address in asked else ()
-            return Node(tuple(counts[address].tolist()), asked.get(address), children)
+        def build(path: _Path) -> Node:
+            children = (build((*path, False)), build((*path, True))) if path in asked else ()
+            return Node(tuple(counts[path].tolist()), asked.get(path), children)
 
-        add_leaf(1, np.arange(len(y)))
+        add_leaf((), np.arange(len(y)))
         while waiting and len(asked) < self.splits:
-            _, address, best, rows = heapq.heappop(waiting)
-            asked[address], yes = self._questions[best], answers[rows, best]
-            add_leaf(2 * address, rows[~yes])
-            add_leaf(2 * address + 1, rows[yes])
-        return build(1)
+            _, _, path, best, rows = heapq.heappop(waiting)
+            asked[path], yes = self._questions[best], answers[rows, best]
+            add_leaf((*path, False), rows[~yes])
+            add_leaf((*path, True), rows[yes])
+        return build(())
 
 
 def _distinct(questions: Sequence[tuple[int, float]]) -> list[tuple[int, float]]:

@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -18,6 +19,24 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parents[1]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="only the tests to run while you work")
+
+
+def pytest_ignore_collect(collection_path, config):
+    return True if config.getoption("quick") and collection_path == ROOT / "tests/course" else None
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_quick(item):
+        browser = "chromium" in getattr(item, "fixturenames", ())
+        return item.path.suffix == ".py" and not (browser or item.get_closest_marker("slow"))
+
+    if config.getoption("quick"):
+        config.hook.pytest_deselected(items=[item for item in items if not is_quick(item)])
+        items[:] = filter(is_quick, items)
 
 
 def read_reference(name):
@@ -43,6 +62,11 @@ def slt(*arguments, cwd=ROOT):
     """Run the command in a process of its own, as a user does."""
     command = [sys.executable, "-m", "slt_helpers.course", *map(str, arguments)]
     return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", check=False)
+
+
+def heed_ctrl_c():
+    """For a new process. It would inherit being deaf to it from a suite run in the background."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import functools
 import inspect
 import itertools
 import numbers
+import warnings
 from collections.abc import Callable, Collection
 from typing import Any, ParamSpec, TypeVar
 
@@ -80,6 +81,13 @@ def inputs(X: ArrayLike, p: int | None = None, name: str = "X", fitted: str = ""
     return table
 
 
+def points(X: ArrayLike, p: int | None = None) -> Floats:
+    """`inputs`, with at least one row."""
+    if len(table := inputs(X, p)) == 0:
+        raise ValueError("X is empty: it must have at least one row")
+    return table
+
+
 def not_none(y: Any) -> Any:
     if y is None:
         raise ValueError("fit requires y to be passed, but the target y is None")
@@ -88,15 +96,13 @@ def not_none(y: Any) -> Any:
 
 def sample(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     """Inputs of shape (N, p) and responses of shape (N,) or (N, K), with N at least 1."""
-    table, responses = inputs(X), floats("y", not_none(y))
+    table, responses = points(X), floats("y", not_none(y))
     same_order(X=X, y=y)
     if responses.ndim not in (1, 2) or len(responses) != len(table):
         raise ValueError(
             f"X has {len(table)} rows but y has shape {responses.shape}: "
             "y must have one response for each row of X"
         )
-    if len(table) == 0:
-        raise ValueError("X is empty: it must have at least one row")
     return table, responses
 
 
@@ -108,6 +114,12 @@ def same_order(**arrays: Any) -> None:
             raise ValueError(
                 f"{a} and {b} have the same index in different orders: pass {b}.loc[{a}.index] to "
                 f"pair them by index, or {b}.to_numpy() to pair them by position"
+            )
+        if _thinned_apart(first.index, second.index):
+            warnings.warn(
+                f"{a} and {b} seem to have lost different rows, and are paired by position: "
+                "drop rows from one table that holds both",
+                stacklevel=3,
             )
         if first.ndim == second.ndim == 2:
             same_columns(a, first, b, second.columns)
@@ -129,6 +141,14 @@ def index(array: Any) -> Any:
 
 def _shuffled(first: Any, second: Any) -> bool:
     return len(first) == len(second) > 1 and not first.equals(second) and set(first) == set(second)
+
+
+def _thinned_apart(first: Any, second: Any) -> bool:
+    """Whether each is a run of row numbers with a few gaps, but the gaps are not the same."""
+    if len(first) != len(second) or first.equals(second):
+        return False
+    steps = (np.diff(rows) if rows.dtype.kind == "i" else [1] for rows in (first, second))
+    return all(len(set(each)) > 1 and min(each) == 1 for each in steps)
 
 
 def paired(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
@@ -159,9 +179,12 @@ def within(name: str, values: ArrayLike, low: float, high: float = np.inf) -> Fl
     array = floats(name, values)
     lowest, highest = low - _rounding(low), high + _rounding(high)
     if (outside := array[(array < lowest) | (array > highest)]).size:
-        allowed = f"at least {low:g}" if high == np.inf else f"from {low:g} to {high:g}"
-        raise ValueError(f"{name} = {outside[0]:g}: it must be {allowed}")
+        raise ValueError(f"{name} = {outside[0]:g}: it must be {_range(low, high)}")
     return np.clip(array, low, high, out=array)
+
+
+def _range(low: float, high: float) -> str:
+    return f"at least {low:g}" if high == np.inf else f"from {low:g} to {high:g}"
 
 
 def _rounding(size: float) -> float:
@@ -183,7 +206,9 @@ def number(name: str, value: Any, low: float = 0, high: float = np.inf) -> float
         raise TypeError(f"{name} = {value!r}: it must be a single number")
     if not np.isfinite(float(value)):
         raise ValueError(f"{name} = {value}: it must be a finite number")
-    return float(within(name, float(value), low, high))
+    if not low <= float(value) <= high:  # callers keep the value itself, so none is forgiven
+        raise ValueError(f"{name} = {float(value):g}: it must be {_range(low, high)}")
+    return float(value)
 
 
 def counts(name: str, values: ArrayLike, least: int = 1) -> Floats:

@@ -4,11 +4,12 @@ Both solvers use Newton's method in w = ln((1 − r̂)/(1 − r)). In w the equa
 from a start above the root every step stays above it, and nothing overflows as r nears 1.
 """
 
+import warnings
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import entr
+from scipy.special import entr, rel_entr, xlog1py
 from scipy.stats import binom
 
 from . import checks
@@ -38,6 +39,9 @@ def counts(
 ) -> tuple[Floats, ...]:
     """The errors, n and one more array, checked and broadcast to one shape."""
     errors, n = checks.floats("errors", errors), checks.counts("n", n, least)
+    if n.ndim == 0 and n >= 20 and errors.shape == (n,) and errors.max() <= 1:
+        advice = "errors is their sum. Or use bounds.from_losses(bound, losses)"
+        warnings.warn(f"errors looks like the {n:g} losses themselves, but {advice}", stacklevel=4)
     errors, n, t = checks.broadcast(errors=errors, n=n, others=t)
     must_be_whole = whole | (errors < 0) | (errors > n)
     errors = checks.within("errors", np.where(must_be_whole, checks.mended(errors, n), errors), 0)
@@ -51,6 +55,12 @@ def counts(
             "For losses between 0 and 1, give chernoff their sum"
         )
     return errors, n, t
+
+
+def tails_term(q: Floats, r: Floats) -> Floats:
+    """(1 − q) ln((1 − q)/(1 − r)). 1 − r rounds away the digits of a tiny r; log1p keeps them."""
+    small = np.maximum(q, r) < 0.5
+    return xlog1py(1 - q, (r - q) * small / (1 - r * small)) + ~small * rel_entr(1 - q, 1 - r)
 
 
 def kl_inverse(q: Floats, allowed: Floats) -> Floats:

@@ -1,6 +1,5 @@
 """Reading class labels, and noticing when labels and predictions do not mean the same thing."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -48,7 +47,11 @@ def read(name: str, values: ArrayLike, advice: str) -> Labels:
             raise ValueError(f"{name} mixes text and numbers: labels must all be of one kind")
         if kinds == {True}:
             return array
-        array = np.array(given.tolist())
+        if (array := np.array(given.tolist())).dtype == object:
+            raise ValueError(
+                f"{name} holds {given.flat[0]!r}: labels must be whole numbers or text. "
+                f"For other kinds, pass {name}.astype(str)"
+            )
     numbers = checks.floats(name, values if np.ma.is_masked(values) else array)
     if (fractions := numbers[numbers % 1 != 0]).size:
         raise ValueError(
@@ -65,7 +68,8 @@ def numbered(y: ArrayLike, most: int) -> tuple[Labels, Labels]:
     if y.size and y.dtype.kind in "biuf" and names[0] >= 0 and (names[0] == 0 or names[-1] < most):
         if names[-1] >= most:
             raise ValueError(
-                f"y = {names[-1]:g}: with classes = {most} it must be from 0 to {most - 1}"
+                f"y = {names[-1]:g}: labels that start at 0 number the classes, so must be from 0 "
+                f"to {most - 1}. Give classes={names[-1] + 1:g}, or write the labels as text"
             )
         return y, np.arange(most)
     if len(names) > most:
@@ -89,20 +93,31 @@ def comparable(y: Labels, prediction: Labels) -> tuple[Labels, Labels]:
     truth, said = (set(pd.unique(array.ravel()).tolist()) for array in (y, prediction))
     kinds = {isinstance(label, str) for label in truth | said}
     apart = not (truth <= said or said <= truth)
-    if (
+    certain = (
         len(kinds) > 1
         or (bool in (y.dtype, prediction.dtype) and not truth | said <= {0, 1})
-        or (apart and len(truth) == 2 and said <= {0, 1})
-        or (apart and truth == {0, 1} and said <= {-1, 1})
+        or (apart and len(truth) == 2 and truth | said == {-1, 0, 1})
+    )
+    likely = (
+        (apart and len(truth) == 2 and said <= {0, 1})
         or (min(len(truth), len(said)) > 1 and not truth & said)
-        or (len(truth) > 1 and kinds == {False} and _shifted(truth, said))
-    ):
+        or (len(truth) > 1 and _shifted(truth, said))
+    )
+    if prediction.ndim == 0 and len(kinds) == 1:  # one class for all points
+        return y, prediction
+    if certain or (likely and (y.size >= 10 or _better_in_order(y, prediction))):
         raise ValueError(
             f"y has the labels {listed(y)} but prediction has {listed(prediction)}: write the "
             "classes in the same way in both. classifiers.PlugIn predicts the labels that it was "
             "fitted on. If these really are different classes, compare them with y != prediction"
         )
     return y, prediction
+
+
+def _better_in_order(y: Labels, prediction: Labels) -> bool:
+    """Whether matching up the two lists of labels, in sorted order, makes fewer mistakes."""
+    (first, i), (second, j) = (np.unique(each, return_inverse=True) for each in (y, prediction))
+    return len(first) == len(second) and bool(np.sum(i != j) < np.sum(y != prediction))
 
 
 def _shifted(truth: set[Any], said: set[Any]) -> bool:
@@ -121,27 +136,3 @@ def levelled(fits: Floats) -> Floats:
     """The fits, with those that only rounding keeps from the largest in their row raised to it."""
     largest = fits.max(axis=1, keepdims=True)
     return np.where(fits >= largest - 1e-12 * np.abs(largest), largest, fits)
-
-
-def threshold_advice(other: float) -> str:
-    looks = "a score, whose sign is the class" if other == 0 else "a fit to other labels"
-    return (
-        f"the fit looks like {looks}, but the mixture's classes are 0 and 1, and are told apart "
-        f"at 0.5. Give threshold={other:g}, or threshold=0.5 if you do mean that"
-    )
-
-
-def better_threshold(above: Callable[[float], Floats], prior: float) -> float | None:
-    """0 if a fit looks like a score, or 1.5 if it looks fitted to the labels 1 and 2.
-
-    above(t) is P(fit > t) in each class. A fit to 0s and 1s, however wild, strays about as often
-    below 0 as above 1. These are lopsided, and do clearly better at their own threshold.
-    """
-
-    def risk(threshold: float) -> float:
-        false_alarms, hits = above(threshold)
-        return (1 - prior) * false_alarms + prior * (1 - hits)
-
-    lopsided = np.mean(1 - above(-1e-9) - above(1 + 1e-9))
-    other = 0 if lopsided > 0.1 else 1.5 if lopsided < -0.45 else None
-    return other if other is not None and risk(other) < risk(0.5) - 0.015 else None

@@ -1,14 +1,11 @@
 """Densities of a mixture of round Gaussians in the plane, and a lattice to integrate them on."""
 
-from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 from scipy.special import logsumexp
 
-from . import checks, labels
 from .blocks import in_blocks
 from .checks import Floats
 
@@ -39,32 +36,3 @@ def squares(centres: tuple[float, ...], variance: float) -> tuple[Floats, Floats
     middles = side * np.unique(np.rint(table @ [[1], [1j]] / side) + disc[np.abs(disc) <= 100])
     points = np.column_stack([middles.real, middles.imag])
     return points, np.exp(log_densities(points, table, variance)) * abs(side) ** 2
-
-
-def evaluate(
-    fit: Callable[[Floats], ArrayLike], points: Floats, joint: Floats, threshold: float
-) -> Floats:
-    """fit(points), which must suit the threshold if the caller did not choose that."""
-    if not callable(fit):
-        raise TypeError(f"fit is a {type(fit).__name__}: pass a function, like model.predict")
-    if labels.is_text(values := fit(points.copy())):
-        raise ValueError(
-            f"fit answers {labels.listed(values)}, but the mixture's classes are 0 and 1: "
-            "pass something like lambda X: model.predict(X) == the label of class 1"
-        )
-    values = checks.floats("fit", values)
-    if values.shape != (len(points),):
-        raise ValueError(
-            f"fit returned shape {values.shape} for {len(points)} points: "
-            "it must return one number a point"
-        )
-    if threshold is labels.HALF:
-        low, high, classes = values.min(), values.max(), joint.sum(axis=0)
-        other = labels.better_threshold(lambda t: (values > t) @ joint / classes, classes[1])
-        if getattr(fit, "__name__", "") == "decision_function":
-            other = 0
-        elif not (values % 1).any() and low < high and not low < threshold < high:
-            other = (low + high) / 2  # labels such as 1 and 2, of which 0.5 would make one class
-        if other is not None:
-            raise ValueError(labels.threshold_advice(other))
-    return values

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, RegressorMixin, clone
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, clone
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags, column_or_1d
 
@@ -62,6 +62,8 @@ class Learner(Estimator):
         self.__dict__.pop("feature_names_in_", None)
         if self._columns and all(isinstance(name, str) for name in self._columns):
             self.feature_names_in_ = np.array(self._columns, object)
+        ends = responses.min(initial=np.inf), responses.max(initial=-np.inf)
+        self._labels = ends if ((responses == ends[0]) | (responses == ends[1])).all() else None
         return table, responses
 
     def _new_points(self, X: ArrayLike) -> Floats:
@@ -74,6 +76,20 @@ class Learner(Estimator):
 
 class Regressor(RegressorMixin, Learner):
     """`predict` gives fitted values, and `score` is R²."""
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """R², as in scikit-learn."""
+        checks.same_order(X=X, y=y, sample_weight=sample_weight)
+        return super().score(X, y, sample_weight)
+
+
+class Classifier(ClassifierMixin):
+    """`predict` gives labels, and `score` is accuracy."""
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of labels predicted rightly."""
+        checks.same_order(X=X, y=y, sample_weight=sample_weight)
+        return super().score(X, y, sample_weight)
 
 
 def require_learner(learner: Any) -> None:
@@ -93,5 +109,19 @@ def fitted_copy(learner: Any, X: Any, y: Any) -> Any:
     # no warm start, and a subclass of one need not keep its arguments as `clone` requires.
     theirs = hasattr(learner, "__sklearn_clone__") and not isinstance(learner, Estimator)
     model = clone(learner) if theirs else copy.deepcopy(learner)
-    model.fit(X, y)
-    return model
+    returned = model.fit(X, y)  # a student's may return nothing, itself, or a fitted twin
+    return returned if type(returned) is type(model) else model
+
+
+class IndicatorFits:
+    """A learner fitted to each column of indicators. Call it for their fits, a column a class."""
+
+    def __init__(self, learner: Any, X: Any, indicators: Floats) -> None:
+        together = isinstance(learner, Learner) and learner._many_responses  # for the price of one
+        responses = [indicators] if together else indicators.T
+        self.models = [fitted_copy(learner, X, each) for each in responses]
+
+    def __call__(self, X: Any) -> Floats:
+        # Far from the data, several of Logistic's probabilities round to 1. Its log odds differ.
+        fits = [getattr(model, "_log_odds", model.predict)(X) for model in self.models]
+        return labels.levelled(np.column_stack([checks.floats("a fit", fit) for fit in fits]))

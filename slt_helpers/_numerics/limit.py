@@ -7,12 +7,13 @@ from .checks import Floats
 
 def solve(
     psi1: Floats, psi2: Floats, lam: Floats, linear: float, nonlinear: float
-) -> tuple[Floats, Floats]:
-    """The u > 0 with (ψ₁ − g)(ψ₂ − g) = ψ₁ψ₂λu, and the smaller of those two factors.
+) -> tuple[Floats, Floats, Floats]:
+    """The u > 0 with (ψ₁ − g)(ψ₂ − g) = ψ₁ψ₂λu, and those two factors, A and B.
 
     Here g = nonlinear·u + linear·u/(1 + linear·u) is the fit's degrees of freedom over D.
     """
     least, apart, slope = np.minimum(psi1, psi2), np.abs(psi1 - psi2), psi1 * psi2 * lam
+    # `spare` is the smaller factor.
     # We need g + spare = least. Its left side is concave and increasing in u, so Newton's
     # method climbs to the root without overshooting, from any start below it.
     u = least / (2 * (linear + nonlinear) + 4 * slope / least)
@@ -25,7 +26,7 @@ def solve(
         if (step <= 1e-13 * u).all():
             break
         u = u + step
-    return u, spare
+    return u, spare + np.maximum(psi1 - psi2, 0), spare + np.maximum(psi2 - psi1, 0)
 
 
 def eigenvalue_density(s: Floats, psi1: float, psi2: float, a: float, b: float) -> Floats:

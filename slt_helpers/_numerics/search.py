@@ -34,26 +34,28 @@ class Search:
 
     def apply(
         self,
-        rule: Callable[[Floats, Floats], Floats],
+        rule: Callable[..., Floats],
         points: Floats,
         k: int,
         fold: Floats | None = None,
-        few: float = 1 / 8,
+        for_each_k: bool = False,
     ) -> Floats:
         """rule(distance, y), where each point has a row of responses, ranked by `distance`.
 
         A row holds the k nearest training points and all that tie with them, in any order.
         With `fold`, the points are the training inputs, and none sees its own fold.
-        A k-d tree finds them if there are at most eight inputs, and k/N is below `few`.
         """
         points, N = self._coordinates(points), len(self._X)
-        metric = "sqeuclidean" if self._metric == "euclidean" else self._metric  # it ranks alike
+        # A k-d tree pays for few inputs, and while k is a small share of N. Ranking for each k is
+        # quick, so there the share is smaller, and it pays to skip the square root.
+        few, squared = 1 / 32 if for_each_k else 1 / 8, for_each_k and self._metric == "euclidean"
 
         def among_all(rows: Ints) -> Floats:
-            distance = cdist(points[rows], self._X, metric)
+            distance = cdist(points[rows], self._X, "sqeuclidean" if squared else self._metric)
             if fold is not None:
                 distance[fold[rows, np.newaxis] == fold] = _FAR
-            return rule(distance, self._y[..., np.newaxis, :])
+            y = self._y[..., np.newaxis, :]
+            return rule(distance, y, tie=2 * TIE) if squared else rule(distance, y)
 
         def among_nearest(rows: Ints, count: int) -> Floats:
             distance, index = self._tree.query(points[rows], count, p=_NORM[self._metric])

@@ -13,8 +13,8 @@ def on_unit_interval(X: Floats, span: ArrayLike | None, local: bool) -> Floats:
     """X, with `span` moved to [0, 1]. A `local` basis is of no use far from there."""
     if span is not None:
         ends = checks.floats("span", span)
-        if ends.shape not in ((2,), (2, X.shape[1])) or (ends[0] >= ends[1]).any():
-            raise ValueError(f"span = {span}: it must be (low, high), with low < high")
+        if ends.shape != (2,) or ends[0] >= ends[1]:
+            raise ValueError(f"span = {span}: it must be two numbers (low, high), with low < high")
         X = (X - ends[0]) / (ends[1] - ends[0])
     if (np.abs(X) > 10).any():
         raise ValueError(
@@ -29,6 +29,7 @@ def on_unit_interval(X: Floats, span: ArrayLike | None, local: bool) -> Floats:
         )
         if (np.mean(outside > 0.5, axis=0) > 0.5).any():
             raise ValueError(problem)
-        if (np.mean(outside > 0.25, axis=0) > 0.3).any():
+        centred = (np.ptp(X, axis=0) < 0.5) & (np.mean(X < 0, axis=0) > 0.3) & (X > 0).any(axis=0)
+        if centred.any() or (np.mean(outside > 0.25, axis=0) > 0.3).any():
             warnings.warn(problem, stacklevel=3)
     return X

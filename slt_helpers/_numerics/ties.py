@@ -8,22 +8,27 @@ from .checks import Bools, Floats
 TIE = 1e-10  # distances this close, relative to their size, differ only by rounding
 
 
-def neighbourhood(distance: Floats, k: int) -> tuple[Bools, Bools]:
+def neighbourhood(distance: Floats, k: int, tie: float = TIE) -> tuple[Bools, Bools]:
     """Who is nearer than the k-th nearest, and who is tied with it."""
     radius = np.partition(distance, k - 1, axis=1)[:, [k - 1]]
-    nearer = distance < radius * (1 - TIE)
-    return nearer, ~nearer & (distance <= radius * (1 + TIE))
+    nearer = distance < radius * (1 - tie)
+    return nearer, ~nearer & (distance <= radius * (1 + tie))
 
 
-def running_averages(distance: Floats, y: Floats, k: int, dtype: DTypeLike) -> Floats:
+def running_averages(
+    distance: Floats, y: Floats, k: int, dtype: DTypeLike, tie: float = TIE
+) -> Floats:
     """The mean of the nearest 1, 2, ..., k responses, with tied points sharing their places."""
-    quick = k <= 1000 and ((y == 0) | (y == 1)).all()  # with more, most rows would be unsure
-    nearest_first, unsure = (_sort_labels if quick else _sort_responses)(distance, y, k)
-    sums, places = nearest_first.cumsum(axis=1, dtype=nearest_first.dtype), np.arange(1.0, k + 1)
-    averages = np.divide(sums, places, dtype=dtype)
+    places = np.arange(1.0, k + 1)
+    if k <= 1000 and ((y == 0) | (y == 1)).all():  # with more, most rows would be unsure
+        nearest_first, unsure = _sort_labels(distance, y, k)
+    else:
+        nearest_first, unsure = _sort_responses(distance, y, k, tie)
+    sums = nearest_first.cumsum(axis=1, dtype=nearest_first.dtype)
+    averages = np.divide(sums, places, out=np.empty(sums.shape, dtype))
     if unsure.any():
         y = np.broadcast_to(y, distance.shape)
-        averages[unsure] = _share(distance[unsure], y[unsure], k) / places
+        averages[unsure] = _share(distance[unsure], y[unsure], k, tie) / places
     return averages
 
 
@@ -36,10 +41,10 @@ def _nearest(distance: Floats, y: Floats, count: int) -> tuple[Floats, Floats]:
     return np.take_along_axis(distance, order, 1), np.take_along_axis(y, order, 1)
 
 
-def _sort_responses(distance: Floats, y: Floats, k: int) -> tuple[Floats, Bools]:
+def _sort_responses(distance: Floats, y: Floats, k: int, tie: float) -> tuple[Floats, Bools]:
     """The k nearest responses, and the rows where a tie leaves their order open."""
     distance, y = _nearest(distance, y, k + 1)
-    return y[:, :k], np.asarray((distance[:, 1:] <= distance[:, :-1] * (1 + TIE)).any(axis=1))
+    return y[:, :k], np.asarray((distance[:, 1:] <= distance[:, :-1] * (1 + tie)).any(axis=1))
 
 
 def _sort_labels(distance: Floats, y: Floats, k: int) -> tuple[Floats, Bools]:
@@ -64,15 +69,15 @@ def _sort_labels(distance: Floats, y: Floats, k: int) -> tuple[Floats, Bools]:
     return bits[:, :k] & 1, unsure  # type: ignore[return-value]
 
 
-def _share(distance: Floats, y: Floats, k: int) -> Floats:
+def _share(distance: Floats, y: Floats, k: int, tie: float) -> Floats:
     """Running sums that climb evenly through each group of tied points."""
-    width = np.logical_or(*neighbourhood(distance, k)).sum(axis=1).max()
+    width = np.logical_or(*neighbourhood(distance, k, tie)).sum(axis=1).max()
     distance, y = _nearest(distance, y, width)
     sums = np.pad(y.cumsum(axis=1), ((0, 0), (1, 0)))
 
     # Place j belongs to a group of tied points that fills the places start < j <= end.
     place = np.arange(1, width + 1)
-    gap = distance[:, 1:] > distance[:, :-1] * (1 + TIE)
+    gap = distance[:, 1:] > distance[:, :-1] * (1 + tie)
     start = np.maximum.accumulate(np.pad(gap, ((0, 0), (1, 0))) * (place - 1), axis=1)
     ends = np.where(np.pad(gap, ((0, 0), (0, 1))), place, width)
     end = np.minimum.accumulate(ends[:, ::-1], axis=1)[:, ::-1]

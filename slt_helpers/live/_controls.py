@@ -85,9 +85,10 @@ def move(control: widgets.ValueWidget, value: Any) -> None:
     """Go as near to the value as the control can, with no warning."""
     if isinstance(value, Real) and math.isnan(value):
         raise ValueError(f"{control.description or 'value'} = nan: it must be a number")
-    if isinstance(control, _Steps) and isinstance(value, Real):
+    if isinstance(control, _Steps) and isinstance(value, Real) and value not in control.options:
+        wanted = max(-1e15, min(float(value), 1e15))  # further out, all would be equally far
         numbers = [option for option in control.options if isinstance(option, Real)]
-        value = min(numbers, key=lambda option: abs(option - value), default=value)
+        value = min(numbers, key=lambda option: abs(float(option) - wanted), default=value)
     object.__setattr__(control, "value", value)
 
 

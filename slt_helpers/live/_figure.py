@@ -14,6 +14,7 @@ import ipywidgets as widgets
 import matplotlib.style
 from matplotlib.figure import Figure
 from PIL import Image
+from traitlets import TraitError
 
 from ._blitting import Blitter
 from ._controls import move, reading, warn_unless_at
@@ -85,7 +86,13 @@ class LiveFigure:
             raise ValueError(f"no control is named {min(unknown)!r}: use {list(self.controls)}")
         with self._one_frame():
             for name in sorted(values, key=lambda name: name in self._at_most):  # N before k
-                move(self.controls[name], values[name])
+                try:
+                    move(control := self.controls[name], values[name])
+                except TraitError as error:
+                    options = (
+                        f": use {list(control.options)}" if hasattr(control, "options") else ""
+                    )
+                    raise TraitError(f"{name} = {values[name]!r}{options} ({error})") from None
                 self._apply_limits()
         for name, value in values.items():
             warn_unless_at(self.controls[name], value)

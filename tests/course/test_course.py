@@ -15,7 +15,7 @@ import pytest
 from slt_helpers.course import _lab, main
 from slt_helpers.course._saving import drop_widget_views
 
-from ..conftest import ROOT
+from ..conftest import ROOT, heed_ctrl_c
 
 CHAPTERS = sorted(path.name for path in (ROOT / "notebooks").glob("*.ipynb"))
 VIEW = "application/vnd.jupyter.widget-view+json"
@@ -161,7 +161,7 @@ def test_ctrl_c_gives_one_line_and_leaves_no_process_or_half_a_file(tmp_path, co
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=heed_ctrl_c,
     ) as process:
         while not list(tmp_path.glob("*.pdf")):
             assert process.poll() is None

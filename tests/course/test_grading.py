@@ -20,7 +20,7 @@ from playwright.sync_api import expect
 from slt_helpers.course import main
 from slt_helpers.course._grading.batch import package_digest
 
-from ..conftest import ROOT, slt
+from ..conftest import ROOT, heed_ctrl_c, slt
 from ..support.submissions import submission
 
 MARKUP = '<script>document.title = "run"</script><img src=x onerror="document.title = 1">'
@@ -198,7 +198,9 @@ def test_an_interruption_leaves_no_process_and_keeps_finished_work(tmp_path, how
     endless = submission("hw1", q1=DETACH.format(path=str(pid)) + "while True: pass")
     source = hand_in(tmp_path / "class", a=submission("hw1", "blank"), b=endless)
     command = [sys.executable, "-m", "slt_helpers.course", "grade", "hw1", source, "--out", out]
-    with psutil.Popen([*command, "--jobs", "1"], cwd=ROOT, stdout=subprocess.DEVNULL) as grader:
+    with psutil.Popen(
+        [*command, "--jobs", "1"], cwd=ROOT, stdout=subprocess.DEVNULL, preexec_fn=heed_ctrl_c
+    ) as grader:
         while not (pid.exists() and pid.read_text()):
             assert grader.poll() is None
             time.sleep(0.1)

@@ -34,6 +34,7 @@ def check(name, live):
         assert not a.get_window_extent().overlaps(b.get_window_extent()), (a, b)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CATALOG)
 def test_sweep(name):
     live = CATALOG[name]()
@@ -70,6 +71,7 @@ def between_stops(control, rng):
     return round(value) if isinstance(control.value, int) else value
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CATALOG)
 @pytest.mark.filterwarnings("ignore:.* is not on its slider")  # such as k above N
 def test_no_setting_is_invalid_and_the_figure_saves(name):

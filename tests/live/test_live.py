@@ -6,6 +6,7 @@ import matplotlib
 import numpy as np
 import pytest
 from matplotlib.artist import Artist
+from traitlets import TraitError
 
 from slt_helpers import live
 
@@ -300,3 +301,12 @@ def test_set_warns_of_a_limit_by_another_slider_and_of_a_plain_ipywidget():
     plain = live.LiveFigure(lambda _: lambda a: None, {"a": ipywidgets.IntSlider(1)}, size=(1, 1))
     with pytest.warns(UserWarning, match=r"a = 101 is not on .* now 100"):
         plain.set(a=101)
+
+
+def test_steps_reach_an_infinite_option_and_a_menu_lists_its_own():
+    controls = {"a": live.steps(1, [1, 10, np.inf]), "b": live.choice(["max", "sum"])}
+    figure = live.LiveFigure(lambda _: lambda a, b: {"a": a}, controls, size=(1, 1))
+    controls["a"].index = 2
+    assert figure.numbers == {"a": np.inf}
+    with pytest.raises(TraitError, match=r"b = 'Max': use \['max', 'sum'\]"):
+        figure.set(b="Max")

@@ -38,6 +38,7 @@ def test_slides_and_links(notebook):
     assert all((ROOT / "notebooks" / n).exists() for n in re.findall(r"\]\((\S+?\.ipynb)", text))
 
 
+@pytest.mark.slow
 @chapters
 def test_the_code_in_folded_answers_runs(notebook, capsys):
     answers = re.findall(r"```python\n(.*?)```", sources(notebook, "markdown"), re.DOTALL)

@@ -88,6 +88,8 @@ def test_a_tree_takes_any_labels_too(y):
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
+        (lambda: PlugIn(KNN(1)).fit(X, pd.cut(Y, 2)), ValueError, r"y.astype\(str\)"),
+        (lambda: Logistic(0.3 - 0.1 - 0.2), ValueError, "at least 0"),
         (lambda: PlugIn(KNN), TypeError, "object with fit and predict"),
         (lambda: PlugIn(KNN(1)).fit([1, 2], [0.5, 1]), ValueError, "0.5.*regression"),
         (lambda: PlugIn(KNN(1)).fit([1, 2], ["a", None]), ValueError, r"y\[1\] is missing"),
@@ -108,3 +110,8 @@ def test_a_tree_takes_any_labels_too(y):
 def test_mistakes_are_named(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_probabilities_that_round_to_one_are_still_told_apart():
+    model = PlugIn(Logistic(1e-4)).fit([[0, 0], [1, 0], [0, 1]], list("abc"))
+    assert list(model.predict([[50, 100], [100, 50]])) == ["c", "b"]

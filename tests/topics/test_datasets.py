@@ -168,3 +168,12 @@ def test_the_posterior_of_many_points_holds_little_more_than_its_answer(book):
     tracemalloc.stop()
     g0, g1 = densities(X[::1000])
     assert peak < 80e6 and eta[::1000] == approx(g1 / (g0 + g1))
+
+
+def test_a_subclass_is_judged_by_its_own_law(book):
+    class Swapped(datasets.Mixture):
+        def joint_density(self, X):
+            return super().joint_density(X)[:, ::-1]
+
+    risk = Swapped(book.mixture.centres).risk(book.mixture.posterior)
+    assert risk == approx(1 - book.mixture.bayes_error(), abs=1e-4)

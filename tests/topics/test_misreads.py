@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy.stats import beta
 from sklearn.datasets import load_diabetes, load_wine
-from sklearn.linear_model import LogisticRegression, RidgeClassifier
+from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeClassifier
 from sklearn.metrics import zero_one_loss
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
@@ -46,7 +46,7 @@ WINE, GRAPE = load_wine(return_X_y=True)
         ([0, 1, 2], [False, True, True], "{0, 1, 2}.*{False, True}"),
         ([-1.0, 1.0, 1.0], [0, 1, 0], "{-1, 1}.*{0, 1}"),
         ([1, 2, 2], [0, 1, 0], "{1, 2}.*{0, 1}"),
-        ([3, 8, 8], [1, 1, 1], "{3, 8}.*{1}"),
+        ([3, 8] * 5, [1] * 10, "{3, 8}.*{1}"),
         ([0, 1, 1], [-1, 1, 1], "{0, 1}.*{-1, 1}"),
         ([0, 1, 1], [1, 2, 2], "{0, 1}.*{1, 2}"),
         ([1, 2, 3], [0, 1, 2], "{1, 2, 3}.*{0, 1, 2}"),
@@ -66,6 +66,8 @@ def test_two_ways_of_writing_the_classes_are_both_named(y, prediction, sets):
         ([0, 0], [True, False], 0.5),
         ([0, 0], [1, 1], 1),
         ([2], [0], 1),
+        ([1, 2, 2], [1, 0, 1], 2 / 3),
+        ([1, 2] * 9, 0, 1),
         ([0, 1, 2], [0, 1, 1], 1 / 3),
         ([1, 2, 3], [1, 2, 4], 1 / 3),
         ([-1, 1, 1], [-1, 0, 1], 1 / 3),
@@ -134,11 +136,19 @@ def test_a_wild_fit_to_zeros_and_ones_is_not_taken_for_a_score(book, P):
     assert MIXTURE.risk(fit) == MIXTURE.risk(fit, 0.5)
 
 
-def test_the_closed_forms_notice_log_odds_and_fitted_values(book):
+def test_values_that_only_look_like_a_score_give_a_warning(book):
     with pytest.warns(UserWarning, match="threshold=0,"):
         MIXTURE.linear_risk(penalized.Logistic().fit(book.X, book.y).coefficients)
-    with pytest.raises(ValueError, match=r"says = 0\.7"):
-        MIXTURE.box_risk([[-9, -9]], [[9, 9]], [0.7])
+    with pytest.warns(UserWarning, match="threshold=0,"):
+        MIXTURE.risk(LinearRegression().fit(book.X, 2 * book.y - 1).predict)
+
+
+def test_a_poor_fit_to_zeros_and_ones_keeps_its_risk():
+    data = MIXTURE.sample(20, seed=4)
+    model = LeastSquares().fit(data.X, data.y)
+    assert MIXTURE.risk(model.predict) == approx(
+        MIXTURE.linear_risk(model.coefficients, 0.5), abs=5e-4
+    )
 
 
 def test_the_largest_fit_to_the_indicators_wins():
@@ -168,7 +178,7 @@ def test_the_advice_for_averaged_labels_leads_to_the_right_answer(method, y):
 def test_a_learner_that_answers_in_other_labels_is_refused(book):
     class Shifted(KNeighborsClassifier):
         def predict(self, X):
-            return super().predict(X) + 1
+            return super().predict(X) + 1.0
 
     with pytest.raises(ValueError, match=r"\{0, 1\}.*predicts \{1, 2\}"):
         selection.cross_validate(Shifted(), book.X, book.y)
@@ -241,6 +251,8 @@ def test_any_one_series_in_another_order_is_refused(function):
         lambda table, row: penalized.ridge_path(table.T, row, 1),
         lambda table, row: trees.Tree([(0, 0)], 1).fit(table.T, row),
         lambda table, row: PlugIn(KNN(1)).fit(table.T, row),
+        lambda table, row: PlugIn(KNN(1)).fit(table.T, [0, 1]).score(table.T, row),
+        lambda table, row: KNN(1).fit(table.T, [0, 1]).score(table.T, row),
         lambda table, row: selection.cross_validate(KNN(1), table.T, row, folds=2),
     ],
 )
@@ -281,10 +293,50 @@ def test_inputs_away_from_the_basis_need_a_span(basis):
     with pytest.warns(UserWarning, match="from -1 to 1"):
         smoothing.expand(x / 4 - 1, basis, 8)
     assert smoothing.expand(x, basis, 8, span=(0, 8)) == approx(smoothing.expand(x / 8, basis, 8))
-    both = smoothing.expand(np.c_[x, 2000 - x], basis, 3, span=([0, 1992], [8, 2000]))
-    assert both == approx(smoothing.expand(np.c_[x / 8, 1 - x / 8], basis, 3))
+    with pytest.warns(UserWarning, match="from -0.1 to 0.1"):
+        smoothing.expand(x / 40 - 0.1, basis, 8)
     beyond = smoothing.expand(x, basis, 8, span=(0, 1))
     assert beyond[[-1]] == approx(smoothing.expand([8], basis, 8))
     assert smoothing.expand(np.linspace(-0.5, 1.5, 41), basis, 8).shape == (41, 8)
     with pytest.raises(ValueError, match="low < high"):
         smoothing.expand(x, basis, 8, span=(8, 0))
+
+
+def test_rows_dropped_from_X_and_y_apart_give_a_warning_and_a_lag_does_not():
+    x = pd.Series(np.arange(9.0))
+    with pytest.warns(UserWarning, match="lost different rows"):
+        KNN(1).fit(x.drop(2), x.drop(6))
+    KNN(1).fit(x[:-1], x[1:]).fit(x.drop(2), x.drop(2).reset_index(drop=True))
+
+
+def test_the_losses_in_place_of_their_sum(book):
+    held = selection.hold_out(LeastSquares(), book.X, book.y)
+    with pytest.warns(UserWarning, match="50 losses themselves") as caught:
+        bounds.clopper_pearson(held[0], 50)
+    assert caught[0].filename == __file__
+    with pytest.raises(ValueError, match="pass the losses alone"):
+        bounds.from_losses(bounds.clopper_pearson, held)
+
+
+def test_a_missing_input_is_named_by_its_row_in_the_whole_table(book):
+    book.X[150, 1] = np.nan
+    for learner in KNN(3), PlugIn(KNN(3)):
+        with pytest.raises(ValueError, match=r"X\[150, 1\] is NaN"):
+            selection.cross_validate(learner, book.X, book.y)
+
+
+def test_a_fit_that_returns_a_twin_and_a_column_of_responses():
+    class Mean:
+        def __init__(self, mean=0):
+            self.mean = mean
+
+        def fit(self, X, y):
+            return Mean(y.mean())
+
+        def predict(self, X):
+            return np.full(len(X), self.mean)
+
+    found = selection.cross_validate(
+        Mean(), [0, 0, 0], [[1], [2], [6]], folds=3, loss=losses.absolute
+    )
+    assert list(found) == [3, 1.5, 4.5]

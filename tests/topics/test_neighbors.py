@@ -156,3 +156,21 @@ def test_a_point_lies_in_the_cell_of_its_nearest_neighbour(X):
 def test_cells_that_cannot_be_resolved_are_refused():
     with pytest.raises(ValueError, match="similar scale"):
         voronoi_cells([[0, 0], [0, 0.1], [0, 0.2], [1e5, 0], [1e5, 0.1]])
+
+
+@pytest.mark.parametrize("labels", [[0, 1], [0, 10]])
+def test_decimals_at_the_edge_of_the_tolerance_tie_in_every_method(labels):
+    for i in range(1, 100):
+        low, middle, high = (float(f"51.{5000 + i + j}") for j in range(3))
+        model = KNN(1).fit([low, high], labels)
+        fits = (
+            model.predict([middle]),
+            model.predict_each_k([middle])[0],
+            model.weights([middle]) @ labels,
+        )
+        assert np.ravel(fits).tolist() == [labels[1] / 2] * 3
+
+
+def test_a_small_dtype_holds_the_averages_and_not_their_sums(book):
+    fits = KNN(100).fit(book.X, 1000 + book.y).predict_each_k(book.X[:3], dtype=np.float16)
+    assert fits.dtype == np.float16 and fits == approx(1000.5, abs=0.5)

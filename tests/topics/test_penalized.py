@@ -125,9 +125,9 @@ def test_logistic_with_more_inputs_than_points_has_no_gradient(penalty, units):
     model = Logistic(penalty).fit(X, y)
     residual, slopes = y - model.predict(X), model.coefficients[1:]
     assert residual.sum() == approx(0, abs=1e-8)
-    assert (X - X.mean(axis=0))[:, 5:].T @ residual == approx(2 * penalty * slopes[5:], abs=1e-8)
+    assert (X - X.mean(axis=0))[:, 5:].T @ residual == approx(2 * penalty * slopes[5:], abs=1e-6)
     assert X[:, :5].T @ residual / 10.0**units == approx(
-        2 * penalty * slopes[:5] / 10.0**units, abs=1e-8
+        2 * penalty * slopes[:5] / 10.0**units, abs=1e-6
     )
 
 

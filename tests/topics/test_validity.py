@@ -84,6 +84,7 @@ def test_every_tail_bound_is_above_the_exact_tail(n, rate):
     assert (chernoff <= bounds.hoeffding_tail(short, n) * (1 + 1e-9)).all()
 
 
+@pytest.mark.slow
 def test_the_drawn_bounds_are_above_the_exact_tail_at_every_slider_setting():
     controls = figures.tails().controls
     for rate, m, loss, side in itertools.product(*map(stops, controls.values())):
@@ -139,6 +140,7 @@ def test_the_moment_behind_pac_bayes(n):
 
 @pytest.mark.parametrize(("n", "rate"), [(10, 0.3), (100, 0.05), (70, 0.5)])
 def test_the_exact_tail_counts_a_deviation_that_is_reached_exactly(n, rate):
+    assert bounds.exact_tail(1e-10, n, 0) == 0
     law, mean = binom.pmf(np.arange(n + 1), n, rate), round(n * rate)
     for steps in range(mean + 2):
         for deviation in steps / n, max(steps - 0.5, 0) / n:

@@ -15,6 +15,7 @@ smartquotes_action = "q"
 default_role = "code"
 autodoc_typehints = "none"
 autodoc_member_order = "bysource"
+autodoc_default_options = {"exclude-members": "set_score_request"}  # scikit-learn adds it
 autodoc_preserve_defaults = True
 viewcode_follow_imported_members = True
 
