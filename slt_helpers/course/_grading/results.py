@@ -1,8 +1,11 @@
-"""What becomes of a submission."""
+"""What is known of a question, a student and a mark, and how a score follows from them."""
 
 from dataclasses import dataclass, field
 
 GRADED = "graded"
+# Beside the questions, a student may have a mark for each of these. No question's id has a space.
+TOTAL, PENALTY, COMMENT = "the total", "the penalty", "the comment"
+ELSEWHERE = "elsewhere"  # stands for a question, for prose that is under no written one
 
 
 class Failure(Exception):
@@ -15,7 +18,7 @@ class Failure(Exception):
 
 @dataclass
 class Run:
-    """The outcome of the automatic questions. It is stored as JSON, in format 1.
+    """The outcome of the automatic questions. It is stored as JSON.
 
     `checks` has the questions that were reached: for each, whether each test case passed.
     `errors` has the cells that raised: each one's first line, and the class of its exception.
@@ -27,20 +30,142 @@ class Run:
     errors: list[list[str]] = field(default_factory=list)
 
 
-@dataclass
-class Grade:
-    """One student's row. `points` lacks the questions that were not reached, or not yet marked."""
+@dataclass(frozen=True)
+class Question:
+    """Its `id` stays when it is renamed. The prompt and the guide are our own Markdown."""
 
-    student: str
-    lms_id: str
-    file_stem: str  # of the files that we write about this student
-    submitted: str
-    run: Run
-    points: dict[str, float]
-    comment: str
-    notes: list[str]
+    id: str
+    name: str
+    points: float
+    prompt: str
+    guide: str
+    automatic: bool
+
+
+@dataclass
+class Student:
+    """One row of the class. Questions are named by their ids."""
+
+    key: str  # never changes, and is a safe file name that is this student's alone
+    name: str
+    lms: str = ""  # canvas, moodle, blackboard or brightspace, if the files came from one
+    lms_id: str = ""
+    former_names: list[str] = field(default_factory=list)
+    section: str = ""  # the folder around this student and others
+    removed: bool = False
+
+    file: str = ""  # the copy that is graded, as its path in what was handed in
+    handed_in: str = (
+        ""  # the name that the LMS gave to that file, or to the folder or zip around it
+    )
+    order: int = 0  # the LMS's upload number or time, if it has one
+    late: bool = False
+    seen: dict[str, str] = field(default_factory=dict)  # every file so far: digest -> path
+    history: list[str] = field(default_factory=list)  # about other copies; for the marker only
+
+    status: str = "not_run"
+    reason: str = "it has not been run yet"
+    errors: list[list[str]] = field(default_factory=list)
+    points: dict[str, float] = field(default_factory=dict)  # of the automatic questions reached
+    hints: dict[str, list[str]] = field(default_factory=dict)  # from visible checks that failed
+    lacks: list[str] = field(default_factory=list)  # questions that are not in the student's copy
+    blank: list[str] = field(default_factory=list)  # written questions with no answer
+    digests: dict[str, str] = field(default_factory=dict)  # of the work that each mark is about
+    notes: list[str] = field(default_factory=list)  # for the marker only
+    comment: str = ""  # from the sheets of marks
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Points for a written answer, or an override, or a penalty, and what was said with them."""
+
+    points: float | None = None
+    comment: str = ""  # for the student
+    reason: str = ""  # for the marker only
+    out_of: float = 0  # what the question was worth then
+    digest: str = ""  # of the work that the marker saw
+    version: int = 0  # 0 if there has never been a mark
+
+    def scaled(self, worth: float) -> float | None:
+        """The points, in proportion, if the question is now worth this much."""
+        if self.points is None or self.out_of in (0, worth):
+            return self.points
+        return round(self.points * worth / self.out_of, 4)
+
+
+@dataclass(frozen=True)
+class Grade:
+    """A student's standing. `marks` holds all of theirs, by question id, TOTAL and so on."""
+
+    student: Student
+    questions: list[Question]
+    marks: dict[str, Mark]
+
+    def mark(self, item: str) -> Mark:
+        return self.marks.get(item, Mark())
+
+    @property
+    def most(self) -> float:
+        return sum(question.points for question in self.questions)
+
+    @property
+    def points(self) -> dict[str, float]:
+        """By question id. It lacks the questions that were not reached, or not yet marked."""
+        given = {q.id: self.mark(q.id).scaled(q.points) for q in self.questions}
+        return self.student.points | {id: p for id, p in given.items() if p is not None}
+
+    @property
+    def total(self) -> float | None:
+        """A marker's own figure for the whole homework, before any penalty."""
+        return self.mark(TOTAL).scaled(self.most)
+
+    @property
+    def unmarked(self) -> list[Question]:
+        """The questions that have no points yet."""
+        points = self.points
+        return [q for q in self.questions if q.id not in points] if self.total is None else []
+
+    @property
+    def unconfirmed(self) -> list[str]:
+        """The items whose work has changed since they were given points."""
+        items = [TOTAL] if self.total is not None else [q.id for q in self.questions]
+        return [
+            item
+            for item in items
+            if self.mark(item).points is not None
+            and self.mark(item).digest != self.student.digests.get(item, "")
+        ]
 
     @property
     def score(self) -> float | None:
-        """A failure has no score, so that it can never pass for an ordinary zero."""
-        return sum(self.points.values()) if self.run.status == GRADED else None
+        """A failure has no score until a marker gives one, so it never passes for a zero."""
+        total = self.total
+        if total is None:
+            automatic = [q for q in self.questions if q.automatic]
+            overridden = any(self.mark(q.id).points is not None for q in automatic)
+            settled = overridden and all(q.id in self.points for q in automatic)
+            if self.student.status != GRADED and not settled:
+                return None
+            total = sum(self.points.values())
+        return round(max(total - (self.mark(PENALTY).points or 0), 0), 4)
+
+    @property
+    def final(self) -> bool:
+        """Only a final score goes back into the LMS."""
+        return self.score is not None and not self.unmarked and not self.unconfirmed
+
+    @property
+    def notes(self) -> list[str]:
+        """What a marker should know. None of it is for the student."""
+        student, names = self.student, {q.id: q.name for q in self.questions}
+        notes = ["late"] * student.late + student.history + student.notes
+        for question in self.unmarked:
+            if question.id in student.lacks:
+                notes.append(f"{question.name} is not in this copy of the homework")
+        for item in self.unconfirmed:
+            work = f"the answer to {names[item]}" if item in names else "the notebook"
+            notes.append(f"{work} has changed since it was marked")
+        for item, mark in self.marks.items():
+            if mark.points is not None and mark.reason:
+                notes.append(f"{names.get(item, item)} is {mark.points:g}: {mark.reason}")
+        return notes
