@@ -3,12 +3,14 @@
 import argparse
 import importlib.util
 import sys
+from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 __all__ = ["main"]
 
 # The commands that need an extra, and a module by which to know that it is installed.
-_EXTRAS = dict.fromkeys(["assign", "release", "grade"], ("homework", "otter"))
+_EXTRAS = dict.fromkeys(["assign", "release", "grade", "mark"], ("homework", "otter"))
 _EXTRAS["site"] = "site", "myst_nb"
 
 
@@ -50,10 +52,14 @@ def _run(given: argparse.Namespace, others: list[str]) -> None:
 
             release(given.folder, given.through)
         case "grade":
-            from ._grading.batch import grade
+            from ._grading.batch import Options, grade
 
-            limits = given.timeout, given.memory, given.jobs
-            grade(given.homework, given.submissions, given.out, *limits)
+            options = Options(**{field.name: getattr(given, field.name) for field in fields(Options)})
+            grade(given.homework, given.submissions, given.out, options)
+        case "mark":
+            from ._grading.marking import mark
+
+            mark(given.folder, given.port, not given.no_browser)
         case "export":
             from ._export import export
 
@@ -102,16 +108,34 @@ def _parser() -> argparse.ArgumentParser:
     add = commands.add_parser(
         "grade",
         help="grade a class",
-        description="Grade a class with otter. Students' code runs with your rights: "
-        "docs/grading.md says how to use a container. Run the command again to go on after an "
-        "interruption, or to add the marks for written answers.",
+        description="Grade submissions with otter, and add them to the class in DIR. Run it again "
+        "for late work, after a change to the homework, or after an interruption. Students' code "
+        "runs with your rights: docs/autograding.md says how to use a container.",
     ).add_argument
     add("homework", help="such as hw1")
-    add("submissions", type=Path, help="a folder, or the zip from Canvas or Moodle")
+    add("submissions", type=Path, help="the LMS's zip, a folder, or one notebook")
     add("--out", type=Path, required=True, metavar="DIR", help="for the grades and reports")
     add("--timeout", type=float, default=300, metavar="SECONDS", help="a notebook; default 300")
     add("--memory", type=float, default=2, metavar="GB", help="a notebook; default 2")
     add("--jobs", type=int, metavar="N", help="notebooks at a time; default: one a core")
+    add("--gradebook", type=Path, metavar="FILE", help="the LMS's export, to fill in as upload.csv")
+    add("--column", metavar="NAME", help="the gradebook's column for this homework")
+    add("--student", metavar="NAME", help="whose these files are: a name, or an id in the LMS")
+    add("--late", action="store_true", help="note as late the copies that this run takes in")
+    several: dict[str, Any] = {"action": "append", "default": []}
+    add("--remove", **several, metavar="NAME", help="take a student out of the class")
+    readings = "files", "folders", "lms"
+    add("--students", **several, choices=readings, help="settle a layout that reads two ways")
+
+    add = commands.add_parser(
+        "mark",
+        help="mark a graded class in the browser",
+        description="Open a page for marking written answers and changing scores. Every mark is "
+        "saved at once. Ctrl+C writes the reports and stops.",
+    ).add_argument
+    add("folder", type=Path, metavar="DIR", help="the --out of slt grade")
+    add("--port", type=int, default=0, metavar="N", help="default: any that is free")
+    add("--no-browser", action="store_true", help="only print the address")
 
     add = commands.add_parser(
         "export",

@@ -1,22 +1,46 @@
-"""The sheet of marks, as it comes back from a spreadsheet."""
+"""The sheets of marks, as they come back from a spreadsheet, and beside marks from the browser."""
+
+import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from slt_helpers.course._grading import sheets
-from slt_helpers.course._grading.submissions import Submission, plain
+from slt_helpers.course._grading.files import plain
+from slt_helpers.course._grading.record import opened
 
 from ..conftest import homework
+from ..support.classes import enrol
 
-CLASS = {("Zoë", "12"), ("Zoë", "13"), ("=1+1", "")}
+CLASS = [{"name": "Zoë", "lms_id": "12"}, {"name": "Zoë", "lms_id": "13"}, {"name": "=1+1"}]
 CLEAN = "student,lms_id,q2,q5,comment\nZoë,12,1.5,0,Neat\nZoë,13,,,\n'=1+1,,,6,\n"
 
 
-def read(folder, text, encoding="utf-8"):
-    (folder / "marks.csv").write_bytes(text.encode(encoding))
-    marks = sheets.read_marks(folder, homework("hw1"), CLASS)
-    return {key: (entry.points, entry.comments) for key, entry in marks.items()}
+@pytest.fixture
+def record(tmp_path):
+    with opened(tmp_path) as record:
+        enrol(record, homework("hw1"), CLASS)
+        yield record
+
+
+def read(record, text=None, name="marks.csv", encoding="utf-8"):
+    """Each student's marks and comment, once this sheet is taken in."""
+    if text is not None:
+        (record.out / name).write_bytes(text.encode(encoding))
+    with record.together():
+        found = sheets.read(record, record.students(), record.questions)
+        sheets.take_in(record, found, record.questions, {})
+    grades = map(record.grade, ["s0", "s1", "s2"])
+    return [
+        ({id: m.points for id, m in g.marks.items() if m.points is not None}, g.student.comment)
+        for g in grades
+    ]
+
+
+def in_browser(record, points):
+    record.put("s0", "q2", points, "Why?", version=record.grade("s0").mark("q2").version, digest="first")
 
 
 @pytest.mark.parametrize(
@@ -37,12 +61,8 @@ def read(folder, text, encoding="utf-8"):
         "q5,q2,comment,lms_id,student\n6,,,,=1+1\n,,,13,Zoë\n0,1.5,Neat,12,Zoë",
     ],
 )
-def test_every_way_of_saving_gives_the_same_marks(tmp_path, text):
-    assert read(tmp_path, text) == {
-        ("Zoë", "12"): ({"q2": 1.5, "q5": 0}, ["Neat"]),
-        ("Zoë", "13"): ({}, []),
-        ("=1+1", ""): ({"q5": 6}, []),
-    }
+def test_every_way_of_saving_gives_the_same_marks(record, text):
+    assert read(record, text) == [({"q2": 1.5, "q5": 0}, "Neat"), ({}, ""), ({"q5": 6}, "")]
 
 
 @pytest.mark.parametrize(
@@ -61,28 +81,56 @@ def test_every_way_of_saving_gives_the_same_marks(tmp_path, text):
         ("Neat", '"Neat', "line 4"),
     ],
 )
-def test_a_slip_is_named_and_never_guessed_at(tmp_path, old, new, message):
+def test_a_slip_is_named_and_never_guessed_at(record, old, new, message):
     with pytest.raises(ValueError, match=message):
-        read(tmp_path, CLEAN.replace(old, new))
+        read(record, CLEAN.replace(old, new))
 
 
-def test_the_id_is_needed_only_between_namesakes(tmp_path):
-    (tmp_path / "marks.csv").write_text("student,q2\nZoë,3", encoding="utf-8")
-    assert (
-        sheets.read_marks(tmp_path, homework("hw1"), {("Zoë", "12")})["Zoë", "12"].points["q2"] == 3
-    )
+def test_the_id_is_needed_only_between_namesakes(record):
     with pytest.raises(ValueError, match="with lms_id blank"):
-        sheets.read_marks(tmp_path, homework("hw1"), CLASS)
+        read(record, "student,q2\nZoë,3")
+    record.save(replace(record.student("s1"), name="Zoe"))
+    assert read(record)[0] == ({"q2": 3}, "")
 
 
-def test_another_encoding_is_named(tmp_path):
+def test_another_encoding_is_named(record):
     with pytest.raises(ValueError, match="CSV UTF-8"):
-        read(tmp_path, CLEAN, "cp1252")
+        read(record, CLEAN, encoding="cp1252")
+
+
+@pytest.mark.parametrize("name", ["Marks.csv", "MARKS-2.CSV", "marks.tsv"])
+def test_a_sheet_under_a_like_name_is_read(record, name):
+    assert read(record, CLEAN.replace(",", "\t"), name)[2] == ({"q5": 6}, "")
+
+
+@pytest.mark.parametrize("name", ["marks.xlsx", "Marks.ods", "marks-2.xls", "marks (1).numbers"])
+def test_a_workbook_is_named_and_never_ignored(record, name):
+    with pytest.raises(ValueError, match=re.escape(name)):
+        read(record, "PK", name)
+
+
+def test_a_sheet_and_the_browser_never_silently_overwrite_each_other(record):
+    read(record, CLEAN)
+    in_browser(record, 4)
+    assert read(record, CLEAN.replace("Neat", "Tidy"))[0] == ({"q2": 4, "q5": 0}, "Tidy")
+    with pytest.raises(ValueError, match=r"row 2, column q2 gives Zoë \(12\) 2, and `slt mark` has 4"):
+        read(record, CLEAN.replace("1.5", "2"))
+    assert read(record, CLEAN.replace("1.5", ""))[0][0] == {"q2": 4, "q5": 0}
+    assert record.grade("s0").mark("q2").comment == "Why?"
+
+
+def test_only_an_emptied_cell_takes_a_mark_back(record):
+    read(record, CLEAN)
+    assert read(record, CLEAN.replace("1.5", "2").replace(",0,", ",,"))[0][0] == {"q2": 2}
+    (record.out / "marks.csv").unlink()
+    assert read(record, "student,lms_id,q2\nZoë,12,", "marks-2.csv")[0][0] == {"q2": 2}
 
 
 @given(st.text("=+-@0123.,;\"' eé字", min_size=1).map(plain).filter(bool))
 def test_any_name_comes_back_from_its_own_sheet_and_is_never_a_formula(tmp_path_factory, name):
-    folder = tmp_path_factory.mktemp("marks")
-    sheet = sheets.add_marks_sheet(folder, homework("hw1"), [Submission(name, "")])
-    assert sheet.read_text("utf-8-sig").split("\n")[1].lstrip('"')[0] not in "=+-@"
-    assert list(sheets.read_marks(folder, homework("hw1"), {(name, "")})) == [(name, "")]
+    with opened(tmp_path_factory.mktemp("marks")) as record:
+        enrol(record, homework("hw1"), [{"name": name}])
+        sheet = sheets.add_sheet(record, set())
+        assert sheet.read_text("utf-8-sig").split("\n")[1].lstrip('"')[0] not in "=+-@"
+        record.set_fact("sheets", {})
+        assert list(sheets.read(record, record.students(), record.questions).comments) == ["s0"]

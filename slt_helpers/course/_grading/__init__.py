@@ -1,9 +1,11 @@
-"""`slt grade`: a whole class, from what was handed in to the reports.
+"""`slt grade` and `slt mark`: a class, from what was handed in to the gradebook.
 
-submissions   who handed in which files
-notebooks     which of a student's files to grade, its code and its written answers
-running       otter's run of one notebook, under limits
-sheets        grades.csv, and the sheets of marks
-pages         feedback, the written answers and the summary
-batch         all of that, on every core, remembering what is done
+Who handed in what:  files, names, lms, submissions, roster, versions
+What they wrote:     notebooks, editions, changes, answers, copies
+Running it:          runs, running, kernel
+What is kept:        results, record, folder, migration
+Marks from people:   sheets, spreadsheets, and the package `_marking` beside this one
+What is written:     reports, pages, markup
+Back into the LMS:   gradebook, exports, tables, matching, returns
+The two commands:    batch, marking
 """

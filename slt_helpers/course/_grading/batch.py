@@ -1,178 +1,200 @@
-"""Grade a class on every core, remembering each run so that it is never repeated."""
+"""`slt grade`: add what was handed in to the class, and bring all of the class up to date."""
 
-import hashlib
 import io
-import json
 import math
-import signal
 import sys
-import threading
-from collections import Counter
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import asdict
+from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
-from typing import Any
 
-import psutil
-
-from .._files import write
-from .._folders import homework_sources, package_files
+from .._folders import homework_sources
 from .._homework import Homework, build
-from . import notebooks, pages, running, sheets
-from .results import GRADED, Failure, Grade, Run
-from .submissions import STATE, Submission, find
+from . import answers, changes, copies, folder, gradebook, notebooks, reports, running, sheets
+from .editions import Editions
+from .files import File, plain, read_folder_or_zip
+from .record import Record, opened
+from .results import GRADED, NOT_RUN, Run, Student
+from .roster import Roster
+from .runs import Runs
+from .submissions import Submission, all_of_one, by_student
+from .versions import receive, stored_copy
 
-_FORMAT = 1
+
+@dataclass(frozen=True)
+class Options:
+    """Those of the command line."""
+
+    timeout: float
+    memory: float
+    jobs: int | None
+    students: list[str]
+    student: str | None
+    late: bool
+    remove: list[str]
+    gradebook: Path | None
+    column: str | None
 
 
-def grade(
-    name: str, source: Path, out: Path, seconds: float, gigabytes: float, jobs: int | None
-) -> None:
-    """Write the grades and the reports for everybody in `source`."""
-    if jobs is None:
-        usable = getattr(psutil.Process(), "cpu_affinity", None)  # macOS has none
-        jobs = len(usable()) if usable else psutil.cpu_count()
-    for option, value in ("--timeout", seconds), ("--memory", gigabytes), ("--jobs", jobs):
-        if not 0 < value < math.inf:
-            raise ValueError(f"{option} is {value:g}: it must be a positive number")
-    if source.resolve() == out.resolve():
-        raise ValueError("--out is the folder of submissions: give it a folder of its own")
+def grade(name: str, source: Path, out: Path, options: Options) -> None:
+    _check(source, out, options)
+    prepare_to_print()
+    homework = build(*homework_sources([name]))
+    with read_folder_or_zip(source, out) as files, opened(out) as record:
+        with folder.changing(record, name, lambda: homework):
+            batch = _Batch(record, homework, options)
+            batch.take_in(files, plain(source.resolve().name))
+            if options.gradebook and options.column:
+                gradebook.remember(record, options.gradebook, options.column)
+        print(*batch.said, sep="\n", end="\n" * bool(batch.said))
+        batch.run()
+        sheet = sheets.add_sheet(record, set(batch.sheets.comments))
+        print(*reports.write(record), sep="\n")
+        if any(not grade.final for grade in record.grades()):
+            print(f"To mark the rest: slt mark {out}" + f", or fill in {sheet}" * bool(sheet))
+
+
+def prepare_to_print() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name that it cannot print must not stop us
         sys.stdout.reconfigure(errors="backslashreplace")
-    homework = build(*homework_sources([name]))
-    with find(source, out) as submissions:
-        batch = _Batch(homework, submissions, out, running.Limits(seconds, gigabytes))
-        grades = batch.grade_all(jobs)
-    sheets.write_grades(out / "grades.csv", homework, grades)
-    pages.write_pages(out, homework, grades)
 
-    statuses = Counter(grade.run.status for grade in grades)
-    print(", ".join(f"{count} {status}" for status, count in statuses.most_common()) + ".")
-    print(f"Wrote grades.csv, summary.html, answers.html and feedback/ in {out}")
-    if new := [s for s in submissions if (s.student, s.lms_id) not in batch.marks]:
-        sheet = sheets.add_marks_sheet(out, homework, new)
-        print(f"Enter the marks for the written answers in {sheet}, and run this again.")
-    if absent := batch.known - {(s.student, s.lms_id) for s in submissions}:
-        print(
-            f"Left out, because they are not in {source}: {len(absent)} from an earlier run, such "
-            f"as {min(absent)[0]}. Their marks and results are kept, and return with their files."
-        )
+
+def _check(source: Path, out: Path, options: Options) -> None:
+    for option in "timeout", "memory", "jobs":
+        if (value := getattr(options, option)) is not None and not 0 < value < math.inf:
+            raise ValueError(f"--{option} is {value:g}: it must be a positive number")
+    if source.resolve() == out.resolve():
+        raise ValueError("--out is the folder of submissions: give it a folder of its own")
+    if (options.gradebook is None) != (options.column is None):
+        raise ValueError("--gradebook FILE and --column NAME go together")
+    if {"files", "folders"} <= set(options.students):
+        raise ValueError("--students is either files or folders")
+    if options.student is not None and not plain(options.student):
+        raise ValueError("--student needs a name or an id")
+    folder.label(out)
 
 
 class _Batch:
-    def __init__(
-        self, homework: Homework, submissions: list[Submission], out: Path, limits: running.Limits
-    ) -> None:
-        self.homework, self.submissions, self.out, self.limits = homework, submissions, out, limits
-        self.tests = {question.name: question.tests or "" for question in homework.automatic}
-        self.worth = {q.name: [c.points for c in pages.test_cases(q)] for q in homework.automatic}
-        self.version = _digest([self.tests, package_digest(Path(__file__).parents[3])])
-        self.known = self._claim_folder()
-        self.marks = sheets.read_marks(out, homework, self.known)
-        self.stop = threading.Event()
+    """One run of the command. `said` collects what the instructor is told before the notebooks run."""
 
-    def grade_all(self, jobs: int) -> list[Grade]:
-        usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with ThreadPoolExecutor(jobs) as pool:
-            try:
-                futures = [pool.submit(self._grade, each) for each in self.submissions]
-                for count, future in enumerate(as_completed(futures), 1):
-                    grade, reused = future.result()
-                    said = f"{grade.student}: {grade.run.status}" + " (unchanged)" * reused
-                    print(f"[{count}/{len(futures)}] {said}", flush=True)
-            finally:
-                self.stop.set()
-                pool.shutdown(cancel_futures=True)
-                signal.signal(signal.SIGTERM, usual)
-        return [future.result()[0] for future in futures]
+    def __init__(self, record: Record, homework: Homework, options: Options) -> None:
+        self.record, self.homework, self.options = record, homework, options
+        self.before, self.today = record.questions, changes.todays_questions(record, homework)
+        self.roster = Roster(record.students(removed_too=True))
+        self.earlier = {student.key: student for student in record.students(removed_too=True)}
+        self.runs = Runs(homework, self.today, record.out)
+        self.said: list[str] = []
+        self.placed: dict[str, list[File]] = {}
+        self.waiting: dict[str, tuple[list[str], running.Limits]] = {}
+        self.works: list[copies.Work] = []
+        self.sheets = sheets.Sheets()
 
-    def _claim_folder(self) -> set[sheets.Key]:
-        """Make sure that the output folder is this homework's. Returns everybody it has seen."""
-        path, name = self.out / STATE / "class.json", self.homework.name
-        state: dict[str, Any] = {"format": _FORMAT, "homework": name, "students": []}
-        if self.out.is_file():
-            raise ValueError(f"--out {self.out} is a file: it must be a folder")
-        if path.exists():
-            state = json.loads(path.read_bytes())
+    def take_in(self, files: list[File], source: str) -> None:
+        """All but running the notebooks. Any mistake in the input comes to light here."""
+        record, students = self.record, self.roster.students
+        self._place(files, source)
+        self.sheets = sheets.read(record, list(students.values()), self.today)
+        editions = changes.adopt(record, self.homework, self.today)
+        for key, theirs in self.placed.items():
+            student = students[key]
+            student.limits = [self.options.timeout, self.options.memory]
+            told = receive(student, theirs, editions, record.out, bool(self.options.student))
+            student.late |= self.options.late and (self._has_new_copy(student) or not student.copy)
+            self.said += [f"{student.label}: {line}." for line in told]
+        self._remove()
+        for student in students.values():
+            self._read(student, editions)
+            record.save(student)
+        replaced = [s for key, s in self.earlier.items() if self._has_new_copy(students[key])]
+        seen = {student.key: student.digests for student in replaced}
+        self.said += sheets.take_in(record, self.sheets, self.before, seen)
+        leads = copies.find_copies(self.works, [cell.source for cell in editions.given])
+        record.set_fact("copies", [[list(lead.keys), lead.description] for lead in leads])
+        self.said += self._log(changes.describe(self.before, self.today, record.grades()))
+
+    def run(self) -> None:
+        students = self.roster.students
+        known = [key for key in self.placed if key not in self.waiting and not students[key].removed]
+        counts = iter(range(1, (size := len(known) + len(self.waiting)) + 1))
+
+        def announce(student: Student, more: str = "") -> None:
+            print(f"[{next(counts)}/{size}] {student.name}: {student.status}{more}", flush=True)
+
+        def finished(key: str, run: Run) -> None:
+            with self.record.together():
+                student = self.record.student(key)
+                if student.copy == students[key].copy:  # unless a second grader has replaced it
+                    self.runs.score(student, run)
+                    self.record.save(student)
+            announce(student)
+
+        for key in known:
+            announce(students[key], " (unchanged)" * bool(students[key].copy))
+        jobs = self.options.jobs or running.default_jobs(self.options.memory)
+        self.runs.run_all(self.waiting, jobs, finished)
+        moved = [g for g in self.record.grades() if self._has_new_points(g.student)]
+        for line in self._log([f"The automatic points have changed for {changes.some(moved)}."] * bool(moved)):
+            print(line)
+
+    def _place(self, files: list[File], source: str) -> None:
+        roster, settled = self.roster, set(self.options.students)
+        known = {student.name for student in self.earlier.values()}
+        if name := self.options.student:
+            student = roster.called(name) or roster.enrol(Submission(plain(name)))
+            self.placed, strays = {student.key: all_of_one(files)}, []
         else:
-            for ours in "grades.csv", "summary.html", "answers.html", "feedback":
-                if (self.out / ours).exists():
-                    raise ValueError(f"{self.out / ours} would be overwritten: move it first")
-        if state["format"] != _FORMAT:
-            raise ValueError(f"{self.out} was written by a later release: upgrade the course")
-        if state["homework"] != name:
-            raise ValueError(f"{self.out} holds {state['homework']}: give {name} its own --out")
-        known = {(student, lms_id) for student, lms_id in state["students"]}
-        known |= {(submission.student, submission.lms_id) for submission in self.submissions}
-        write(path, json.dumps(state | {"students": sorted(known)}).encode())
-        return known
+            submissions, strays = by_student(files, source, settled, known)
+            if not submissions:
+                raise ValueError(f"{source} holds no submissions, only {strays[0].name if strays else 'empty folders'}")
+            self.placed = roster.place(submissions, bool(settled))
+            for submission in (each for each in submissions if each.nameless):
+                advice = "so it has a row of its own. To name its owner, use --student"
+                self.said.append(f"{submission.files[0].name} does not say whose it is, {advice}.")
+        new = [roster.students[key].label for key in self.placed if key not in self.earlier]
+        if new and self.earlier:
+            self.said.append(f"New in the class: {', '.join(new)}.")
+        for key, was in self.earlier.items():
+            if (now := roster.students[key]).name != was.name:
+                self.said.append(f"{was.label} is now called {now.name}.")
+        if names := [file.name for file in strays]:
+            self.said.append(f"Not taken for anybody's work: {', '.join(names)}.")
+            self.record.set_fact("strays", sorted({*self.record.fact("strays", []), *names}))
 
-    def _grade(self, submission: Submission) -> tuple[Grade, bool]:
-        cells: list[notebooks.Cell] = []
-        notes: list[str] = []
-        submitted, reused = "", False
-        try:
-            file, cells, notes = notebooks.choose(submission, self.homework)
-            submitted = file.name
-            run, reused = self._run(notebooks.code(cells))
-        except Failure as failure:
-            run = Run(failure.status, str(failure))
-        marks = self.marks.get((submission.student, submission.lms_id), sheets.Marks(""))
-        notes = ["late"] * submission.late + notes + self._store_answers(submission, cells, marks)
-        points = {
-            name: sum(worth for worth, ok in zip(self.worth[name], passed, strict=True) if ok)
-            for name, passed in run.checks.items()
-        }
-        errors = {error for _, error in run.errors}
-        if errors & {"ImportError", "ModuleNotFoundError"} or (errors and not any(points.values())):
-            notes.append(f"cells raised {', '.join(sorted(errors))}, which may have cost points")
-        who = submission.student, submission.lms_id, submission.file_stem
-        comment = "\n".join(marks.comments)
-        return Grade(*who, submitted, run, points | marks.points, comment, notes), reused
+    def _remove(self) -> None:
+        for name in self.options.remove:
+            if (student := self.roster.called(name)) is None:
+                raise ValueError(f"--remove: the class has no student {name!r}. See grades.csv.")
+            student.removed = True
+            self.said.append(f"Removed {student.label}, whose marks would return with a new file.")
 
-    def _run(self, code: list[str]) -> tuple[Run, bool]:
-        """A finished run is final. One that failed is tried again when the limits change."""
-        runs, limits = self.out / STATE / "runs", asdict(self.limits)
-        finished = runs / f"{_digest([self.version, code])}.json"
-        failed = runs / f"{_digest([self.version, code, limits])}.json"
-        for path in finished, failed:
-            if path.exists():
-                return Run(**json.loads(path.read_bytes())), True
-        run = running.run(code, self.tests, self.limits, self.stop)
-        sizes = {name: len(worth) for name, worth in self.worth.items()}
-        run.checks = {n: passed for n, passed in run.checks.items() if len(passed) == sizes.get(n)}
-        if run.status == GRADED and len(run.checks) < len(sizes):
-            run = Run("crashed", "its code kept otter from running all the checks", run.checks)
-        if run.status != "grader_error":
-            write(finished if run.status == GRADED else failed, json.dumps(asdict(run)).encode())
-        return run, False
+    def _read(self, student: Student, editions: Editions) -> None:
+        """Read the student's copy against today's homework, and score it if it has been run."""
+        if student.copy and not student.removed:
+            notebook = notebooks.stored(stored_copy(self.record.out, student))
+            reading = editions.read(notebook)
+            answers.store(self.record, student, notebook, reading, not self._has_new_copy(student))
+            limits = running.Limits(*student.limits)
+            run = self.runs.stored(reading.code, limits)
+            self.runs.score(student, run or Run(NOT_RUN, "it has not been run yet"))
+            if run is None:
+                self.waiting[student.key] = reading.code, limits
+            prose = [c.source for cells in reading.answers.values() for c in cells if c.kind != "code"]
+            self.works.append(copies.Work(student.key, notebook.code, prose))
+        elif not student.copy:  # points from the first release, which kept no notebook to run again
+            then = {question.id: question.points for question in self.before}
+            now = {question.id: question.points for question in self.today}
+            kept = {id: points for id, points in student.points.items() if id in now}
+            student.points = {id: points * now[id] / then[id] for id, points in kept.items()}
 
-    def _store_answers(
-        self, submission: Submission, cells: list[notebooks.Cell], marks: sheets.Marks
-    ) -> list[str]:
-        """Put the written answers aside, and note any that changed after it was given its mark."""
-        path = self.out / STATE / "marked" / f"{submission.file_stem}.json"
-        seen = json.loads(path.read_bytes()) if path.exists() else {}
-        answers = notebooks.written_answers(cells, self.homework)
-        misplaced = answers[notebooks.ELSEWHERE] and not all(answers.values())
-        notes = ["a missing answer may be at the end of answers.html"] if misplaced else []
-        for name, answer in answers.items():
-            digest = pages.store_answer(self.out, submission.file_stem, name, answer)
-            mark = marks.points.get(name)
-            earlier_mark, earlier = seen.get(name, (None, digest))
-            if mark is not None and earlier != digest and earlier_mark in (None, mark):
-                notes.append(f"the answer to {name} has changed since it was marked")
-                digest = earlier
-            seen[name] = mark, digest
-        write(path, json.dumps(seen).encode())
-        return notes
+    def _has_new_copy(self, student: Student) -> bool:
+        return student.key not in self.earlier or student.copy != self.earlier[student.key].copy
 
+    def _has_new_points(self, student: Student) -> bool:
+        if self._has_new_copy(student) or (was := self.earlier[student.key]).status != GRADED:
+            return False
+        return student.points != was.points
 
-def package_digest(root: Path) -> str:
-    """Changes with any code or data that students can call, which can change their results."""
-    files = package_files(root).items()
-    return _digest({n: path.read_text("utf-8") for n, path in files if "/course/" not in n})
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:32]
+    def _log(self, lines: list[str]) -> list[str]:
+        """Keep these for the summary, since they are said only once."""
+        dated = [f"{date.today()}: {line}" for line in lines]
+        self.record.set_fact("changes", self.record.fact("changes", []) + dated)
+        return lines

@@ -1,27 +1,16 @@
-"""The pages of a graded class. Jinja escapes all that students wrote."""
+"""The pages of a graded class. Jinja escapes all that students and markers wrote."""
 
-import base64
-import hashlib
-import json
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
 import jinja2
-from markupsafe import Markup
-from nbconvert.filters import markdown2html_mistune
-from otter.test_files import ExceptionTestFile, TestCase
 
 from .._files import replacing, write
-from .._formulas import mathjax_folder
-from .._homework import Homework, Question
-from .notebooks import ELSEWHERE, Cell
-from .results import GRADED, Grade
-from .submissions import STATE
-
-_MOST_PRINTED = 3_000  # characters of one cell's output
+from .markup import mathjax_files, our_markdown, students_markdown
+from .record import Record
+from .results import COMMENT, ELSEWHERE, GRADED, PENALTY, TOTAL, Grade
 
 _templates = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__),
@@ -30,67 +19,60 @@ _templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters["markdown"] = lambda ours: Markup(markdown2html_mistune(ours))
+_templates.filters |= {"ours": our_markdown, "theirs": students_markdown}
 _templates.filters["number"] = lambda value: f"{round(value, 2):g}"
 
 
-def test_cases(question: Question) -> list[TestCase]:
-    return ExceptionTestFile.from_string(question.tests).test_cases
-
-
-def store_answer(out: Path, stem: str, question: str, cells: list[Cell]) -> str:
-    """Put an answer aside for the page, so that no class is held in memory. Returns its hash."""
-    stored = []
-    for cell in cells:
-        pictures = []
-        for kind, encoded in cell.pictures:
-            with suppress(ValueError):  # not base64
-                picture = base64.b64decode(encoded)
-                name = f"pictures/{hashlib.sha256(picture).hexdigest()[:20]}.{kind.split('/')[1]}"
-                write(out / "answers_files" / name, picture)
-                pictures.append(name)
-        printed = cell.printed[:_MOST_PRINTED] + " …" * (len(cell.printed) > _MOST_PRINTED)
-        stored.append({"kind": cell.kind, "text": cell.source, "out": printed, "images": pictures})
-    write(out / STATE / "answers" / question / f"{stem}.json", json.dumps(stored).encode())
-    # Outputs are left out, since running the notebook again may change them.
-    said = [cell.source if cell.kind == "code" else [cell.source, cell.pictures] for cell in cells]
-    return hashlib.sha256(json.dumps(said).encode()).hexdigest()[:16]
-
-
-def write_pages(out: Path, homework: Homework, grades: list[Grade]) -> None:
-    def answer(grade: Grade, question: str) -> Any:
-        stored = out / STATE / "answers" / question / f"{grade.file_stem}.json"
-        return json.loads(stored.read_bytes())
-
-    def render(template: str, path: Path, **values: Any) -> None:
-        page = _templates.get_template(template).stream(homework=homework, most=most, **values)
-        with replacing(path) as draft:
-            page.dump(str(draft), encoding="utf-8", errors="replace")
-
-    most = sum(question.points for question in homework.questions)
-    cases = {question.name: test_cases(question) for question in homework.automatic}
+def write_feedback(record: Record, grades: list[Grade]) -> None:
+    """Each page is given only what its student may see: no note, and no reason for an override."""
+    name = record.homework
     for grade in grades:
-        hints = {
-            name: [
-                case.failure_message or "A check that you can run yourself failed."
-                for case, passed in zip(cases[name], results, strict=True)
-                if not (passed or case.hidden)
-            ]
-            for name, results in grade.run.checks.items()
-        }
-        render("feedback.html", out / f"feedback/{grade.file_stem}.html", grade=grade, hints=hints)
-    write(out / "answers_files/tex-svg.js", (mathjax_folder() / "tex-svg.js").read_bytes())
-    write(out / "answers_files/typeset.js", _templates.get_template("typeset.js").render().encode())
-    render("answers.html", out / "answers.html", grades=grades, answer=answer, other=ELSEWHERE)
-    render("summary.html", out / "summary.html", grades=grades, **summary(homework, grades))
+        student, points = grade.student, grade.points
+        rows = [
+            {
+                "question": question,
+                "points": points.get(question.id),
+                "by_hand": grade.mark(question.id).points is not None,
+                "to_confirm": question.id in grade.unconfirmed,
+                "lacking": question.id in student.lacks,
+                "hints": student.hints.get(question.id, []),
+                "comment": grade.mark(question.id).comment,
+            }
+            for question in grade.questions
+        ]
+        comments = [student.comment, *(grade.mark(i).comment for i in (COMMENT, TOTAL, PENALTY))]
+        _render(
+            record.out / "feedback" / f"{student.key}.html",
+            "feedback.html",
+            homework=name,
+            **{field: getattr(student, field) for field in ("name", "file", "reason", "errors")},
+            **{field: getattr(grade, field) for field in ("score", "most", "final", "total")},
+            penalty=grade.mark(PENALTY).points,
+            rows=rows,
+            comments=list(filter(None, comments)),
+        )
+    for student in record.students(removed_too=True):
+        if student.removed:
+            (record.out / "feedback" / f"{student.key}.html").unlink(missing_ok=True)
 
 
-def summary(homework: Homework, grades: list[Grade]) -> dict[str, Any]:
+def write_answers(record: Record, grades: list[Grade]) -> None:
+    for name, content in mathjax_files().items():
+        write(record.out / "answers_files" / name, content)
+    written = [question for question in record.questions if not question.automatic]
+    values = {"written": written, "answer": record.answer, "other": ELSEWHERE}
+    path = record.out / "answers.html"
+    _render(path, "answers.html", homework=record.homework, grades=grades, **values)
+
+
+def write_summary(
+    record: Record, grades: list[Grade], lacking: list[str], returned: list[str]
+) -> None:
     """How the class did. Notebooks that failed to run are counted apart, and lower no average."""
-    graded = [grade for grade in grades if grade.run.status == GRADED]
+    graded = [grade.points for grade in grades if grade.student.status == GRADED]
     rows = []
-    for question in homework.questions:
-        points = [grade.points[question.name] for grade in graded if question.name in grade.points]
+    for question in record.questions:
+        points = [each[question.id] for each in graded if question.id in each]
         rows.append(
             {
                 "question": question,
@@ -101,4 +83,21 @@ def summary(homework: Homework, grades: list[Grade]) -> dict[str, Any]:
                 "none": points.count(0),
             }
         )
-    return {"rows": rows, "statuses": Counter(grade.run.status for grade in grades)}
+    _render(
+        record.out / "summary.html",
+        "summary.html",
+        homework=record.homework,
+        grades=grades,
+        rows=rows,
+        statuses=Counter(grade.student.status for grade in grades),
+        students={student.key: student for student in record.students(removed_too=True)},
+        lacking=lacking,
+        returned=returned,
+        **{name: record.fact(name, []) for name in ("copies", "changes", "strays")},
+    )
+
+
+def _render(path: Path, template: str, **values: Any) -> None:
+    page = _templates.get_template(template).stream(**values)
+    with replacing(path) as draft:
+        page.dump(str(draft), encoding="utf-8", errors="replace")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-GRADED = "graded"
+GRADED, NOT_RUN = "graded", "not_run"
 # Beside the questions, a student may have a mark for each of these. No question's id has a space.
 TOTAL, PENALTY, COMMENT = "the total", "the penalty", "the comment"
 ELSEWHERE = "elsewhere"  # stands for a question, for prose that is under no written one
@@ -55,15 +55,16 @@ class Student:
     removed: bool = False
 
     file: str = ""  # the copy that is graded, as its path in what was handed in
-    handed_in: str = (
-        ""  # the name that the LMS gave to that file, or to the folder or zip around it
-    )
+    copy: str = ""  # its digest, under which the record keeps it
+    source: str = ""  # the digest of what was handed in, which may be a zip around it
+    handed_in: str = ""  # the LMS's name for that file, or for the folder or zip around it
     order: int = 0  # the LMS's upload number or time, if it has one
     late: bool = False
-    seen: dict[str, str] = field(default_factory=dict)  # every file so far: digest -> path
+    seen: dict[str, list[str]] = field(default_factory=dict)  # every file so far: digest -> paths
     history: list[str] = field(default_factory=list)  # about other copies; for the marker only
 
-    status: str = "not_run"
+    limits: list[float] = field(default_factory=list)  # the seconds and gigabytes allowed
+    status: str = NOT_RUN
     reason: str = "it has not been run yet"
     errors: list[list[str]] = field(default_factory=list)
     points: dict[str, float] = field(default_factory=dict)  # of the automatic questions reached
@@ -73,6 +74,12 @@ class Student:
     digests: dict[str, str] = field(default_factory=dict)  # of the work that each mark is about
     notes: list[str] = field(default_factory=list)  # for the marker only
     comment: str = ""  # from the sheets of marks
+
+    @property
+    def label(self) -> str:
+        """The name, with whatever tells namesakes apart."""
+        more = self.lms_id if self.lms_id not in ("", self.name) else self.section
+        return f"{self.name} ({more})" if more else self.name
 
 
 @dataclass(frozen=True)

@@ -1,212 +1,195 @@
-"""Who handed in which files. Archives are read in place, and never unpacked."""
+"""Who handed in which files. Two students are never taken for one: in doubt, we stop and ask."""
 
-import hashlib
-import io
-import os
-import re
-import unicodedata
-import zipfile
-import zlib
-from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
-from pathlib import Path, PurePosixPath
 
+from . import lms, names
+from .files import File
 from .results import Failure
 
-MB = 2**20
-LARGEST_FILE = 50 * MB  # a notebook, or a student's zip
-LARGEST_STUDENT = 200 * MB, 1_000  # one student's zip, unpacked: bytes and files
-LARGEST_CLASS = 10_000 * MB, 100_000
-STATE = ".slt-grading"  # inside the output folder
-
-# Canvas: name[_LATE]_user_upload_file, with "anon_" and a code for the user when names are hidden.
-_CANVAS = re.compile(
-    r"(?:(?P<name>.+?)_)??(?P<late>LATE_)?(?P<id>anon_[^\W_]{5}|\d+)_"
-    r"(?:(?P<upload>\d+)_.+|(?:text|link)\.html)"
-)
-# Moodle: Full Name_participant_assignsubmission_kind, as a folder or in front of the file's name.
-_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_.*")
-_DATE = re.compile(r"20\d\d_\d\d?_\d\d?[T_.]")  # as in otter's exports, and not Canvas's numbers
-_RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # file names, on Windows
-_BROKEN_ZIP = zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError
-
-
-@dataclass(frozen=True)
-class File:
-    parts: tuple[str, ...]
-    size: int
-    age: tuple[int, ...]  # greater is newer
-    _load: Callable[[], bytes]
-
-    @property
-    def name(self) -> str:
-        return "/".join(self.parts)
-
-    def read(self) -> bytes:
-        if self.size > LARGEST_FILE:
-            sizes = f"{self.size / MB:,.0f} MB, and the limit is {LARGEST_FILE // MB} MB"
-            raise Failure("too_large", f"{self.name} has {sizes}")
-        try:
-            return self._load()
-        except _BROKEN_ZIP as error:
-            cause = getattr(error, "strerror", None) or error
-            raise Failure("unreadable", f"{self.name} cannot be read: {cause}") from None
-
-    def members(self) -> list["File"]:
-        """The files inside a student's zip."""
-        try:
-            inside = _in_zip(zipfile.ZipFile(io.BytesIO(self.read())), self.name, *LARGEST_STUDENT)
-        except _BROKEN_ZIP as error:
-            raise Failure("unreadable", f"{self.name} is not a sound zip: {error}") from None
-        return [replace(f, parts=self.parts + f.parts, age=self.age + f.age) for f in inside]
+_MOST_COPIES = 4  # more files than this, which differ only by a number, may be a class
 
 
 @dataclass
 class Submission:
-    student: str
-    lms_id: str
-    late: bool = False
+    """`nameless` is for a file such as hw1.ipynb, which might be anybody's."""
+
+    name: str
+    lms: str = ""
+    lms_id: str = ""
+    section: str = ""
+    nameless: bool = False
     files: list[File] = field(default_factory=list)
-    file_stem: str = ""  # a name that is safe, and the student's alone, on any file system
 
 
-@contextmanager
-def find(source: Path, out: Path) -> Iterator[list[Submission]]:
-    """The students in a folder or a zip, by name. Their files can be read until the block ends."""
-    if not source.exists():
-        raise ValueError(f"{source} does not exist")
-    with ExitStack() as stack:
-        if source.is_dir():
-            files = _in_folder(source, out)
-        elif source.suffix.lower() == ".ipynb":
-            files = [_on_disk(source.resolve(), (source.name,))]
-        else:
-            try:
-                archive = stack.enter_context(zipfile.ZipFile(source, metadata_encoding="utf-8"))
-                files = _in_zip(archive, str(source), *LARGEST_CLASS)
-            except UnicodeDecodeError:
-                advice = "unpack it, and give the folder"
-                raise ValueError(f"the names in {source} are not in UTF-8: {advice}") from None
-            except zipfile.BadZipFile as error:
-                raise ValueError(f"{source} is not a folder or a sound zip: {error}") from None
-            except Failure as failure:
-                raise ValueError(str(failure)) from None
-        if not files:
-            raise ValueError(f"{source} holds no submissions")
-        yield _by_student(_unwrapped(files, zipped=not source.is_dir()))
+def by_student(
+    files: list[File], source: str, settled: set[str], known: set[str]
+) -> tuple[list[Submission], list[File]]:
+    """The students, and the files that are nobody's. Each file is in exactly one of these places.
 
-
-def plain(name: str) -> str:
-    """A name with its accents composed, as macOS does not, and with nothing invisible in it."""
-    spaced = " ".join(unicodedata.normalize("NFC", name).split())
-    return "".join(letter if letter.isprintable() else "?" for letter in spaced)
-
-
-def _litter(name: str) -> bool:
-    return name.startswith(".") or name in {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
-
-
-def _in_folder(source: Path, out: Path) -> list[File]:
-    files, skipped = [], out.resolve()
-    for folder, subfolders, names in os.walk(source.resolve()):
-        here = Path(folder)
-        subfolders[:] = [
-            name
-            for name in subfolders
-            if not (_litter(name) or here / name == skipped or (here / name / STATE).exists())
-        ]
-        prefix = here.relative_to(source.resolve()).parts
-        links = [name for name in subfolders if (here / name).is_symlink()]
-        names = [name for name in names + links if not _litter(name)]
-        files += [_on_disk(here / name, (*prefix, name)) for name in names]
-        if prefix and not (names or subfolders):  # a student with an empty folder still gets a row
-            files.append(File((*prefix, ""), 0, (), bytes))
-    return files
-
-
-def _on_disk(path: Path, parts: tuple[str, ...]) -> File:
-    def load() -> bytes:
-        if path.is_symlink() or not path.is_file():  # a link could lead to the solutions
-            raise OSError("it is a link, or not an ordinary file")
-        return path.read_bytes()
-
-    facts = path.lstat()
-    return File(tuple(map(plain, parts)), facts.st_size, (facts.st_mtime_ns,), load)
-
-
-def _in_zip(archive: zipfile.ZipFile, name: str, most_bytes: int, most_files: int) -> list[File]:
-    def load(member: zipfile.ZipInfo) -> bytes:
-        # With these two methods, a false size in the header cannot make us inflate more than that.
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise OSError("its compression is not the ordinary kind, Deflate")
-        with archive.open(member.filename) as stream:
-            return stream.read(member.file_size + 1)
-
-    members = [member for member in archive.infolist() if not member.is_dir()]
-    if (size := sum(m.file_size for m in members)) > most_bytes or len(members) > most_files:
-        has = f"{size / MB:,.0f} MB in {len(members):,} files"
-        limit = f"{most_bytes // MB:,} MB in {most_files:,} files"
-        raise Failure("too_large", f"{name} unpacks to {has}, and the limit is {limit}")
-    files = []
-    for member in members:
-        parts = tuple(plain(p) for p in re.split(r"[/\\]", member.filename) if p.strip("."))
-        if parts and not any(map(_litter, parts)):
-            files.append(File(parts, member.file_size, member.date_time, partial(load, member)))
-    return files
-
-
-def _from_lms(name: str) -> re.Match[str] | None:
-    match = _MOODLE.fullmatch(name) or _CANVAS.fullmatch(name)
-    return None if match and _DATE.match(name, match.start("id")) else match
-
-
-def _unwrapped(files: list[File], zipped: bool) -> list[File]:
-    """Drop a folder that holds the whole class, but not the folder of a class of one."""
-    tops = {file.parts[0] for file in files}
-    if len(tops) > 1 or any(len(file.parts) == 1 for file in files) or _from_lms(min(tops)):
-        return files
-    inside = {file.parts[1] for file in files}
-    folders = {file.parts[1] for file in files if len(file.parts) > 2}
-    copies = [name for name in inside if name.lower().endswith((".ipynb", ".zip"))]
-    alone = len(copies) == 1 and re.match(r"hw\d", copies[0])
-    if (zipped and not alone) or len(folders) > 1 or any(map(_from_lms, inside)):
-        return [replace(file, parts=file.parts[1:]) for file in files]
-    if len(copies) > 2:
-        raise ValueError(
-            f"{min(tops)} is the only folder, and holds {len(copies)} notebooks. If it is the "
-            "class, give that folder. If it is one student, give the notebook to grade."
-        )
-    return files
-
-
-def _lms_fields(parts: tuple[str, ...]) -> dict[str, str]:
-    """What an LMS wrote into a path. Below the top, a student's own name for a file could pass for
-    Canvas's, so there the numbers must be as long as real ones."""
-    for depth, part in enumerate(parts):
-        fields = match.groupdict("") if (match := _from_lms(part)) else {}
-        if fields and (depth == 0 or "upload" not in fields or len(fields["upload"]) >= 5):
-            return fields
-    return {}
-
-
-def _by_student(files: list[File]) -> list[Submission]:
+    `source` is the name of the folder or zip. `settled` has the values of --students, and `known`
+    the names that the class has already, which are never taken for the copy of another name.
+    """
+    files = [inner for file in files for inner in _opened_if_a_class(file)]
+    origins, doubts = lms.origins(files, settled)
     found: dict[tuple[str, str], Submission] = {}
-    for file in files:
-        top = file.parts[0]
-        lms = _lms_fields(file.parts)
-        own_name = PurePosixPath(top).stem if len(file.parts) == 1 else top
-        key = (lms["name"] or lms["id"], lms["id"]) if lms else (own_name.strip() or "?", "")
-        submission = found.setdefault(key, Submission(*key))
-        submission.late |= bool(lms.get("late"))
-        # Canvas numbers its uploads in order, and stamps them all with the time of the download.
-        submission.files.append(replace(file, age=(int(lms.get("upload") or 0), *file.age)))
-    stems = {key: re.sub(r"[^\w-]+", "_", " ".join(key)).strip("_") for key in found}
-    uses = Counter(stem.casefold() for stem in stems.values())
-    for key, stem in stems.items():
-        if uses[stem.casefold()] > 1 or not 0 < len(stem) <= 50 or _RESERVED.fullmatch(stem):
-            stem = f"{stem[:50]}_{hashlib.sha256(repr(key).encode()).hexdigest()[:8]}"
-        found[key].file_stem = stem
-    return [found[key] for key in sorted(found, key=lambda key: (key[0].casefold(), key))]
+    for file, origin in sorted(origins.items(), key=lambda pair: (pair[1].order, pair[0].age)):
+        key = origin.lms, origin.id or origin.name
+        submission = found.setdefault(key, Submission("", origin.lms, origin.id))
+        submission.name = origin.name  # the newest
+        submission.files.append(_named(file, origin))
+    layout = _Layout(settled, known, doubts, names.is_zip(source))
+    section = (_title(source),) * names.is_section(_title(source))
+    layout.sort([file for file in files if file not in origins], 0, section, not origins)
+    if doubts:
+        raise two_readings(doubts)
+    return [*found.values(), *layout.students.values()], layout.strays
+
+
+def all_of_one(files: list[File]) -> list[File]:
+    """Files that the instructor says are one student's, with what an LMS's names say of them."""
+    origins, _ = lms.origins(files, {"lms"})
+    senders = {origin.id for origin in origins.values()}
+    if len(senders) > 1 or sum(names.is_work(file.name) for file in files) > _MOST_COPIES:
+        raise ValueError("--student is for one student's files, and these look like a class")
+    return [_named(file, origins[file]) if file in origins else file for file in files]
+
+
+def two_readings(doubts: list[str]) -> ValueError:
+    more = [f"... and {len(doubts) - 5} more like these."] * (len(doubts) > 5)
+    advice = (
+        "Nothing was graded. Add the option that is right. If neither is right for all, put each "
+        'student\'s files in one folder, and call a folder of several students "section ...".'
+    )
+    return ValueError("\n\n".join(["this can be read in two ways.", *doubts[:5], *more, advice]))
+
+
+def folder_doubt(folder: str, inside: Iterable[str]) -> str:
+    listed = sorted(set(inside))
+    shown = ", ".join(listed[:4]) + ", ..." * (len(listed) > 4)
+    return (
+        f"{folder}\n  --students folders:  one student, with several versions of the work"
+        f"\n  --students files:    different students: {shown}"
+    )
+
+
+def people(paths: Iterable[tuple[str, ...]], folder: str) -> set[tuple[tuple[str, ...], ...]]:
+    """The different people whom these paths inside a folder might name, apart from its owner."""
+    own, found = set(names.personal(folder)), set()
+    for *folders, file in paths:
+        if names.is_work(file):
+            parts = (names.personal(part) for part in (*folders, names.stem(file)))
+            others = (tuple(word for word in words if word not in own) for words in parts)
+            found.add(tuple(dict.fromkeys(filter(None, others))))
+    return found - {()}
+
+
+def _named(file: File, origin: lms.Origin) -> File:
+    return replace(file, order=origin.order, late=origin.late, handed_in=origin.part)
+
+
+def _opened_if_a_class(file: File) -> list[File]:
+    """A zip among the files may be one student's, or a download of many."""
+    if names.is_zip(file.name) and not any(map(lms.recognise, file.parts)):
+        with suppress(Failure):  # it is reported as a student's
+            members, depth = file.members(), len(file.parts)
+            paths, stem = [member.parts[depth:] for member in members], names.stem(file.parts[-1])
+            download = not names.personal(stem) and any(lms.recognise(path[0]) for path in paths)
+            if download or len(people(paths, stem)) > 1 or (paths and names.is_collection(stem)):
+                return members
+    return [file]
+
+
+class _Layout:
+    """Sorts the files that no LMS named, from the top folder down."""
+
+    def __init__(self, settled: set[str], known: set[str], doubts: list[str], zipped: bool) -> None:
+        self.settled, self.known, self.doubts, self.zipped = settled, known, doubts, zipped
+        self.students: dict[tuple[str, ...], Submission] = {}
+        self.strays: list[File] = []
+
+    def sort(self, files: list[File], depth: int, section: tuple[str, ...], whole: bool) -> None:
+        """These are in a folder of students. `whole` says that there is no work outside it."""
+        loose = [file for file in files if len(file.parts) == depth + 1]
+        folders = defaultdict(list)
+        for file in files:
+            if len(file.parts) > depth + 1:
+                folders[file.parts[depth]].append(file)
+        with_work = {file.parts[depth] for file in files if names.is_work(file.name)}
+        whole = whole and len(with_work) <= 1
+        many = {n: self._holds_many(inside, depth, whole) for n, inside in folders.items()}
+        sections = any(many[name] and not names.is_collection(_title(name)) for name in many)
+        copies = Counter(names.original(names.stem(part))[0] for part in with_work)
+        for name, inside in folders.items():
+            title = _title(name)
+            if many[name] or (sections and _named_subfolders(_work(inside, depth), title)):
+                apart = names.is_section(title) or not (whole or names.is_collection(title))
+                self.sort(inside, depth + 1, section + (title,) * apart, whole)
+            else:
+                nameless = names.is_collection(title) or names.is_nameless(title)
+                self._give(title, inside, depth, section, copies, nameless)
+        for file in sorted(loose, key=_is_sign, reverse=True):
+            name = names.stem(file.parts[-1])
+            if _is_sign(file) or ("/".join(section), name) in self.students:
+                self._give(name, [file], depth, section, copies, names.is_nameless(name))
+            elif name:
+                self.strays.append(file)
+
+    def _holds_many(self, files: list[File], depth: int, whole: bool) -> bool:
+        """Whether this folder is around students, and not one student's own."""
+        name, work = _title(files[0].parts[depth]), _work(files, depth)
+        named = people(work, name)
+        if names.is_collection(name):  # around one nameless file, its name is the best we have
+            return [len(p) == 1 and names.is_nameless(names.stem(p[0])) for p in work] != [True]
+        if "folders" in self.settled and any(len(path) == 1 for path in work):
+            return False
+        if len(_named_subfolders(work, name)) > 1:
+            return True
+        crowd = sum(not people([path], name) for path in work) > _MOST_COPIES
+        if "files" in self.settled or names.suggests_many(name) and (whole or len(named) > 1):
+            return bool(named) or crowd
+        if whole and len(named) > (0 if self.zipped else 1):
+            return True
+        if (len(named) > 1 or crowd) and "folders" not in self.settled:
+            folder = "/".join(files[0].parts[: depth + 1])
+            self.doubts.append(folder_doubt(folder, map("/".join, work)))
+            return False
+        return len(named) > 1
+
+    def _give(
+        self,
+        name: str,
+        files: list[File],
+        depth: int,
+        section: tuple[str, ...],
+        copies: Counter[str],
+        nameless: bool,
+    ) -> None:
+        first, number = names.original(name)
+        if nameless or name in self.known or copies[first] > _MOST_COPIES:
+            first, number = name, 0
+        where = "/".join(section)
+        key = (where, first, *files[0].parts[: depth + 1] * nameless)
+        student = Submission(first or "?", section=where, nameless=nameless)
+        self.students.setdefault(key, student).files += [replace(f, order=number) for f in files]
+
+
+def _title(folder: str) -> str:
+    return names.stem(folder) if names.is_zip(folder) else folder
+
+
+def _is_sign(file: File) -> bool:
+    """Whether this shows that a student is there."""
+    return bool(file.parts[-1]) and not names.is_paperwork(file.parts[-1])
+
+
+def _work(files: list[File], depth: int) -> list[tuple[str, ...]]:
+    return [file.parts[depth + 1 :] for file in files if names.is_work(file.name)]
+
+
+def _named_subfolders(work: list[tuple[str, ...]], folder: str) -> set[str]:
+    """Those that hold work, and could be a person's."""
+    own = set(names.personal(folder))
+    return {path[0] for path in work if path[1:] and set(names.personal(_title(path[0]))) - own}

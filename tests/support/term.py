@@ -1,0 +1,137 @@
+"""An instructor's term in a temporary folder. Notebooks run in this process, to be quick."""
+
+import csv
+import io
+import os
+import shutil
+import zipfile
+from contextlib import redirect_stdout, suppress
+from functools import cache
+from types import SimpleNamespace
+
+import nbformat
+from otter.test_files import ExceptionTestFile
+
+from slt_helpers.course import _homework, main
+from slt_helpers.course._grading import batch, running
+from slt_helpers.course._grading.record import opened
+from slt_helpers.course._grading.results import GRADED, Run
+
+from .submissions import ROOT, submission
+
+_built = {}
+
+
+def saved(notebook):
+    return nbformat.writes(notebook).encode()
+
+
+@cache
+def work(kind="solved", **replaced):
+    return saved(submission("hw1", kind, **replaced))
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def lay_out(folder, files):
+    """Each file is newer than the one before."""
+    for age, (name, content) in enumerate(files.items()):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+        os.utime(folder / name, (1e9 + age, 1e9 + age))
+    return folder
+
+
+def table(path):
+    with path.open(encoding="utf-8-sig", newline="") as sheet:
+        return list(csv.DictReader(sheet))
+
+
+class Term:
+    def __init__(self, folder, monkeypatch):
+        self.folder, self.out, self.count = folder, folder / "out", 0
+        self.source = folder / "instructor/homework/hw1_two_learners.ipynb"
+        self.source.parent.mkdir(parents=True)
+        shutil.copy(ROOT / self.source.relative_to(folder), self.source)
+        monkeypatch.chdir(folder)
+        monkeypatch.setattr(batch, "build", _build)
+        monkeypatch.setattr(running, "run", lambda c, t, *_: _run(tuple(c), tuple(t.items())))
+
+    def grade(self, files=None, *options):
+        """Grade these files, or the last ones again. Returns what was printed."""
+        self.count += files is not None
+        source = lay_out(self.folder / f"in{self.count}", files or {})
+        with redirect_stdout(said := io.StringIO()):
+            main(["grade", "hw1", str(source), "--out", str(self.out), "--jobs=1", *options])
+        return said.getvalue()
+
+    def rows(self, *columns):
+        """By student: the whole row of grades.csv, or these columns of it."""
+        rows = table(self.out / "grades.csv")
+        assert len({row["student"] for row in rows}) == len(rows)
+        return {r["student"]: " ".join(r[c] for c in columns) if columns else r for r in rows}
+
+    def sheet(self, text, name="marks.csv"):
+        (self.out / name).write_text(text, encoding="utf-8")
+
+    def mark(self, key, item, points, comment="", reason=""):
+        """As the page of `slt mark` does."""
+        with opened(self.out) as record:
+            grade = record.grade(key)
+            seen = {"version": grade.mark(item).version}
+            seen["digest"] = grade.student.digests.get(item, "")
+            record.put(key, item, points, comment, reason, **seen)
+
+    def feedback(self, key):
+        return (self.out / f"feedback/{key}.html").read_text("utf-8")
+
+    def edit(self, *pairs):
+        """Replace text in the homework's source."""
+        notebook = nbformat.read(self.source, 4)
+        for old, new in zip(pairs[::2], pairs[1::2], strict=True):
+            assert any(old in cell.source for cell in notebook.cells), old
+            for cell in notebook.cells:
+                cell.source = cell.source.replace(old, new)
+        nbformat.write(notebook, self.source)
+
+    def handout(self):
+        return nbformat.reads(_build(self.source).handout_bytes.decode(), 4)
+
+
+def _build(source):
+    if (content := source.read_bytes()) not in _built:
+        _built[content] = _homework.build(source)
+    return _built[content]
+
+
+@cache
+def _outcome(code, tests):
+    """As in otter, a question is scored at its last check, or else at the end."""
+    tests, checks, errors = dict(tests), {}, []
+
+    def check(name):
+        (file := ExceptionTestFile.from_string(tests[name])).run(names)
+        checks[name] = [bool(case.passed) for case in file.test_case_results]
+
+    names = {"grader": SimpleNamespace(check=check)}
+    for source in code:
+        try:
+            if not source.startswith("# Your experiment"):
+                with suppress(SyntaxError):
+                    exec(source.replace("grader = otter", "# "), names)
+        except Exception as error:
+            errors.append([source[:20], type(error).__name__])
+    for name in tests.keys() - checks.keys():
+        check(name)
+    return checks, errors
+
+
+def _run(code, tests):
+    if any("while True: pass" in source for source in code):
+        return Run("timeout", "it was still running after 300 seconds")
+    return Run(GRADED, "", *_outcome(code, tests))
