@@ -1,8 +1,9 @@
 """Set the course up in .venv, and open it or test it. Needs only Python 3.11+ with pip.
 
-python start.py              open the course (takes the arguments of `slt lab`)
-python start.py test         run the tests (takes the arguments of `pytest`, and --quick)
-python start.py slt ...      run any other `slt` command, such as `slt refresh`
+python start.py               open the course (takes the arguments of `slt lab`)
+python start.py --instructor  open the homework's sources, in the instructor's edition
+python start.py test          run the tests (takes the arguments of `pytest`, and --quick)
+python start.py slt ...       run any other `slt` command, such as `slt refresh`
 """
 
 import hashlib

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import nbformat
 import psutil
 
-from slt_helpers.course import _assign, _homework
+from slt_helpers.course import _gradescope, _homework
 from tests.support.submissions import ROOT, submission
 
 
@@ -21,7 +21,7 @@ def measure(size: int = 30) -> tuple[float, float, float, bool]:
     with TemporaryDirectory() as name:
         folder, autograder = Path(name), Path(name, "hw1.zip")
         source = next(ROOT.glob("instructor/homework/hw1_*"))
-        _assign.write_autograder(_homework.build(source), autograder)
+        _gradescope.write_autograder(_homework.build(source), autograder)
         notebooks = _write_class(folder / "class", size)
         (ours, _), (again, _) = _slt_grade(folder), _slt_grade(folder)
         start, scores = time.perf_counter(), []

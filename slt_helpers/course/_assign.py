@@ -1,12 +1,12 @@
 """`slt assign`: the students' copies of the homework, and the zips for Gradescope."""
 
-import zipfile
 from pathlib import Path
 
-from ._files import replacing, write
-from ._folders import homework_sources, package_files
+from ._files import write
+from ._folders import homework_sources
+from ._gradescope import write_autograder
 from ._handouts import is_untouched
-from ._homework import Homework, build
+from ._homework import build
 
 
 def assign(names: list[str]) -> None:
@@ -27,13 +27,3 @@ def assign(names: list[str]) -> None:
         write(root / handout, homework.handout_bytes)
         write_autograder(homework, root / autograder)
         print(f"Wrote {handout} and {autograder}")
-
-
-def write_autograder(homework: Homework, path: Path) -> None:
-    """Otter's zip, with a copy of `slt_helpers` that otter puts beside each submission."""
-    with replacing(path) as draft:
-        draft.write_bytes(homework.autograder)
-        with zipfile.ZipFile(draft, "a", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-            for name, file in package_files(Path(__file__).parents[2]).items():
-                if not name.startswith("slt_helpers/course/"):
-                    archive.write(file, f"files/{name}")

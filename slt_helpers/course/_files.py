@@ -1,11 +1,14 @@
 """Reading a notebook, and writing a file so that an interruption never leaves half of it."""
 
+import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import nbformat
+
+DRAFTS = ".slt-draft-"  # begins the name of a folder that holds a file while it is written
 
 
 def read_notebook(path: Path) -> nbformat.NotebookNode:
@@ -18,11 +21,23 @@ def read_notebook(path: Path) -> nbformat.NotebookNode:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A draft to write to, which takes the place of `path` if the block succeeds."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent, prefix=".") as scratch:
-        draft = Path(scratch, path.name)
-        yield draft
-        draft.replace(path)
+    # Not a temporary folder: on Windows its private permissions would stay with what leaves it.
+    scratch = path.parent / f"{DRAFTS}{secrets.token_hex(4)}"
+    try:
+        scratch.mkdir(parents=True)
+    except PermissionError:
+        raise PermissionError(f"you may not write in the folder {path.parent}") from None
+    try:
+        yield (draft := scratch / path.name)
+        try:
+            draft.replace(path)
+        except PermissionError:
+            raise PermissionError(
+                f"{path} could not be replaced, and is as it was. If it is open in Excel or "
+                "another program, close it and run this again. Otherwise it may be read-only."
+            ) from None
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def write(path: Path, content: bytes) -> None:

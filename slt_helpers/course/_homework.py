@@ -1,24 +1,26 @@
 """One assignment, as otter makes it from its source in `instructor/homework/`."""
 
-import io
 import itertools
 import re
-import zipfile
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import nbformat
 import yaml
-from otter.assign import main as otter_assign
-from otter.assign.utils import AssignNotebookFormatException
-from otter.test_files import ExceptionTestFile
 
+from . import _cell_ids, _otter
 from ._files import read_notebook
 from ._handouts import fingerprint
+from ._otter import ANSWER_TAG as ANSWER_TAG
 
-ANSWER_TAG = "otter_answer_cell"
+# Each question has a column in the sheets, beside these.
+_COLUMNS = {
+    *("student", "lms_id", "comment", "status", "score", "score_is", "max_score", "unmarked"),
+    *("reason", "notes", "file", "penalty", "section", "elsewhere"),
+}
+
+_Block = tuple[dict[str, Any], list[str], list[str]]  # a question's config, prompt and guide
 
 
 @dataclass(frozen=True)
@@ -59,39 +61,43 @@ class Homework:
 
 def build(source: Path) -> Homework:
     """Run otter's Assign on one source. This runs none of its cells."""
-    name = source.stem.split("_")[0]
-    with TemporaryDirectory() as scratch:
-        copy = Path(scratch, source.name).resolve()
-        nbformat.write(master := read_notebook(source), copy)
-        try:
-            otter_assign(str(copy), str(copy.parent / "made"), no_pdfs=True, no_run_tests=True)
-        except (AssignNotebookFormatException, AssertionError, ValueError, yaml.YAMLError) as error:
-            raise ValueError(f"otter cannot use {source}: {error}") from None
-        handout = nbformat.read(copy.parent / "made/student" / source.name, 4)
-        autograder = next(copy.parent.glob("made/autograder/*.zip")).read_bytes()
-    config = handout.metadata.get("otter", {})
-    if config.get("assignment_name") != name or config.get("OK_FORMAT") is not False:
+    name, master = source.stem.split("_")[0], read_notebook(source)
+    try:
+        blocks = _read_blocks(master)
+        _check_names([config["name"] for config, _, _ in blocks])
+    except (ValueError, yaml.YAMLError) as error:
+        raise ValueError(f"cannot use {source}: {error}") from None
+    try:
+        handout, autograder = _otter.assign(master, source.name)
+    except ValueError as error:
+        raise ValueError(f"otter cannot use {source}: {error}") from None
+    if _otter.assignment_name(handout) != name:
         raise ValueError(
             f"the first cell of {source} must set `name: {name}` and `ok_format: false`"
         )
     if not isinstance(last := master.metadata.get("slt", {}).get("last_chapter"), int):
         raise ValueError(f'the metadata of {source} lacks "slt": {{"last_chapter": NUMBER}}')
-    questions = _questions(source, master, zipfile.ZipFile(io.BytesIO(autograder)))
+    questions = _questions(source, blocks, _otter.test_files(autograder))
     _refuse_leaks(source, master, handout)
-    _tidy(handout, questions)
+    _tidy(handout, name)
     return Homework(name, source.name, last, questions, handout, autograder)
 
 
-def _questions(
-    source: Path, master: nbformat.NotebookNode, autograder: zipfile.ZipFile
-) -> list[Question]:
-    blocks: list[tuple[dict[str, Any], list[str], list[str]]] = []
+def _read_blocks(master: nbformat.NotebookNode) -> list[_Block]:
+    """The source's questions. On the way, each cell is labelled with the one that it is in."""
+    blocks: list[_Block] = []
     prose: list[str] | None = None
+    owner = None
     for cell in master.cells:
         marker = cell.source.split("\n")[0].upper().split() if cell.cell_type == "raw" else []
         if marker == ["#", "BEGIN", "QUESTION"]:
-            blocks.append((yaml.safe_load(cell.source), prose := [], []))
-        elif marker == ["#", "BEGIN", "SOLUTION"]:
+            config = yaml.safe_load(cell.source)
+            if not isinstance(config, dict) or not isinstance(owner := config.get("name"), str):
+                raise ValueError(f"the cell {cell.source!r} needs a line such as `name: q1`")
+            blocks.append((config, prose := [], []))
+        elif marker == ["#", "END", "QUESTION"]:
+            prose = owner = None
+        elif marker == ["#", "BEGIN", "SOLUTION"] and owner:
             prose = blocks[-1][2]
         elif marker:
             prose = None
@@ -99,12 +105,32 @@ def _questions(
             prose.append(cell.source)
         elif prose is not None:  # what an experiment printed is part of its solution
             prose += [f"```\n{out.text}```" for out in cell.outputs if "text" in out]
+        _cell_ids.label(cell, owner)
+    return blocks
+
+
+def _check_names(names: list[str]) -> None:
+    """Sheets are read, and on some systems files are named, without regard to case."""
+    seen: dict[str, str] = {}
+    for name in names:
+        if (folded := name.casefold()) in _COLUMNS:
+            raise ValueError(f"the sheets have a column {folded}, so rename the question {name}")
+        if re.fullmatch(r"start|text\d*", name):
+            raise ValueError(f"{name} stands for cells outside any question, so rename that one")
+        if folded in seen:
+            raise ValueError(
+                f"two questions are named {seen[folded]} and {name}: give them names that differ "
+                "by more than capitals"
+            )
+        seen[folded] = name
+
+
+def _questions(source: Path, blocks: list[_Block], test_files: dict[str, str]) -> list[Question]:
     questions = []
     for config, prompt, guide in blocks:
-        name, tests, points = config["name"], None, config.get("points")
-        if (path := f"tests/{name}.py") in autograder.namelist():
-            tests = autograder.read(path).decode("utf-8")
-            points = ExceptionTestFile.from_string(tests).possible
+        name, points = config["name"], config.get("points")
+        if (tests := test_files.get(name)) is not None:
+            points = sum(case.points for case in _otter.test_cases(tests))
         if not points or not prompt or bool(config.get("manual")) == (tests is not None):
             needs = "a prompt, points, and either tests or `manual: true`"
             raise ValueError(f"question {name} of {source} needs {needs}")
@@ -130,21 +156,12 @@ def _refuse_leaks(
             )
 
 
-def _tidy(handout: nbformat.NotebookNode, questions: list[Question]) -> None:
-    """Say which question each cell belongs to, and give it an id that every build repeats."""
-    openings = {question.prompt.split("\n")[0]: question.name for question in questions}
-    cells, owner, count = handout.cells, "start", 0
+def _tidy(handout: nbformat.NotebookNode, name: str) -> None:
+    cells = handout.cells = [cell for cell in handout.cells if cell.source]
     for i, (this, following) in enumerate(itertools.pairwise(list(cells))):
         blanks = all(ANSWER_TAG in cell.metadata.get("tags", []) for cell in (this, following))
         if blanks and (this.cell_type, following.cell_type) == ("markdown", "code"):
             cells[i : i + 2] = following, this  # an experiment comes before what is said about it
-    for i, cell in enumerate(cells):
-        cell.source = re.sub(r"<!-- \w+ QUESTION -->\s*", "", cell.source)  # for otter's PDFs
-        if (first := cell.source.split("\n")[0]) in openings:
-            owner, count = openings[first], 0
-        elif first.startswith("## ") and cell.cell_type == "markdown":
-            owner, count = f"text{i}", 0
-        cell.id, count = f"{owner}-{count}", count + 1
-    handout.cells = [cell for cell in handout.cells if cell.source]
+    _cell_ids.settle(cells, name)
     handout.metadata.pop("widgets", None)
     handout.metadata.slt = {"format": 1, "fingerprint": fingerprint(handout)}

@@ -9,8 +9,23 @@ from ._folders import FIRST_CHAPTER, checkout_notebooks, copy_course
 
 def lab(arguments: list[str]) -> None:
     """Run JupyterLab until it is stopped. `arguments` are DIR and Jupyter's options."""
-    folder, options = split_arguments(arguments)
-    LabApp.launch_instance(jupyter_arguments(prepare_folder(folder), options))
+    folder, options = split_arguments([word for word in arguments if word != "--instructor"])
+    if "--instructor" in arguments:
+        LabApp.launch_instance(jupyter_arguments(_sources_folder(folder), options, opening=""))
+    else:
+        LabApp.launch_instance(jupyter_arguments(prepare_folder(folder), options))
+
+
+def _sources_folder(folder: Path | None) -> Path:
+    if folder is not None:
+        raise ValueError(f"--instructor opens instructor/homework in place: leave out {folder}")
+    notebooks = checkout_notebooks()
+    if notebooks is None or not (sources := notebooks.parent / "instructor/homework").is_dir():
+        raise ValueError(
+            "there is no instructor/homework here. Run this inside the instructor's edition: "
+            "a student edition or a wheel has no solutions."
+        )
+    return sources
 
 
 def split_arguments(arguments: list[str]) -> tuple[Path | None, list[str]]:
@@ -43,7 +58,7 @@ def prepare_folder(folder: Path | None) -> Path:
     return folder
 
 
-def jupyter_arguments(folder: Path, options: list[str]) -> list[str]:
+def jupyter_arguments(folder: Path, options: list[str], opening: str = FIRST_CHAPTER) -> list[str]:
     """The user's options, and ours wherever the user has not chosen otherwise."""
     given = {
         option.lstrip("-").split("=")[0].split(".")[-1].replace("-", "_") for option in options
@@ -52,7 +67,7 @@ def jupyter_arguments(folder: Path, options: list[str]) -> list[str]:
     if not given & {"root_dir", "notebook_dir"}:
         ours.append(f"--ServerApp.root_dir={folder.resolve()}")
     if "default_url" not in given:
-        ours.append(f"--LabApp.default_url=/lab/tree/{FIRST_CHAPTER}")
+        ours.append(f"--LabApp.default_url=/lab/tree/{opening}")
     if "allow_root" not in given:
         ours.append("--allow-root")  # containers usually run as root
     return ours + options

@@ -3,9 +3,10 @@
 import hashlib
 import json
 import re
+import shutil
 from pathlib import Path
 
-from ._files import write
+from ._files import DRAFTS, write
 from ._folders import homework_sources, package_files
 from ._homework import build
 
@@ -42,23 +43,24 @@ def release(destination: Path, through: int | None) -> None:
         raise ValueError(f"{destination} is inside the course's own files: choose another DIR")
 
     files, record = _edition(root, sources, through), destination / _RECORD
-    earlier = json.loads(record.read_bytes())["files"] if record.exists() else {}
+    recorded = json.loads(record.read_bytes()) if record.exists() else {"files": {}}
     now = {name: _digest(content) for name, content in files.items()}
-    if any(
-        not (destination / name).resolve().is_relative_to(destination) for name in now | earlier
-    ):
+    versions = now, recorded["files"], recorded.get("unfinished", {})
+    paths = {name: destination / name for version in versions for name in version}
+    if any(not path.resolve().is_relative_to(destination) for path in paths.values()):
         raise ValueError(f"a link, or a line of {record}, leads outside {destination}: remove it")
-    found = {
-        name: _digest((destination / name).read_bytes())
-        for name in now | earlier
-        if (destination / name).exists()
-    }
-    edited = [name for name in found if found[name] not in (now.get(name), earlier.get(name))]
+    found = {name: _digest(path.read_bytes()) for name, path in paths.items() if path.exists()}
+    edited = [name for name in found if all(found[name] != v.get(name) for v in versions)]
     if edited:
         raise ValueError(
             f"nothing was written, because your own {', '.join(edited)} in {destination} would be "
             "lost. Move or delete them. To change what students get, edit the instructor's edition."
         )
+    # After an interruption each file is in one of these two states, and so is known as ours.
+    write(record, json.dumps({"format": 1, "files": found, "unfinished": now}, indent=1).encode())
+    for folder in {path.parent for path in paths.values()}:
+        for left_over in folder.glob(f"{DRAFTS}*"):
+            shutil.rmtree(left_over)
     for name in found.keys() - now.keys():
         (destination / name).unlink()
     for name, content in files.items():

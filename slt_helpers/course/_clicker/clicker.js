@@ -14,6 +14,15 @@
         }
       };
       window.addEventListener("keydown", turn, { capture: true });
+
+      // These are not in overrides.d, where one file's list of shortcuts replaces another's.
+      const keys = { Space: "deck:forward", ArrowRight: "deck:forward", ArrowLeft: "deck:back" };
+      const nowhere = "body[data-jp-deck-mode='presenting']:not(:focus-within)";
+      for (const selector of [nowhere, ".jp-Deck .jp-Cell:focus"]) {
+        for (const [key, command] of Object.entries(keys)) {
+          app.commands.addKeyBinding({ command, keys: [key], selector });
+        }
+      }
     },
   };
   // What JupyterLab asks of a prebuilt extension. With no imports, there is nothing to bundle.

@@ -7,3 +7,8 @@ sheets        grades.csv, and the sheets of marks
 pages         feedback, the written answers and the summary
 batch         all of that, on every core, remembering what is done
 """
+
+import sys
+
+# Jupyter imports jsonschema, which spends two seconds on this optional grammar if it is there.
+sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]

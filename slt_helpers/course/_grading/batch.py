@@ -13,8 +13,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import psutil
-
 from .._files import write
 from .._folders import homework_sources, package_files
 from .._homework import Homework, build
@@ -30,8 +28,7 @@ def grade(
 ) -> None:
     """Write the grades and the reports for everybody in `source`."""
     if jobs is None:
-        usable = getattr(psutil.Process(), "cpu_affinity", None)  # macOS has none
-        jobs = len(usable()) if usable else psutil.cpu_count()
+        jobs = running.default_jobs(gigabytes)
     for option, value in ("--timeout", seconds), ("--memory", gigabytes), ("--jobs", jobs):
         if not 0 < value < math.inf:
             raise ValueError(f"{option} is {value:g}: it must be a positive number")
@@ -73,6 +70,8 @@ class _Batch:
 
     def grade_all(self, jobs: int) -> list[Grade]:
         usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+            signal.signal(signal.SIGHUP, signal.default_int_handler)  # nohup's choice stands
         with ThreadPoolExecutor(jobs) as pool:
             try:
                 futures = [pool.submit(self._grade, each) for each in self.submissions]

@@ -12,8 +12,8 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 from nbconvert.filters import markdown2html_mistune
-from otter.test_files import ExceptionTestFile, TestCase
 
+from .. import _otter
 from .._files import replacing, write
 from .._formulas import mathjax_folder
 from .._homework import Homework, Question
@@ -34,8 +34,8 @@ _templates.filters["markdown"] = lambda ours: Markup(markdown2html_mistune(ours)
 _templates.filters["number"] = lambda value: f"{round(value, 2):g}"
 
 
-def test_cases(question: Question) -> list[TestCase]:
-    return ExceptionTestFile.from_string(question.tests).test_cases
+def test_cases(question: Question) -> list[_otter.Case]:
+    return _otter.test_cases(question.tests or "")
 
 
 def store_answer(out: Path, stem: str, question: str, cells: list[Cell]) -> str:

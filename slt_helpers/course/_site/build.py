@@ -66,7 +66,8 @@ def site(folder: Path, frames: int) -> None:
         write(folder / _MARK, b"")
         for generated in chapters.FRAMES, "_downloads", "homework":  # withdrawn ones must not stay
             shutil.rmtree(folder / generated, ignore_errors=True)
-        shutil.copytree(built, folder, dirs_exist_ok=True)
+        for path in filter(Path.is_file, built.rglob("*")):  # copytree would bring permissions too
+            write(folder / path.relative_to(built), path.read_bytes())
     print(f"Open {folder / 'index.html'}")
 
 

@@ -1,0 +1,49 @@
+"""How many notebooks this machine, or the container that we are in, can run at once."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+
+_MEMBERSHIP, _CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+_TASKS_A_JOB = 32  # Linux counts threads as processes. A job has about 20, and a student adds some.
+_OWN_GIGABYTES = 0.5  # the grader, and the server that it forks from
+
+
+def default_jobs(gigabytes: float) -> int:
+    """One for each usable core, or fewer if that many could pass a limit of our control group."""
+    affinity = getattr(psutil.Process(), "cpu_affinity", None)  # macOS has none
+    most = [len(affinity()) if affinity else psutil.cpu_count() or 1]
+    for group in _groups():
+        match _numbers(group, "cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us"):
+            case [quota, period]:
+                most.append(math.ceil(quota / period))
+        match _numbers(group, "pids.max", "pids.current"):
+            case [limit, taken]:
+                most.append((limit - taken) // _TASKS_A_JOB)
+        match _numbers(group, "memory.max", "memory.limit_in_bytes"):
+            case [limit] if gigabytes > 0:
+                most.append((limit / 2**30 - _OWN_GIGABYTES) / gigabytes)
+    return max(1, int(min(most)))
+
+
+def _groups() -> Iterator[Path]:
+    """The folders of our control groups and of those above them, in either version's layout."""
+    for line in _MEMBERSHIP.read_text().splitlines() if _MEMBERSHIP.exists() else []:
+        _, controllers, name = line.split(":", 2)
+        group = Path(name.lstrip("/"))
+        for each in group, *group.parents:  # a container may see only its own, as the top one
+            yield _CGROUPS / controllers / each
+
+
+def _numbers(group: Path, *names: str) -> list[int]:
+    """The numbers in those of these files that exist. No limit, written max or -1, gives none."""
+    words = []
+    for name in names:
+        with suppress(OSError):
+            words += (group / name).read_text().split()
+    return [int(word) for word in words if word.isdigit()]
