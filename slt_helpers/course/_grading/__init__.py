@@ -9,3 +9,8 @@ What is written:     reports, pages, markup
 Back into the LMS:   gradebook, exports, tables, matching, returns
 The two commands:    batch, marking
 """
+
+import sys
+
+# Jupyter imports jsonschema, which spends two seconds on this optional grammar if it is there.
+sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
