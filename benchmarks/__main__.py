@@ -3,7 +3,7 @@
 import argparse
 from statistics import median
 
-from . import browser, curse, grading, inversion, kernel, scaling
+from . import browser, curse, grading, inversion, kernel, marking, scaling
 
 
 def _verdict(what: str, ratio: float, target: float) -> None:
@@ -91,12 +91,21 @@ def _grading() -> None:
         )
 
 
+def _marking() -> None:
+    usual, ours = marking.measure()
+    print(f"From a key press to the next answer, typeset and painted, in a class of {marking.SIZE}.")
+    print(f"Baseline, a page for each answer, with no mark saved: {median(usual):.0f} ms.")
+    for move, laps in ours.items():
+        _at_most(f"{move} (slowest {max(laps):.0f} ms)", median(laps), 100, "ms")
+
+
 PARTS = {
     "memory": _memory,
     "curse": _curse,
     "inversion": _inversion,
     "scaling": _scaling,
     "grading": _grading,
+    "marking": _marking,
     "kernel": _kernel,
     "browser": _browser,
 }

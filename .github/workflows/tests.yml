@@ -41,6 +41,7 @@ jobs:
           python-version: "3.11"
       - run: python -m pip install --constraint constraints.txt --editable ".[test,lint]"
       - run: ruff check . && ruff format --check . && mypy
+      - run: npx --yes @biomejs/biome@2.6.11 lint --error-on-warnings
 
   newest-versions:
     if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'

@@ -1,0 +1,83 @@
+"""Students as the page knows them. A key may spell a name, so the page gets a handle instead."""
+
+import hashlib
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from .._grading.record import Record
+from .._grading.results import Grade, Student
+
+MASK = "▒▒▒"
+_WORD = re.compile(r"[^\W_]+")
+_ACCOUNT = re.compile(  # in a home folder, or an e-mail address, which X@beta.T is not
+    r"(?:(?<=Users[/\\])|(?<=/home/))[^/\\\s]+"
+    r"|\b[\w.]{3,64}@[\w.-]{2,64}\.(?:edu|com|org|net|[a-z]{2})\b(?!\()"
+)
+_MOST_WORDS = 5  # in a name
+
+
+@dataclass(frozen=True)
+class Names:
+    homework: str
+    hidden: bool
+
+    def handle(self, student: Student) -> str:
+        return hashlib.sha256(f"{self.homework}/{student.key}".encode()).hexdigest()[:16]
+
+    def label(self, student: Student) -> str:
+        return f"Student {self.handle(student)[:5].upper()}" if self.hidden else student.name
+
+    def in_order(self, record: Record) -> list[Grade]:
+        """By name, or else shuffled in a way that is the same for every marker."""
+        grades = record.grades()
+        return sorted(grades, key=lambda g: self.handle(g.student)) if self.hidden else grades
+
+    def place(self, students: list[Student], handle: str) -> int:
+        for i, student in enumerate(students):
+            if self.handle(student) == handle:
+                return i
+        raise ValueError("this student is no longer in the class")
+
+    def shown(self, student: Student, text: str) -> str:
+        return masked(student, text) if self.hidden else text
+
+
+def masked(student: Student, text: str) -> str:
+    """Without the student's name, id or account.
+
+    A lone part of a name goes only where it is written as a name, so that Max keeps `np.max`.
+    The whole goes in any case and order, since Canvas knows Ana Smith only as smithana.
+    """
+    names = [student.name, *student.former_names, student.lms_id]
+    spellings = [list(map(_plain, _WORD.findall(name))) for name in names]
+    wholes = {"".join(parts) for parts in spellings}
+    lone = wholes | {part for parts in spellings for part in parts if len(part) > 2}
+    everything = " ".join(wholes)
+
+    text = _ACCOUNT.sub(MASK, text)
+    words = list(_WORD.finditer(text))
+    plain = [_plain(word[0]) for word in words]
+    secret: set[int] = set()
+    for i, word in enumerate(words):
+        if plain[i] not in everything or text[word.start() - 1 : word.start()] == "\\":
+            continue
+        if word[0].isdigit():
+            is_name = len(word[0]) > 3
+        else:
+            is_name = len(word[0]) > 1 and (len(word[0]) > 5 or not word[0].islower())
+        if is_name and plain[i] in lone:
+            secret.add(i)
+        for end in range(i + 2, min(i + _MOST_WORDS, len(words)) + 1):
+            run = plain[i:end]
+            turns = {"".join(run[k:] + run[:k]) for k in range(len(run))}
+            if max(map(len, run)) > 1 and not "".join(run).isdigit() and turns & wholes:
+                secret.update(range(i, end))
+    starts = {words[i].start() for i in secret}
+    return _WORD.sub(lambda word: MASK if word.start() in starts else word[0], text)
+
+
+def _plain(word: str) -> str:
+    if word.isascii():
+        return word.lower()
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", word.casefold())))

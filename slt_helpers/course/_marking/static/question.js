@@ -1,0 +1,102 @@
+// One question: an answer, the rubric beside it, and the mark.
+import { act, app, ask, go, look } from "./app.js";
+import { Comments } from "./comments.js";
+import { button, fill, h, heading, kbd } from "./dom.js";
+import { Editor } from "./editor.js";
+import { LEFT_TO_BROWSER } from "./keys.js";
+import { guide, readingKeys, rendered, work } from "./work.js";
+
+export function questionView(data) {
+  const open = (student) => () => act(() => go({ view: "question", item: data.item, student }));
+  const keys = { ...readingKeys, ArrowLeft: open(data.previous), ArrowRight: open(data.next) };
+  const side = h("div.guide", guide(data.guide));
+  return (data.student ? marking : finished)(data, side, keys);
+}
+
+function finished({ item, progress }, side, keys) {
+  const { title } = progress.find((row) => row.item === item);
+  const next = progress.find((row) => row.left);
+  const Enter = () => act(() => go({ view: "question" }));
+  const onward = button(next ? `On to ${next.title}` : "See the class", "Enter", Enter);
+  const done = h("section.work.done", h("h1", `Nothing is left to mark in ${title}`), onward);
+  return {
+    element: h("div.question", done, h("aside", side)),
+    keys: { ...keys, Enter },
+    hints: { "← →": "look through the answers" },
+  };
+}
+
+function marking(data, side, keys) {
+  const { student, entry, item } = data;
+  const editor = new Editor(entry, student.label);
+  const comments = new Comments(editor, data.comments);
+  const onward = () => go({ ...app.place, onward: true });
+  const Enter = () => act(async () => (await editor.save()) && onward());
+  const v = () => act(() => go({ ...app.place, view: "student" }));
+  const others = h("span");
+  const warn = (now) => {
+    const marked = now.entry?.seen.version > editor.entry.seen.version;
+    const text = marked ? "somebody else has just marked this" : "open in another tab";
+    fill(others, (marked || now.shared) && h("span.tag", text));
+  };
+  warn(data);
+
+  const field = (title, who, control) => h("label", title, h("span.quiet", who), control);
+  const form = h(
+    "div.form",
+    h(
+      "div.line",
+      h("label.mark", entry.title, editor.points, `of ${entry.worth}`),
+      button(entry.unconfirmed ? "Confirm" : "Save and next", "Enter", Enter),
+    ),
+    field("Comment", " · the student sees this", editor.comment),
+    data.comments.length > 0 && h("div.quiet", "Reuse a comment", kbd("↓"), kbd("↑")),
+    comments.element,
+    field("Reason", " · only markers see this", editor.reason),
+  );
+  const step = (by) => (event) => {
+    const { comment, reason } = editor;
+    const writing = event.target === comment && comments.chosen < 0;
+    const inText = writing && (by < 0 || comment.selectionStart < comment.value.length);
+    return event.target === reason || inText ? LEFT_TO_BROWSER : comments.step(by);
+  };
+  return {
+    element: h(
+      "div.question",
+      h(
+        "div.sheet",
+        heading(data, others, button("All their marks", "v", v)),
+        h("section.work", work(data.work, data.elsewhere)),
+      ),
+      h("aside", side, form),
+    ),
+    focus: () => editor.focus(),
+    keys: {
+      ...keys,
+      Enter,
+      v,
+      n: () => act(onward),
+      c: () => editor.comment.focus(),
+      r: () => editor.reason.focus(),
+      ArrowDown: step(1),
+      ArrowUp: step(-1),
+      Escape(event) {
+        editor.escape(event);
+        comments.narrow();
+      },
+    },
+    hints: { c: "comment", n: "skip", b: "back", "← →": "neighbours", Space: "scroll" },
+    async prepare() {
+      const { answers } = await ask("ahead", { item, students: [data.later, data.next] });
+      for (const html of answers) {
+        for (const picture of rendered(html).querySelectorAll("img"))
+          picture.decode().catch(() => {});
+      }
+    },
+    async refresh() {
+      const now = await look(app.place);
+      warn(now);
+      return now.progress;
+    },
+  };
+}
