@@ -54,7 +54,9 @@ def _run(given: argparse.Namespace, others: list[str]) -> None:
         case "grade":
             from ._grading.batch import Options, grade
 
-            options = Options(**{field.name: getattr(given, field.name) for field in fields(Options)})
+            options = Options(
+                **{field.name: getattr(given, field.name) for field in fields(Options)}
+            )
             grade(given.homework, given.submissions, given.out, options)
         case "mark":
             from ._grading.marking import mark

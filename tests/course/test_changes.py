@@ -9,7 +9,12 @@ from ..support.term import saved, work
 MARKS = "student,lms_id,q2,q3b,q5,q6a,comment\nAna,,6,1,3,2,\nBo,,,,,,\n"
 SWAP = "name: q2", "name: x", "name: q5", "name: q2", "name: x", "name: q5"
 SWAP_CODED = "name: q1", "name: x", "name: q6b", "name: q1", "name: x", "name: q6b"
-REWORD = "## 2. Leaving a point out, without refitting", "## 2. One point left out", "Let $\\hat y_i$ be", "Write $\\hat y_i$ for"
+REWORD = (
+    "## 2. Leaving a point out, without refitting",
+    "## 2. One point left out",
+    "Let $\\hat y_i$ be",
+    "Write $\\hat y_i$ for",
+)
 
 
 @pytest.fixture
@@ -46,7 +51,10 @@ def test_a_reworded_prompt_flags_no_answer(marked):
 def test_changed_points_rescale_the_marks_once_and_say_so(marked):
     marked.edit("name: q2\nmanual: true\npoints: 6", "name: q2\nmanual: true\npoints: 4")
     said = marked.grade()
-    assert "q2 was worth 6 points, and is now worth 4. Its marks are rescaled in proportion: Ana." in said
+    assert (
+        "q2 was worth 6 points, and is now worth 4. Its marks are rescaled in proportion: Ana."
+        in said
+    )
     marked.sheet(MARKS.replace("Bo,,", "Bo,,3"))
     assert "worth" not in marked.grade()
     assert marked.rows("q2", "max_score") == {"Ana": "4 38", "Bo": "3 38"}
@@ -74,7 +82,9 @@ def test_an_old_copy_is_read_by_its_prompts_and_not_by_its_names(term, graded_be
     term.grade(files)
     assert term.rows("score", "notes") == {"Ana": "18 "}
     page = (term.out / "answers.html").read_text("utf-8")
-    places = [page.index(s) for s in ['id="q5"', "On leaving out.", 'id="q3b"', 'id="q2"', "On the flaw."]]
+    places = [
+        page.index(s) for s in ['id="q5"', "On leaving out.", 'id="q3b"', 'id="q2"', "On the flaw."]
+    ]
     assert places == sorted(places)
 
 
@@ -109,13 +119,9 @@ def test_a_dropped_question_keeps_its_marks_for_its_return(marked):
 
 
 def test_a_changed_check_regrades_the_whole_class_and_names_whom_it_moved(marked):
-    notebook = nbformat.read(marked.source, 4)
-    check = next(cell for cell in notebook.cells if "def test_q1" in cell.source)
-    check.source = check.source.replace("assert ", "assert True or ")
-    nbformat.write(notebook, marked.source)
-    before = marked.rows("q1")
+    marked.edit("assert_allclose([intercept, *np.ravel(slopes)], expected, atol=1e-4)", "pass")
     assert "The automatic points have changed for Bo." in marked.grade({"Cy.ipynb": work()})
-    assert float(marked.rows("q1")["Bo"]) > float(before["Bo"])
+    assert marked.rows("q1") == {"Ana": "4", "Bo": "3", "Cy": "4"}
 
 
 def test_a_name_in_capitals_gets_its_marks(term):

@@ -18,7 +18,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from slt_helpers.course import main
-from slt_helpers.course._grading.batch import package_digest
+from slt_helpers.course._grading.runs import package_digest
 
 from ..conftest import ROOT, heed_ctrl_c, slt
 from ..support.submissions import submission
@@ -155,10 +155,11 @@ def test_a_later_run_adds_the_marks_and_regrades_only_what_changed(graded, tmp_p
     done = slt("grade", "hw1", tmp_path / "class", "--out", out, "--memory", 0.8)
 
     progress = [line for line in done.stdout.splitlines() if line.startswith("[")]
-    assert sum("unchanged" in line for line in progress) == 5 and "such as mistaken" in done.stdout
+    assert sum("unchanged" in line for line in progress) == 5
     table = rows(out)
+    assert table["mistaken"]["score"] == "2"
     assert [table["Zoë"][c] for c in ["score", "q2", "unmarked"]] == ["27.5", "5.5", "2"]
-    assert table["Zoë"]["notes"] == "the answer to q2 has changed since it was marked"
+    assert table["Zoë"]["notes"].endswith("copy; the answer to q2 has changed since it was marked")
     assert table["dies"]["score"] == "18" and sheet.read_bytes() == marked
     assert (out / "marks-2.csv").read_text("utf-8-sig").split()[1:] == ["late,,,,,,"]
     assert "&lt;b&gt;Good" in (out / "feedback/Zoë.html").read_text("utf-8")
@@ -208,8 +209,8 @@ def test_an_interruption_leaves_no_process_and_keeps_finished_work(tmp_path, how
         grader.send_signal(getattr(signal, how))
     _, left = psutil.wait_procs(family, timeout=5)
     assert [process for process in left if process.status() != psutil.STATUS_ZOMBIE] == []
-    (source / "b.ipynb").unlink()
-    assert "a: graded (unchanged)" in slt("grade", "hw1", source, "--out", out).stdout
+    again = slt("grade", "hw1", source, "--out", out, "--remove", "b")
+    assert "a: graded (unchanged)" in again.stdout
 
 
 @pytest.mark.parametrize(

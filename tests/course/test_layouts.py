@@ -24,7 +24,9 @@ def listed(paths):
 def students(paths, *settled):
     """Each student, as "section/name id", with how many files they have."""
     found, strays = by_student(listed(paths.split(", ")), "in", set(settled), set())
-    said = [f"{s.section}/{s.name} {s.lms_id}".strip("/ ") + "+" * (len(s.files) - 1) for s in found]
+    said = [
+        f"{s.section}/{s.name} {s.lms_id}".strip("/ ") + "+" * (len(s.files) - 1) for s in found
+    ]
     return ", ".join(sorted(said) + [f"[{file.name}]" for file in strays])
 
 
@@ -65,6 +67,7 @@ def test_layouts(tmp_path, packing, name, student, lms_id):
     if packing == "folder":
         lay_out(source, files)
     else:
+        source = source.with_suffix(".zip")
         top = "" if packing == "zip" else "autumn/to grade/"
         source.write_bytes(zipped({top + name: content for name, content in files.items()}))
     assert found_in(source) == {(student, lms_id), ("z", "")}
@@ -98,7 +101,7 @@ def test_layouts(tmp_path, packing, name, student, lms_id):
          "Ana+, Bo"),
         ("export/submission_1/hw1.ipynb, export/submission_2/hw1.ipynb",
          "submission_1, submission_2"),
-        ("1-2 - Ana Roe - Oct 1, 2026 905 AM - a.ipynb, index.html", "Ana Roe 1, [index.html]"),
+        ("1-2 - Ana Roe - 1 Oct 2026 905 AM - a.ipynb, index.html", "Ana Roe 1, [index.html]"),
         (f"HW_1_ana_{ATTEMPT}_a.ipynb, HW_1_b_o_{ATTEMPT}_a.ipynb", "ana ana, b_o b_o"),
     ],
 )  # fmt: skip
@@ -144,7 +147,9 @@ def test_blackboards_receipt_gives_the_name_and_splits_title_from_user(tmp_path)
 def test_an_empty_folder_is_a_student_on_disk_and_in_a_zip(tmp_path):
     (lay_out(tmp_path / "class", {"a/hw1.ipynb": b""}) / "b").mkdir()
     (tmp_path / "class.zip").write_bytes(zipped({"a/": b"", "a/hw1.ipynb": b"", "b/": b""}))
-    assert found_in(tmp_path / "class") == found_in(tmp_path / "class.zip") == {("a", ""), ("b", "")}
+    assert (
+        found_in(tmp_path / "class") == found_in(tmp_path / "class.zip") == {("a", ""), ("b", "")}
+    )
 
 
 def test_a_class_past_the_limit_is_refused(tmp_path, monkeypatch):
@@ -161,7 +166,20 @@ def test_each_student_has_a_safe_file_name_of_their_own():
     assert all(key.replace("_", "").isalnum() and len(key.encode()) < 240 for key in keys)
 
 
-PEOPLE = ["Ana", "Ana Li", "Li Ana", "Bo", "bo", "Zoë", "Summer", "Mark", "s1", "s2", "1001", "1002"]
+PEOPLE = [
+    "Ana",
+    "Ana Li",
+    "Li Ana",
+    "Bo",
+    "bo",
+    "Zoë",
+    "Summer",
+    "Mark",
+    "s1",
+    "s2",
+    "1001",
+    "1002",
+]
 NAMINGS = [
     "{name}.ipynb",
     "{name}.ipynb.json",
@@ -189,7 +207,9 @@ def test_no_two_students_ever_share_a_row_and_no_file_is_lost(seed):
         for i, name in enumerate(rng.sample(PEOPLE, rng.randint(2, 8)), 1):
             own = rng.choice(namings).format(name=name, i=i, squashed=name.replace(" ", "").lower())
             path = wrapper + rng.choice(folders) + own
-            owners |= dict.fromkeys([path, path.replace(".ipynb", " (1).ipynb")][: rng.choice([1, 1, 2])], name)
+            owners |= dict.fromkeys(
+                [path, path.replace(".ipynb", " (1).ipynb")][: rng.choice([1, 1, 2])], name
+            )
         paths, cut, roster, rows = list(owners), rng.randint(1, len(owners)), Roster([]), {}
         try:
             for run in filter(None, [paths[:cut], paths[cut:]]):

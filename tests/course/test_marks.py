@@ -40,7 +40,9 @@ def read(record, text=None, name="marks.csv", encoding="utf-8"):
 
 
 def in_browser(record, points):
-    record.put("s0", "q2", points, "Why?", version=record.grade("s0").mark("q2").version, digest="first")
+    record.put(
+        "s0", "q2", points, "Why?", version=record.grade("s0").mark("q2").version, digest="first"
+    )
 
 
 @pytest.mark.parametrize(
@@ -113,7 +115,9 @@ def test_a_sheet_and_the_browser_never_silently_overwrite_each_other(record):
     read(record, CLEAN)
     in_browser(record, 4)
     assert read(record, CLEAN.replace("Neat", "Tidy"))[0] == ({"q2": 4, "q5": 0}, "Tidy")
-    with pytest.raises(ValueError, match=r"row 2, column q2 gives Zoë \(12\) 2, and `slt mark` has 4"):
+    with pytest.raises(
+        ValueError, match=r"row 2, column q2 gives Zoë \(12\) 2, and `slt mark` has 4"
+    ):
         read(record, CLEAN.replace("1.5", "2"))
     assert read(record, CLEAN.replace("1.5", ""))[0][0] == {"q2": 4, "q5": 0}
     assert record.grade("s0").mark("q2").comment == "Why?"

@@ -18,7 +18,9 @@ def test_a_late_file_alone_adds_to_the_class(term):
     assert "New in the class: Cy." in said
     assert "3 graded" in (term.out / "summary.html").read_text("utf-8")
     assert (term.out / "answers.html").read_text("utf-8").count("<h3>Ana") == 4
-    assert {row["file"]: (row["student"], row["outcome"]) for row in table(term.out / "files.csv")} == {
+    assert {
+        row["file"]: (row["student"], row["outcome"]) for row in table(term.out / "files.csv")
+    } == {
         "Ana.ipynb": ("Ana", "graded"),
         "Bo.ipynb": ("Bo", "graded"),
         "Cy.ipynb": ("Cy", "graded"),
@@ -37,7 +39,9 @@ def test_a_resubmission_replaces_its_forerunner_and_the_old_download_does_not_un
 
 @pytest.mark.parametrize("together", [True, False])
 @pytest.mark.parametrize("newer", [SOLVED[:500], BLANK], ids=["cut", "blank"])
-def test_a_useless_late_copy_neither_replaces_the_sound_one_nor_makes_it_late(term, newer, together):
+def test_a_useless_late_copy_neither_replaces_the_sound_one_nor_makes_it_late(
+    term, newer, together
+):
     first = {"roe_12_70001_hw1.ipynb": SOLVED}
     if not together:
         term.grade(first)
@@ -130,7 +134,9 @@ def test_a_student_sees_comments_and_penalties_but_no_note_or_reason(term):
     assert term.rows("status", "score") == {"Ana": "graded 6", "Bo": "timeout 30"}
     assert "SECRET" in term.rows("notes")["Ana"]
     page = term.feedback("Ana")
-    assert all(s in page for s in ["Where is &lt;H&gt; used?", "Nearly.", "Keep going.", "of 2 has"])
+    assert all(
+        s in page for s in ["Where is &lt;H&gt; used?", "Nearly.", "Keep going.", "of 2 has"]
+    )
     assert "30 of 40" in term.feedback("Bo")
     for words in ["SECRET", "replaces", "not graded", "has changed since", "answers.html"]:
         assert words not in page + term.feedback("Bo")

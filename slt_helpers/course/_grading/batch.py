@@ -74,7 +74,7 @@ def _check(source: Path, out: Path, options: Options) -> None:
 
 
 class _Batch:
-    """One run of the command. `said` collects what the instructor is told before the notebooks run."""
+    """One run of the command. `said` is what the instructor is told before the notebooks run."""
 
     def __init__(self, record: Record, homework: Homework, options: Options) -> None:
         self.record, self.homework, self.options = record, homework, options
@@ -113,7 +113,9 @@ class _Batch:
 
     def run(self) -> None:
         students = self.roster.students
-        known = [key for key in self.placed if key not in self.waiting and not students[key].removed]
+        known = [
+            key for key in self.placed if key not in self.waiting and not students[key].removed
+        ]
         counts = iter(range(1, (size := len(known) + len(self.waiting)) + 1))
 
         def announce(student: Student, more: str = "") -> None:
@@ -132,19 +134,22 @@ class _Batch:
         jobs = self.options.jobs or running.default_jobs(self.options.memory)
         self.runs.run_all(self.waiting, jobs, finished)
         moved = [g for g in self.record.grades() if self._has_new_points(g.student)]
-        for line in self._log([f"The automatic points have changed for {changes.some(moved)}."] * bool(moved)):
+        for line in self._log(
+            [f"The automatic points have changed for {changes.some(moved)}."] * bool(moved)
+        ):
             print(line)
 
     def _place(self, files: list[File], source: str) -> None:
         roster, settled = self.roster, set(self.options.students)
         known = {student.name for student in self.earlier.values()}
+        strays: list[File] = []
         if name := self.options.student:
             student = roster.called(name) or roster.enrol(Submission(plain(name)))
-            self.placed, strays = {student.key: all_of_one(files)}, []
+            self.placed = {student.key: all_of_one(files)}
         else:
             submissions, strays = by_student(files, source, settled, known)
             if not submissions:
-                raise ValueError(f"{source} holds no submissions, only {strays[0].name if strays else 'empty folders'}")
+                raise ValueError(f"{source} holds no notebook, and nothing else of a student's")
             self.placed = roster.place(submissions, bool(settled))
             for submission in (each for each in submissions if each.nameless):
                 advice = "so it has a row of its own. To name its owner, use --student"
@@ -177,7 +182,9 @@ class _Batch:
             self.runs.score(student, run or Run(NOT_RUN, "it has not been run yet"))
             if run is None:
                 self.waiting[student.key] = reading.code, limits
-            prose = [c.source for cells in reading.answers.values() for c in cells if c.kind != "code"]
+            prose = [
+                c.source for cells in reading.answers.values() for c in cells if c.kind != "code"
+            ]
             self.works.append(copies.Work(student.key, notebook.code, prose))
         elif not student.copy:  # points from the first release, which kept no notebook to run again
             then = {question.id: question.points for question in self.before}

@@ -67,7 +67,10 @@ def describe(before: list[Question], after: list[Question], grades: list[Grade])
             scaled = f" Its marks are rescaled in proportion: {some(marked(q))}."
             worth = f"{q.name} was worth {was.points:g} points, and is now worth {q.points:g}."
             said.append(worth + scaled * bool(marked(q)))
-        for part, same in ("prompt", was.prompt == q.prompt), ("solution or rubric", was.guide == q.guide):
+        for part, same in (
+            ("prompt", was.prompt == q.prompt),
+            ("solution or rubric", was.guide == q.guide),
+        ):
             if not same:
                 stay = f" Its marks stay: {some(marked(q))}."
                 said.append(f"The {part} of {q.name} has changed." + stay * bool(marked(q)))

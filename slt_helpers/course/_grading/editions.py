@@ -60,8 +60,8 @@ class Reading:
 
 
 def likeness(one: str, other: str) -> float:
-    words = (re.findall(r"[^\W\d_]+", text.casefold())[:2000] for text in (one, other))
-    return SequenceMatcher(None, *words, autojunk=False).ratio() if one and other else 0
+    a, b = (re.findall(r"[^\W\d_]+", text.casefold())[:2000] for text in (one, other))
+    return SequenceMatcher(None, a, b, autojunk=False).ratio() if a and b else 0
 
 
 class Editions:
@@ -122,7 +122,9 @@ class Editions:
         fixed = [c for c in fixed if not _CHECK.match(c.source) or (edition and c in theirs)]
         by_text = {c.source.split("\n")[0]: c for c in fixed} | {c.source: c for c in fixed}
         traced = [by_text.get(c.source) or by_text.get(c.source.split("\n")[0]) for c in cells]
-        for prompt in [] if edition else [c for c in theirs if c.kind == "markdown" and not c.blank]:
+        for prompt in (
+            [] if edition else [c for c in theirs if c.kind == "markdown" and not c.blank]
+        ):
             if prompt not in traced:
                 open_ = [i for i, c in enumerate(cells) if c.kind == "markdown" and not traced[i]]
                 scores = [(likeness(prompt.source, cells[i].source), -i) for i in open_]

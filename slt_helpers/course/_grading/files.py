@@ -104,7 +104,7 @@ def _litter(name: str) -> bool:
 
 def _in_folder(source: Path, out: Path) -> list[File]:
     files, skipped = [], out.resolve()
-    for folder, subfolders, names in os.walk(source.resolve()):
+    for folder, subfolders, entries in os.walk(source.resolve()):
         here = Path(folder)
         subfolders[:] = [
             name
@@ -113,9 +113,11 @@ def _in_folder(source: Path, out: Path) -> list[File]:
         ]
         prefix = here.relative_to(source.resolve()).parts
         links = [name for name in subfolders if (here / name).is_symlink()]
-        names = [name for name in names + links if not _litter(name)]
-        files += [_on_disk(here / name, (*prefix, name)) for name in names]
-        if prefix and not (names or subfolders):  # a student with an empty folder still gets a row
+        entries = [name for name in entries + links if not _litter(name)]
+        files += [_on_disk(here / name, (*prefix, name)) for name in entries]
+        if prefix and not (
+            entries or subfolders
+        ):  # a student with an empty folder still gets a row
             files.append(File((*prefix, ""), 0, (), bytes))
     return files
 
@@ -151,5 +153,3 @@ def _in_zip(archive: zipfile.ZipFile, name: str, most_bytes: int, most_files: in
             parts += ("",) * member.is_dir()
             files.append(File(parts, member.file_size, member.date_time, partial(load, member)))
     return [file for file in files if file.parts[-1] or file.parts[:-1] not in folders]
-
-

@@ -28,7 +28,9 @@ def label(out: Path) -> dict[str, Any]:
         raise ValueError(f"{out} was written by a later release: upgrade the course")
     if found.get("format") == FORMAT and not (out / STATE / "class.sqlite").exists():
         raise ValueError(f"{out / STATE} has lost class.sqlite, which holds the marks: put it back")
-    for name in {0: _OURS + _OURS_SINCE_FORMAT_2, 1: _OURS_SINCE_FORMAT_2}.get(found.get("format", 0), ()):
+    for name in {0: _OURS + _OURS_SINCE_FORMAT_2, 1: _OURS_SINCE_FORMAT_2}.get(
+        found.get("format", 0), ()
+    ):
         if (out / name).exists():
             raise ValueError(f"{out / name} would be overwritten: move it first")
     return found

@@ -1,5 +1,8 @@
 """The names that learning management systems give to the files in a download."""
 
+# ruff: noqa: RUF071
+# (commonprefix is meant to compare by characters, or by the parts of paths.)
+
 import re
 from collections import defaultdict
 from contextlib import suppress
@@ -49,7 +52,9 @@ def recognise(part: str) -> Origin | None:
             if lms == "canvas" and _DATE.match(part, match.start("id")):
                 return None
             said = defaultdict(str, match.groupdict(""))
-            order = _time(said["time"]) if said["time"] else int("0" + said["order"].replace("-", ""))
+            order = (
+                _time(said["time"]) if said["time"] else int("0" + said["order"].replace("-", ""))
+            )
             name = said["name"].strip() or said["id"]
             return Origin(lms, said["id"], name, order, bool(said["late"]), part, said["rest"])
     return None

@@ -33,7 +33,11 @@ def migrate(record: Record, homework: Homework, everybody: list[list[str]]) -> N
     for name, lms_id in everybody:
         usual, unique = file_names(name, lms_id)
         marked = out / STATE / "marked"
-        key = usual if _text(marked / f"{usual}.json") and not _text(marked / f"{unique}.json") else unique
+        key = (
+            usual
+            if _text(marked / f"{usual}.json") and not _text(marked / f"{unique}.json")
+            else unique
+        )
         student = Student(key, name, lms_id=lms_id)
         student.reason = "its result was not kept: give its file again"
         page = _text(out / "feedback" / f"{key}.html")
@@ -69,7 +73,9 @@ def _questions(out: Path, homework: Homework) -> list[Question]:
             text = html.unescape(re.sub(r"<[^>]*>", " ", prompts[name][1]))
             nearest = max(today, key=lambda question: likeness(question.prompt, text))
             same = likeness(nearest.prompt, text) > 0.9  # the page has no Markdown, so never 1
-            namesake = nearest if same else replace(namesake, prompt=text, guide="", automatic=False)
+            namesake = (
+                nearest if same else replace(namesake, prompt=text, guide="", automatic=False)
+            )
         questions.append(replace(namesake, id=name, name=name, points=float(points)))
     return questions or today
 

@@ -90,5 +90,7 @@ def _titles() -> re.Pattern[str]:
     """Those of our own chapters and homework, which come back in the names of students' files."""
     paths = course_notebooks().rglob("*_*.ipynb")
     numbered = sorted({tuple(_words(path.stem).split(" ", 1)) for path in paths})
-    titles = [f"({n} )?{title}" if n.isdigit() else title for n, *rest in numbered for title in rest]
+    titles = [
+        f"({n} )?{title}" if n.isdigit() else title for n, *rest in numbered for title in rest
+    ]
     return re.compile(rf"\b({'|'.join(titles) or '(?!)'})\b")

@@ -7,7 +7,6 @@ from typing import Any
 
 import jinja2
 
-from .. import _otter
 from .._files import replacing, write
 from .markup import mathjax_files, our_markdown, students_markdown
 from .record import Record

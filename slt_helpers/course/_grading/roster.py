@@ -132,7 +132,7 @@ def _sender(handed_in: str) -> str:
 def _may_have_been(student: Student, new: Submission) -> bool:
     """A tail such as hw1.ipynb says nothing, unless it was the whole path."""
     whole = any(student.file == file.name for file in new.files)
-    return whole or bool(people([tuple(student.file.split("/"))], "")) and not student.section
+    return whole or (bool(people([tuple(student.file.split("/"))], "")) and not student.section)
 
 
 def _refuse_a_second_person(student: Student, new: Submission) -> None:

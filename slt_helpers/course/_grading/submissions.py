@@ -40,7 +40,8 @@ def by_student(
         submission = found.setdefault(key, Submission("", origin.lms, origin.id))
         submission.name = origin.name  # the newest
         submission.files.append(_named(file, origin))
-    layout = _Layout(settled, known, doubts, names.is_zip(source))
+    downloads = {f.parts[:i] for f, o in origins.items() for i in range(f.parts.index(o.part) + 1)}
+    layout = _Layout(settled, known, doubts, downloads, names.is_zip(source))
     section = (_title(source),) * names.is_section(_title(source))
     layout.sort([file for file in files if file not in origins], 0, section, not origins)
     if doubts:
@@ -102,13 +103,17 @@ def _opened_if_a_class(file: File) -> list[File]:
     return [file]
 
 
+@dataclass
 class _Layout:
     """Sorts the files that no LMS named, from the top folder down."""
 
-    def __init__(self, settled: set[str], known: set[str], doubts: list[str], zipped: bool) -> None:
-        self.settled, self.known, self.doubts, self.zipped = settled, known, doubts, zipped
-        self.students: dict[tuple[str, ...], Submission] = {}
-        self.strays: list[File] = []
+    settled: set[str]
+    known: set[str]
+    doubts: list[str]
+    downloads: set[tuple[str, ...]]  # the folders around an LMS's files
+    zipped: bool
+    students: dict[tuple[str, ...], Submission] = field(default_factory=dict)
+    strays: list[File] = field(default_factory=list)
 
     def sort(self, files: list[File], depth: int, section: tuple[str, ...], whole: bool) -> None:
         """These are in a folder of students. `whole` says that there is no work outside it."""
@@ -141,6 +146,8 @@ class _Layout:
         """Whether this folder is around students, and not one student's own."""
         name, work = _title(files[0].parts[depth]), _work(files, depth)
         named = people(work, name)
+        if files[0].parts[: depth + 1] in self.downloads:
+            return True
         if names.is_collection(name):  # around one nameless file, its name is the best we have
             return [len(p) == 1 and names.is_nameless(names.stem(p[0])) for p in work] != [True]
         if "folders" in self.settled and any(len(path) == 1 for path in work):
@@ -148,7 +155,7 @@ class _Layout:
         if len(_named_subfolders(work, name)) > 1:
             return True
         crowd = sum(not people([path], name) for path in work) > _MOST_COPIES
-        if "files" in self.settled or names.suggests_many(name) and (whole or len(named) > 1):
+        if "files" in self.settled or (names.suggests_many(name) and (whole or len(named) > 1)):
             return bool(named) or crowd
         if whole and len(named) > (0 if self.zipped else 1):
             return True
