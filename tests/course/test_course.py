@@ -1,6 +1,8 @@
-"""The `slt` command, short of a browser."""
+"""The `slt` command, and what the package adds to JupyterLab."""
 
+import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,11 +13,14 @@ from pathlib import Path
 import nbformat
 import psutil
 import pytest
+from jupyterlab_server.settings_utils import _get_overrides
+from playwright.sync_api import expect
 
 from slt_helpers.course import _lab, main
 from slt_helpers.course._saving import drop_widget_views
 
 from ..conftest import ROOT, heed_ctrl_c
+from ..support import jupyterlab
 
 CHAPTERS = sorted(path.name for path in (ROOT / "notebooks").glob("*.ipynb"))
 VIEW = "application/vnd.jupyter.widget-view+json"
@@ -66,6 +71,7 @@ def test_jupyters_token_and_address_are_left_alone_and_the_user_has_the_last_wor
     [
         (["lab", __file__], "is a file"),
         (["lab", "my", "course"], "give one DIR"),
+        (["lab", "--instructor", "copy"], "leave out copy"),
         (["lab", str(ROOT / "notebooks" / "copy")], "inside"),
         (["refresh", __file__], "not a notebook"),
         (["refresh", "absent.ipynb"], "absent.ipynb"),
@@ -74,6 +80,48 @@ def test_jupyters_token_and_address_are_left_alone_and_the_user_has_the_last_wor
 def test_mistakes_are_named(arguments, message):
     with pytest.raises(SystemExit, match=message):
         main(arguments)
+
+
+def test_the_instructor_opens_the_sources_and_a_student_is_told_there_are_none(
+    tmp_path, monkeypatch
+):
+    launched = []
+    monkeypatch.setattr(_lab.LabApp, "launch_instance", launched.extend)
+    monkeypatch.chdir(ROOT)
+    main(["lab", "--instructor", "--port", "8890"])
+    assert launched[0] == f"--ServerApp.root_dir={ROOT / 'instructor/homework'}"
+    assert launched[1:] == ["--LabApp.default_url=/lab/tree/", "--allow-root", "--port", "8890"]
+
+    (tmp_path / "slt_helpers").mkdir()
+    _lab.prepare_folder(tmp_path / "notebooks")
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(SystemExit, match="no instructor/homework"):
+        main(["lab", "--instructor"])
+
+
+def test_an_administrators_settings_survive_ours(tmp_path):
+    theirs = {"shortcuts": [{"command": "runmenu:run-all", "keys": ["F5"], "selector": "body"}]}
+    plugin, folder = "@jupyterlab/shortcuts-extension:shortcuts", tmp_path / "overrides.d"
+    folder.mkdir()
+    (folder / "00-hub.json").write_text(json.dumps({plugin: theirs}))
+    shutil.copy(ROOT / "slt_helpers/course/jupyterlab_overrides.json", folder / "slt_helpers.json")
+    overrides, error = _get_overrides(str(tmp_path))
+    assert not error and overrides.pop(plugin) == theirs and overrides
+
+
+def test_space_and_the_arrows_turn_the_slides(chromium, tmp_path):
+    with jupyterlab.slt_lab(tmp_path) as address:
+        chromium.goto(address)
+        jupyterlab.wait_for_kernel(chromium)
+        jupyterlab.command(chromium, "deck:start")
+        showing = "jupyterapp.shell.currentWidget.content.activeCellIndex"
+        seen = [chromium.evaluate(showing)]
+        for key in "Space", "ArrowRight", "ArrowLeft":
+            expect(chromium.locator(".jp-mod-active.jp-deck-mod-visible")).to_be_visible()
+            chromium.keyboard.press(key)
+            chromium.wait_for_function(f"{showing} !== {seen[-1]}")
+            seen.append(chromium.evaluate(showing))
+    assert seen[0] < seen[1] == seen[3] < seen[2]
 
 
 def test_a_wheel_brings_its_notebooks_and_data(tmp_path):

@@ -1,16 +1,18 @@
 """The seven assignments, and `slt assign`. nbval runs their sources as well."""
 
+import ast
 import json
 import re
 import shutil
 import subprocess
-import sys
+import textwrap
+import zipfile
 
 import nbformat
 import pytest
 from otter.test_files import ExceptionTestFile
 
-from slt_helpers.course import _assign, main
+from slt_helpers.course import _homework, _otter, main
 
 from ..conftest import ROOT, homework
 from ..support.submissions import submission
@@ -62,7 +64,7 @@ def test_points_hints_and_rubrics(name):
         rubric = question.guide.split("**Rubric.**")[1]
         assert sum(map(int, re.findall(r"^- (\d):", rubric, re.MULTILINE))) == question.points
     for question in made.automatic:
-        cases = ExceptionTestFile.from_string(question.tests).test_cases
+        cases = _otter.test_cases(question.tests)
         assert {case.hidden for case in cases} == {False, True}
         assert all(case.hidden or len(case.failure_message) > 40 for case in cases)
 
@@ -104,6 +106,12 @@ def test_assign_follows_the_source_but_never_overwrites_work(edition):
         ("name: hw1", "name: hw9", "name: hw1"),
         ("manual: true", "manual: false", "question q2"),
         ("last_chapter", "chapter", "last_chapter"),
+        ("name: q2", "name: Q1", "named q1 and Q1"),
+        ("name: q4", "name: q1", "named q1 and q1"),
+        ("name: q2", "name: Score", "have a column score"),
+        ("name: q2", "name: start", "outside any question"),
+        ("name: q2", "title: q2", "needs a line such as `name: q1`"),
+        ("failure_message: >-", "failure_message: 'a' b", "otter cannot use"),
     ],
 )
 def test_a_slip_in_a_source_is_named(edition, old, new, message):
@@ -135,12 +143,96 @@ def test_without_the_instructors_folder_each_command_says_so(command, tmp_path, 
         main(command.split())
 
 
-def test_gradescopes_zip_grades_a_renamed_file_with_its_own_copy_of_the_package(tmp_path):
-    _assign.write_autograder(homework("hw1"), tmp_path / "hw1.zip")
-    own = "import slt_helpers\nif 'submission' not in slt_helpers.__file__: del fit_through"
-    nbformat.write(submission("hw1", q3b=own, q4="..."), tmp_path / "mine.ipynb")
-    command = [sys.executable, "-m", "otter", "run", "-a", "hw1.zip", "mine.ipynb"]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    public, *tests = json.loads((tmp_path / "results.json").read_bytes())["tests"]
-    assert {t["name"]: t["score"] for t in tests} == {"q1": 4, "q3a": 5, "q4": 0, "q6b": 4}
-    assert public["visibility"] == "visible" and {t["visibility"] for t in tests} == {"hidden"}
+HINTS = [
+    'Say "no", or \'no\'. """',
+    r"Is \underline{x} \N \x \n a \beta? \ ",
+    "Is x<y, a < b & c &lt; <b>d</b><script>?",
+    "One line,\nand another: # β ≤ 😀 {{ this }}",
+]
+
+
+def test_any_hint_comes_out_as_typed(edition, chromium):
+    source = next(edition.glob("instructor/homework/*"))
+    notebook = nbformat.read(source, 4)
+    hinted = [cell for cell in notebook.cells if "failure_message" in cell.source]
+    for cell, hint in zip(hinted, HINTS, strict=True):
+        config = "points: 1\nfailure_message: |\n" + textwrap.indent(hint, "  ")
+        rest = cell.source.split("# END TEST CONFIG")[1]
+        cell.source = f'r""" # BEGIN TEST CONFIG\n{config}\n""" # END TEST CONFIG{rest}'
+    nbformat.write(notebook, source)
+    made = _homework.build(source)
+    for question, hint in zip(made.automatic, HINTS, strict=True):
+        assert _otter.test_cases(question.tests)[0].failure_message == hint.strip()
+        in_the_notebook = ExceptionTestFile.from_string(
+            made.handout.metadata.otter.tests[question.name]
+        )
+        in_the_notebook.run({})
+        chromium.set_content(in_the_notebook._repr_html_())
+        assert f"message: {hint.strip()}\n" in chromium.inner_text("body")
+
+
+def test_only_the_adapter_imports_otter():
+    files = [*ROOT.glob("slt_helpers/**/*.py"), *ROOT.glob("benchmarks/*.py")]
+    importing = set()
+    for path in files:
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+            names += [node.module or ""] if isinstance(node, ast.ImportFrom) else []
+            importing |= {path.name for name in names if name.split(".")[0] == "otter"}
+    assert importing == {"_otter.py"}
+
+
+@each
+def test_cells_keep_the_ids_that_students_hold(name):
+    with zipfile.ZipFile(ROOT / "tests/released/stored.zip") as stored:
+        then = nbformat.reads(stored.read(f"homework/{name}.ipynb").decode(), 4)
+    assert [cell.id for cell in homework(name).handout.cells] == [cell.id for cell in then.cells]
+
+
+def test_an_update_merges_into_a_students_work_with_no_cell_lost_or_doubled(edition):
+    def git(*arguments):
+        who = ["-c", "user.name=A", "-c", "user.email=a@example.org", "-c", "commit.gpgsign=false"]
+        subprocess.run(["git", *who, *arguments], cwd=edition, check=True, capture_output=True)
+
+    def find(opening):
+        return next(i for i, cell in enumerate(cells) if cell.source.startswith(opening))
+
+    source = next(edition.glob("instructor/homework/*"))
+    copy = edition / "notebooks/homework" / source.name
+    main(["assign"])
+    git("init", "-b", "course")
+    git("add", "notebooks")
+    git("commit", "-m", "Release")
+    git("switch", "-c", "student")
+    work = submission("hw1")
+    for count, cell in enumerate(cell for cell in work.cells if cell.cell_type == "code"):
+        cell.execution_count = count + 1
+        cell.outputs = [nbformat.v4.new_output("stream", text=f"printed {count}")]
+    nbformat.write(work, copy)
+    git("commit", "-am", "Work")
+
+    git("switch", "course")
+    cells = (notebook := nbformat.read(source, 4)).cells
+    for opening in "import numpy", "## 2.", "**3(b).", "## 4.":
+        after = find(opening) + 1
+        cells.insert(
+            after, nbformat.v4.new_markdown_cell(f"A hint, after {opening}", id=f"new{after}")
+        )
+    cells[find("## 3.")].source = "## 3. A new title"
+    cells[find("## 5.")].source += "\n\nBe brief."
+    del cells[find("## 6.")]
+    nbformat.write(notebook, source)
+    main(["assign"])
+    update = {cell.id: cell.source for cell in nbformat.read(copy, 4).cells}
+    git("commit", "-am", "Update")
+    git("switch", "student")
+    git("merge", "-Xours", "course")  # what nbgitpuller runs
+
+    held = {cell.id for cell in work.cells}
+    assert held - set(update) == {"text19-0"}
+    assert [new.split("-")[0] for new in update if new not in held] == ["text", "q2", "q3b", "q4"]
+    answers = {cell.id: cell.source for cell in work.cells if cell.metadata.get("tags")}
+    merged = [
+        (cell["id"], "".join(cell["source"])) for cell in json.loads(copy.read_bytes())["cells"]
+    ]
+    assert merged == list((update | answers).items())

@@ -10,7 +10,7 @@ import zipfile
 import nbformat
 import pytest
 
-from slt_helpers.course import main
+from slt_helpers.course import _files, _release, main
 
 from ..conftest import ROOT, homework
 from ..support.solutions import leaks, secrets
@@ -92,6 +92,26 @@ def test_a_release_grows_and_shrinks_with_the_term_and_loses_nothing(course, tmp
     with pytest.raises(SystemExit, match=r"your own README\.md"):
         main(["release", str(edition)])
     assert contents(edition) == before and before[edition / "syllabus.txt"] == b"mine"
+
+
+def test_an_interrupted_first_release_is_finished_by_any_later_one(course, tmp_path, monkeypatch):
+    def write(path, content):
+        if path.name == "start.py":
+            (path.parent / f"{_files.DRAFTS}0").mkdir()  # as after a power cut
+            (path.parent / f"{_files.DRAFTS}0/start.py").write_bytes(content[:9])
+            raise KeyboardInterrupt
+        _files.write(path, content)
+
+    for source in course.glob("instructor/homework/hw[2-7]*"):
+        source.unlink()
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match="interrupted"):
+        patch.setattr(_release, "write", write)
+        main(["release", str(tmp_path / "cut")])
+    editions = []
+    for folder in tmp_path / "cut", tmp_path / "whole":
+        main(["release", str(folder), "--through", "2"])
+        editions.append({p.relative_to(folder): held for p, held in contents(folder).items()})
+    assert editions[0] == editions[1]
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from ipykernel.kernelapp import launch_new_instance
 from jupyter_client.provisioning import local_provisioner
 
@@ -63,7 +62,6 @@ def _resume(launch: Connection, private: list[Connection]) -> None:
         sys.path[0] = str(Path.cwd())
     multiprocessing.set_start_method(None, force=True)
     np.random.seed()  # noqa: NPY002 (Python's own generator is seeded anew by every fork)
-    pd.set_option("display.max_columns", 20)  # pandas was loaded before it could see a notebook
     _serve(parent_handle=os.getppid())
     os._exit(0)
 

@@ -17,4 +17,6 @@ os.environ["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"  # or the debugger prints a w
 _LIBRARIES = ["ipykernel.debugger", "scipy.stats", "sklearn.base", "sklearn.utils.multiclass"]
 for _name in f"{__package__}.running", f"{__package__}.kernel", *_LIBRARIES:
     importlib.import_module(_name)
+_nbformat = importlib.import_module("nbformat")
+_nbformat.validate(_nbformat.v4.new_notebook())  # this compiles its schema, which is slow
 gc.freeze()  # a collection in a fork would copy every page that it looked at

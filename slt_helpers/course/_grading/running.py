@@ -7,6 +7,7 @@ This contains accidents. It is no sandbox: the kernel has the rights of whoever 
 """
 
 import ctypes
+import itertools
 import json
 import multiprocessing
 import os
@@ -37,6 +38,7 @@ _Family = dict[int, psutil.Process]
 _START = "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
 _PRELOAD = f"{__package__}.preload"
 _POLL = 0.1  # seconds
+_POLLS_A_SEARCH = 4 if sys.platform == "linux" else 1  # it is slow, and there no orphan gets away
 _SET_CHILD_SUBREAPER = 36  # Linux: orphans become our children, however they detached themselves
 
 
@@ -104,9 +106,11 @@ def _supervise(scratch: Path, limits: Limits, grader: Connection) -> None:
     me, outcome = psutil.Process(), None
     own_memory, deadline = me.memory_info().rss, time.monotonic() + limits.seconds
     try:
+        polls = itertools.cycle(range(_POLLS_A_SEARCH))
         while outcome is None and not grader.poll():  # it is ready only once it is closed
             wait([result], _POLL)
-            family |= (alive := _descendants(me))
+            if next(polls) == 0:
+                family |= (alive := _descendants(me))
             used = sum(map(_memory, [me, *alive.values()])) - own_memory  # outputs pile up here
             if result.done():
                 outcome = result.result()

@@ -1,0 +1,56 @@
+"""The zip for Gradescope, run by `otter run`, which does there what Gradescope's script does."""
+
+import json
+import subprocess
+import sys
+import zipfile
+from importlib.metadata import version
+
+import nbformat
+import pytest
+import yaml
+
+from slt_helpers.course._gradescope import write_autograder
+
+from ..conftest import homework
+from ..support.submissions import submission
+
+
+@pytest.fixture(scope="module")
+def autograder(tmp_path_factory):
+    write_autograder(homework("hw1"), path := tmp_path_factory.mktemp("gradescope") / "hw1.zip")
+    return path
+
+
+def results(autograder, notebook, folder):
+    nbformat.write(notebook, folder / "my own name (1).ipynb")
+    command = [sys.executable, "-m", "otter", "run", "-a", autograder, "my own name (1).ipynb"]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return json.loads((folder / "results.json").read_bytes())["tests"]
+
+
+def test_a_renamed_notebook_without_metadata_is_scored_at_its_checks(autograder, tmp_path):
+    own = "import slt_helpers\nif 'submission' not in slt_helpers.__file__: del grader"
+    notebook = submission("hw1", q3b=f"{own}\nfit_through = None", q4="...")
+    notebook.cells.append(nbformat.v4.new_code_cell("best_forecast = None"))
+    notebook.metadata = {}
+    public, *tests = results(autograder, notebook, tmp_path)
+    scores = {test["name"]: test["score"] for test in tests}
+    assert scores == {"q1": 4, "q3a": 5, "q4": 0, "q6b": 4, "file": 0}
+    assert sum(test["max_score"] for test in tests) == 18
+    assert {test["visibility"] for test in tests} == {"after_published"}
+    assert public["visibility"] == "visible" and "another homework" not in public["output"]
+
+
+def test_a_student_who_uploads_another_homework_is_told_at_once(autograder, tmp_path):
+    public, *_ = results(autograder, submission("hw2", "blank"), tmp_path)
+    assert "another homework. Did you mean to upload hw1_two_learners.ipynb?" in public["output"]
+
+
+def test_the_zip_asks_for_the_versions_that_grade_here(autograder):
+    with zipfile.ZipFile(autograder) as archive:
+        *conda, pip = yaml.safe_load(archive.read("environment.yml"))["dependencies"]
+    pins = dict(requirement.split("==") for requirement in pip["pip"])
+    assert pins == {name: version(name.split("[")[0]) for name in pins}
+    assert {"numpy", "scipy", "scikit-learn", "pandas", "ipykernel"} < set(pins)
+    assert "python={}.{}".format(*sys.version_info) in conda
