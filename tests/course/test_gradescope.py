@@ -1,6 +1,7 @@
 """The zip for Gradescope, run by `otter run`, which does there what Gradescope's script does."""
 
 import json
+import os
 import subprocess
 import sys
 import zipfile
@@ -25,7 +26,8 @@ def autograder(tmp_path_factory):
 def results(autograder, notebook, folder):
     nbformat.write(notebook, folder / "my own name (1).ipynb")
     command = [sys.executable, "-m", "otter", "run", "-a", autograder, "my own name (1).ipynb"]
-    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    bare = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    subprocess.run(command, cwd=folder, env=bare, check=True, capture_output=True)
     return json.loads((folder / "results.json").read_bytes())["tests"]
 
 

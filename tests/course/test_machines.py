@@ -75,24 +75,18 @@ def test_no_process_or_scratch_folder_outlives_the_terminal(tmp_path, ending):
         "from slt_helpers.course import main; main()"
     )
     terminal, device = os.openpty()
+    arguments = ["grade", "hw1", tmp_path / "class", "--out", tmp_path / "out"]
     with psutil.Popen(
-        [
-            sys.executable,
-            "-c",
-            login,
-            "grade",
-            "hw1",
-            tmp_path / "class",
-            "--out",
-            tmp_path / "out",
-        ],
+        [sys.executable, "-c", login, *arguments],
         cwd=ROOT,
         stdin=device,
+        stdout=device,
+        stderr=device,
         env=os.environ | {"TMPDIR": str(temporary)},
     ) as grader:
         os.close(device)
         while not started.exists():
-            assert grader.poll() is None
+            assert grader.poll() is None, os.read(terminal, 9999)
             time.sleep(0.1)
         family = grader.children(recursive=True)
         assert list(temporary.glob("slt-*/work"))
