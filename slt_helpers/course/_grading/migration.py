@@ -54,6 +54,8 @@ def migrate(record: Record, homework: Homework, everybody: list[list[str]]) -> N
     record.set_fact("homework", homework.name)
     record.set_fact("questions", list(map(asdict, questions)))
     record.set_fact("cells", cells)
+    columns = {q.name.lower(): q.id for q in questions if not q.automatic}
+    record.set_fact("sheets", {path.name: {"columns": columns} for path in out.glob("marks*.csv")})
 
 
 def _questions(out: Path, homework: Homework) -> list[Question]:
