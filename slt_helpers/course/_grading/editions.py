@@ -97,7 +97,7 @@ class Editions:
             return check[0] if name == check[1] else f"grader.check({name!r})" if name else "None"
 
         code = [_CHECK.sub(renamed, source) for source in notebook.code]
-        return Reading(self._answers(traced), [id for id in names if id not in present], code)
+        return Reading(self._answers(traced, edition is not None), [id for id in names if id not in present], code)
 
     def _edition(self, notebook: Notebook) -> Edition | None:
         """None for one that was handed out, and changed, before the class was first graded."""
@@ -134,9 +134,14 @@ class Editions:
         pairs = [(by_id.get(c.id), found) for c, found in zip(cells, traced, strict=True) if found]
         if edition or all(ours and ours.owner == it.owner for ours, it in pairs if it.owner):
             return [found or by_id.get(c.id) for c, found in zip(cells, traced, strict=True)]
-        return traced
+        blanks = {(cell.owner, cell.kind): cell for cell in theirs if cell.blank}
+        owners = {_name(c): it.owner for c, it in zip(cells, traced, strict=True) if it}
+        return [
+            found or blanks.get((owners.get(_name(cell), ""), cell.kind))
+            for cell, found in zip(cells, traced, strict=True)
+        ]
 
-    def _answers(self, traced: list[tuple[Cell, Given | None]]) -> dict[str, list[Cell]]:
+    def _answers(self, traced: list[tuple[Cell, Given | None]], known: bool) -> dict[str, list[Cell]]:
         """For each written question, what the student put in its cells or added beside them."""
         placeholders = {cell.source for cell in self.given if cell.blank}
         answers: dict[str, list[Cell]] = {q.id: [] for q in self.questions if not q.automatic}
@@ -148,6 +153,8 @@ class Editions:
                 ours = [original.source] if original.blank else [c.source for c in editions]
                 given = {line for source in ours for line in source.split("\n")} - {""}
                 added = [line for line in cell.source.split("\n") if line not in given]
+                if not (known or original.blank):
+                    added = [line for line in added if not _is_reworded(line, given)]
                 kind = cell.kind if original.blank or cell.kind == "code" else "question"
                 cell = replace(cell, kind=kind, source="\n".join(added))
             cell = replace(cell, source=cell.source.strip())
@@ -158,6 +165,16 @@ class Editions:
                     answers[place].append(cell)
                 seen.add(content)
         return answers
+
+
+def _name(cell: Cell) -> str:
+    """Of its question, as it was in the student's edition."""
+    return cell.id.rsplit("-", 1)[0]
+
+
+def _is_reworded(line: str, ours: set[str]) -> bool:
+    """Whether this is a line of ours in an older wording, and not one that the student added to."""
+    return any(likeness(line, each) >= ALIKE and not line.startswith(each) for each in ours)
 
 
 def _checked_questions(traced: list[tuple[Cell, Given | None]]) -> dict[str, str]:
