@@ -1,0 +1,93 @@
+"""The zip of feedback, as models of Canvas and Moodle hand it back."""
+
+import io
+import zipfile
+
+import nbformat
+import pytest
+
+from slt_helpers.course._grading.record import opened
+from slt_helpers.course._grading.results import TOTAL
+from slt_helpers.course._grading.returns import write_feedback_zip
+
+from ..conftest import homework
+from ..support.classes import enrol
+from ..support.lms import Blackboard, Canvas, Moodle, people
+
+PAGE = "<!doctype html><title>hw1</title><style>p {{}}</style><p>Für {}: k &lt; n</p>"
+
+
+def page(key):
+    return PAGE.format(key).encode()
+
+
+def zipped(out, students, final):
+    (out / "feedback").mkdir(exist_ok=True)
+    with opened(out) as record:
+        enrol(record, homework("hw1"), students)
+        for i in range(len(students)):
+            (out / f"feedback/s{i}.html").write_bytes(page(f"s{i}"))
+            version = record.grade(f"s{i}").mark(TOTAL).version
+            points = 30 if i < final else None
+            record.put(f"s{i}", TOTAL, points, reason="why", version=version, digest="first")
+        return write_feedback_zip(record)
+
+
+def test_canvas_hands_back_a_file_that_opens_under_the_name_it_gives(tmp_path):
+    lms = Canvas(people())
+    names = [
+        "diazana_LATE_311_71_hw_1_2_linkage.ipynb",
+        "12_312_72_hw1.ZIP",
+        "young_cy_313_73_hw1.ipynb.json",
+        "wudi_314_74_hw1.ipynb",
+    ]
+    students = [lms.student(p) | {"handed_in": n} for p, n in zip(lms.people, names, strict=True)]
+    said = zipped(tmp_path, [*students, {"name": "Ed"}], final=3)
+    uploads = {(311, 71): "a.ipynb", (312, 72): "b.zip", (313, 73): "c.json", (314, 74): "d.ipynb"}
+    returned = lms.upload_zip(tmp_path / "feedback.zip", uploads)
+    assert set(returned) == {"adiaz", "boneil", "cyoung"}
+    for login, key in ("adiaz", "s0"), ("cyoung", "s2"):
+        nbformat.validate(notebook := nbformat.reads(returned[login][1].decode(), 4))
+        shown = notebook.cells[0].outputs[0].data["text/html"]
+        assert f"<p>Für {key}: k &lt; n</p>" in shown and "style" not in shown
+    with zipfile.ZipFile(io.BytesIO(returned["boneil"][1])) as archive:
+        assert archive.read("feedback.html") == page("s1")
+    assert "3 of the 5" in said[0] and "wudi" in said[1] and ": Ed." in said[2]
+
+
+def test_an_anonymous_name_keeps_its_ids(tmp_path):
+    anonymous = {"lms": "canvas", "name": "", "lms_id": "anon_X1y2Z"}
+    zipped(tmp_path, [anonymous | {"handed_in": "LATE_anon_X1y2Z_75_hw1.ipynb"}], final=1)
+    with zipfile.ZipFile(tmp_path / "feedback.zip") as archive:
+        assert archive.namelist() == ["LATE_anon_X1y2Z_75_feedback.ipynb"]
+
+
+@pytest.mark.parametrize("ending", ["", "_", "_hw_1.ipynb"])
+def test_moodle_hands_back_each_page_with_folders_or_without(tmp_path, ending):
+    lms = Moodle(people())
+    students = [lms.student(p) for p in lms.people]
+    zipped(tmp_path, [s | {"handed_in": s["handed_in"] + ending} for s in students], final=2)
+    expected = {"adiaz": ("feedback.html", page("s0")), "boneil": ("feedback.html", page("s1"))}
+    assert lms.upload_zip(tmp_path / "feedback.zip") == expected
+
+
+def test_moodle_hands_a_groups_page_to_its_members(tmp_path):
+    lms = Moodle(people())
+    lms.people[0].group = lms.people[2].group = "Team"
+    folders = {"Team": "Team_312", "Default group": "Default group"}
+    groups = [
+        {"lms": "moodle", "name": name, "handed_in": f"{start}_assignsubmission_file"}
+        for name, start in folders.items()
+    ]
+    said = zipped(tmp_path, groups, final=2)
+    returned = lms.upload_zip(tmp_path / "feedback.zip", {"Team": 312})
+    assert returned == dict.fromkeys(["adiaz", "cyoung"], ("feedback.html", page("s0")))
+    assert "Default group" in said[-1]
+
+
+@pytest.mark.parametrize(("system", "final", "sentences"), [(Canvas, 0, 1), (Blackboard, 4, 0)])
+def test_no_zip_outlives_the_scores_in_it(tmp_path, system, final, sentences):
+    zipped(tmp_path, [Canvas([]).student(p) for p in people()], final=4)
+    assert (tmp_path / "feedback.zip").exists()
+    assert len(zipped(tmp_path, [system([]).student(p) for p in people()], final)) == sentences
+    assert not (tmp_path / "feedback.zip").exists()
