@@ -171,6 +171,30 @@ def test_moodles_comments_are_text_and_hold_nothing_meant_for_the_marker(record,
     assert seen == ["", "Typed in Moodle.\nComments on hw1:\nq2: I see.", "Typed in Moodle.", ""]
 
 
+def test_moodles_numeric_usernames_and_id_numbers_are_not_a_grade_and_its_maximum(record):
+    lms = Moodle(people())
+    graded(record, map(lms.student, lms.people), [30])
+    more = [["Username", "ID number"], *([p.id + 7000, p.id + 8000] for p in lms.people)]
+    rows = zip(rows_of(lms.export()), more, strict=True)
+    give(record, sheet([*row[:2], *extra, *row[2:]] for row, extra in rows), "Grade")
+    upload(record, lms, fresh=False)
+    assert lms.grades == {"adiaz": 30}
+
+
+@pytest.mark.parametrize("system", [Canvas, Moodle])
+@pytest.mark.parametrize(("encoding", "delimiter"), [("utf-16", "\t"), ("utf-8", ";")])
+def test_an_export_saved_again_goes_back_in_a_form_that_the_lms_reads(
+    record, system, encoding, delimiter
+):
+    lms = system(people())
+    graded(record, map(lms.student, lms.people), [30.5])
+    give(record, sheet(rows_of(lms.export()), encoding, delimiter=delimiter), lms.column)
+    assert not any("Tab" in sentence for sentence in upload(record, lms, fresh=False))
+    assert lms.grades == {"adiaz": 30.5}
+    with pytest.raises(ValueError, match="the upload that slt grade wrote"):
+        remember(record, record.out / "upload.csv", lms.column)
+
+
 def in_groups(*groups):
     everybody = people()
     for person, group in zip(everybody, groups, strict=True):

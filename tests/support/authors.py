@@ -1,10 +1,10 @@
 """Made-up students who solve homework 1 alone, and others who copy them.
 
-# ruff: noqa: E501
-
 An author takes each step in one of a few usual ways, the first being the likeliest. Prose follows
 the word pairs of the model answers and the prompts, so it shares many phrases with everybody's.
 """
+
+# ruff: noqa: E501
 
 import ast
 import re

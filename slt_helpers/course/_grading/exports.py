@@ -127,7 +127,7 @@ def _moodle(table: Table) -> Export | None:
     ]
     if not grades:
         raise ValueError("this worksheet has no maximum grade. In Moodle, set the grade to points.")
-    grade = grades[0]
+    grade = grades[-1]  # a username and an ID number may look like a grade and its maximum
     rows = _rows(table, [id[2] for id in ids if id])
     for row in rows:
         row.name = row.cells[1 if grade > 2 else 0].strip()  # blind marking has no names

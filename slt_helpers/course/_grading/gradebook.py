@@ -74,7 +74,7 @@ def write_upload(record: Record) -> list[str]:
         lists["withdrawn"] = [row.label for row in withdrawn]
         dropped = {id(row.cells) for row in withdrawn}
         export.table.rows = [cells for cells in export.table.rows if id(cells) not in dropped]
-        write(record.out / UPLOAD, export.table.text().encode(fact["encoding"]))
+        write(record.out / UPLOAD, _encoded(export, fact["encoding"]))
 
     most = sum(question.points for question in record.questions)
     said = [
@@ -100,6 +100,15 @@ def label(student: Student) -> str:
     """A name that tells namesakes apart."""
     other = student.lms_id if student.lms_id not in ("", student.name) else student.section
     return f"{student.name} ({other})" if other else student.name
+
+
+def _encoded(export: Export, encoding: str) -> bytes:
+    """A spreadsheet may have saved the export again, in a form that its LMS does not read."""
+    if delimiters := {"canvas": ",;", "moodle": ","}.get(export.lms):
+        encoding = "utf-8"
+        if export.table.delimiter not in delimiters:
+            export.table.delimiter = ","
+    return export.table.text().encode(encoding)
 
 
 def _fill(export: Export, column: int, record: Record, lists: dict[str, list[str]]) -> set[int]:

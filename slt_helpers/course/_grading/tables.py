@@ -72,7 +72,10 @@ class Table:
         lines = []
         for row in [self.header, *self.rows]:
             line = io.StringIO()  # with its own line end, the writer quotes both CR and LF
-            quoting = csv.QUOTE_ALL if self.quote_all else csv.QUOTE_MINIMAL
-            csv.writer(line, delimiter=self.delimiter, quoting=quoting).writerow(row)
+            csv.writer(
+                line,
+                delimiter=self.delimiter,
+                quoting=csv.QUOTE_ALL if self.quote_all else csv.QUOTE_MINIMAL,
+            ).writerow(row)
             lines.append(line.getvalue().removesuffix("\r\n") + self.line_end)
         return self.bom + "".join(lines)
