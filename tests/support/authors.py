@@ -2,17 +2,20 @@
 
 An author takes each step in one of a few usual ways, the first being the likeliest. Prose follows
 the word pairs of the model answers and the prompts, so it shares many phrases with everybody's.
+
+`python -m tests.support.authors` counts the copies missed and the false leads in such classes.
 """
 
 # ruff: noqa: E501
 
 import ast
+import random
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache
 from itertools import pairwise
 
-from slt_helpers.course._grading.copies import Work
+from slt_helpers.course._grading.copies import Work, find_copies
 
 from ..conftest import homework
 
@@ -144,3 +147,41 @@ def copied_prose(answers, draw, changed=0.05):
         )
         for answer in answers
     ]
+
+
+# What is copied, and by how many. A class has one of these for each ten students, or the first.
+RINGS = [("all", 1), ("code", 1), ("prose", 1), ("one answer", 1), ("code", 2), ("all", 9)]
+
+
+def with_copies(size, draw, usual):
+    """This many authors, a share of them usual, with those who copy them. And who is in a ring."""
+    works = [author(f"a{i}", draw, draw.random() < usual) for i in range(size)]
+    rings = {}
+    for source, (what, count) in zip(works[: max(size // 10, 1)], RINGS, strict=False):
+        keys = [f"{source.key}-{i}" for i in range(count)]
+        rings[frozenset([source.key, *keys])] = what
+        longest = max(source.prose, key=lambda answer: len(answer.split()))
+        for key in keys:
+            own = author(key, draw)
+            code = copied_code(source.code, draw) if what in ("all", "code") else own.code
+            taken = {"code": [], "one answer": [longest]}.get(what, source.prose)
+            works.append(Work(key, code, copied_prose(taken, draw) + own.prose[len(taken) :]))
+    draw.shuffle(works)
+    return works, rings
+
+
+def _count_errors():
+    for size, classes in (8, 20), (30, 20), (300, 10):
+        planted, missed, false = Counter(), Counter(), 0
+        for seed in range(classes):
+            works, rings = with_copies(size, random.Random(seed), usual=seed % 2 / 2)
+            leads = [set(lead.keys) for lead in find_copies(works, handout())]
+            planted.update(rings.values())
+            missed.update(w for ring, w in rings.items() if not any(ring <= x for x in leads))
+            false += sum(not any(lead <= ring for ring in rings) for lead in leads)
+        misses = ", ".join(f"{what} {missed[what]} of {count}" for what, count in planted.items())
+        print(f"{classes} classes of {size}. False leads: {false}. Rings missed: {misses}.")
+
+
+if __name__ == "__main__":
+    _count_errors()
