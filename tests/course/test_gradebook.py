@@ -316,6 +316,8 @@ CANVAS = Canvas(people()).export()
         (CANVAS, "ID", "read-only"),
         (Moodle(people()).export(), "Maximum Grade", r"read-only.*: 'Grade'\.$"),
         (Moodle(people(), most="bad\ngood").export(), "Grade", "set the grade to points"),
+        (Moodle(people()).export() + b"Total" + b"," * 10, "Grade", "rows or columns have been"),
+        (sheet(row[::-1] for row in rows_of(CANVAS)), "hw1 (71)", "rows or columns have been"),
         (Blackboard(people()).export(), "Total", "a total"),
         (Blackboard(people()).export().replace(b"40 Score", b"40 Letter"), "hw1", "not in points"),
         (Brightspace(people()).export(), "Homework Subtotal Numerator", "a total"),

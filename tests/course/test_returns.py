@@ -14,7 +14,7 @@ from ..conftest import homework
 from ..support.classes import enrol
 from ..support.lms import Blackboard, Canvas, Moodle, people
 
-PAGE = "<!doctype html><title>hw1</title><style>p {{}}</style><p>Für {}: k &lt; n</p>"
+PAGE = '<!doctype html><title>hw1</title><style>p {{}}</style><p class="typed">Für {}: k &lt; n'
 
 
 def page(key):
@@ -49,7 +49,7 @@ def test_canvas_hands_back_a_file_that_opens_under_the_name_it_gives(tmp_path):
     for login, key in ("adiaz", "s0"), ("cyoung", "s2"):
         nbformat.validate(notebook := nbformat.reads(returned[login][1].decode(), 4))
         shown = notebook.cells[0].outputs[0].data["text/html"]
-        assert f"<p>Für {key}: k &lt; n</p>" in shown and "style" not in shown
+        assert f'pre-wrap">Für {key}: k &lt; n' in shown and "<style" not in shown
     with zipfile.ZipFile(io.BytesIO(returned["boneil"][1])) as archive:
         assert archive.read("feedback.html") == page("s1")
     assert "3 of the 5" in said[0] and "wudi" in said[1] and ": Ed." in said[2]

@@ -126,7 +126,10 @@ def _moodle(table: Table) -> Export | None:
         if all_are(f"({_NUMBER})?", i) and all_are(_NUMBER, i + 1) and all_are(r"\D+", i + 2)
     ]
     if not grades:
-        raise ValueError("this worksheet has no maximum grade. In Moodle, set the grade to points.")
+        raise ValueError(
+            "this worksheet's grades and their maximum are not all numbers. In Moodle, set the "
+            "grade to points, and give the worksheet as it was downloaded."
+        )
     grade = grades[-1]  # a username and an ID number may look like a grade and its maximum
     rows = _rows(table, [id[2] for id in ids if id])
     for row in rows:
@@ -158,6 +161,8 @@ def _blackboard(table: Table) -> Export | None:
 
 def _by_titles(table: Table) -> Export:
     """Brightspace's export, or any table that has students under titles that we know."""
+    if table.find("last modified (grade)") or len(table.find("id", "sis login id")) > 1:
+        raise ValueError("its rows or columns have been changed. Give it as it was downloaded.")
     about = table.find(*_LOGINS, *_STUDENT_NUMBERS, *_FULL, *_FIRST, *_LAST)
     if not about:
         titles = ", ".join(map(repr, table.header[:8]))[:300]

@@ -79,6 +79,7 @@ def _dressed(page: bytes, name: str) -> bytes:
     if name.endswith((".ipynb", ".json")):
         # The page's own style would restyle all of Jupyter.
         body = re.sub(r"(?is)<(head|title|style|script)\b.*?</\1>", "", page.decode("utf-8"))
+        body = body.replace('class="typed"', 'style="white-space: pre-wrap"')
         output = nbformat.v4.new_output("display_data", {"text/html": body})
         note = "# This is your feedback, under the name that Canvas gives it. Do not run this cell."
         cell = nbformat.v4.new_code_cell(note, outputs=[output], id="feedback")
