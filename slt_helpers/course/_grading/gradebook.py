@@ -96,12 +96,6 @@ def write_upload(record: Record) -> list[str]:
     return ["".join(c if c.isprintable() else " " for c in sentence) for sentence in said]
 
 
-def label(student: Student) -> str:
-    """A name that tells namesakes apart."""
-    other = student.lms_id if student.lms_id not in ("", student.name) else student.section
-    return f"{student.name} ({other})" if other else student.name
-
-
 def _encoded(export: Export, encoding: str) -> bytes:
     """A spreadsheet may have saved the export again, in a form that its LMS does not read."""
     if delimiters := {"canvas": ",;", "moodle": ","}.get(export.lms):
@@ -119,7 +113,7 @@ def _fill(export: Export, column: int, record: Record, lists: dict[str, list[str
     for grade in grades:
         found = matches[grade.student.key]
         if not grade.final:
-            lists["provisional"].append(label(grade.student))
+            lists["provisional"].append(grade.student.label)
         if not found.sure:
             reason, text = _unmatched(grade, found)
             lists[reason].append(text)
@@ -141,7 +135,7 @@ def _fill(export: Export, column: int, record: Record, lists: dict[str, list[str
 
 
 def _unmatched(grade: Grade, found: Match) -> tuple[str, str]:
-    student, text = grade.student, label(grade.student)
+    student, text = grade.student, grade.student.label
     if grade.final and grade.score is not None:
         text += f", who scored {_points(grade.score)}"
     if found.rows:

@@ -25,7 +25,9 @@ _PATTERNS = {
     "brightspace": r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- (?P<time>[^-]*\b20\d\d\b.*?)"
     r"(?: - (?P<rest>.*))?",
     # name[_LATE]_user_upload_file, with "anon_" and a code for the user when names are hidden.
-    "canvas": r"(?:(?P<name>.+?)_)??(?P<late>LATE_)?(?P<id>anon_[^\W_]{5}|\d+)_"
+    # A group's name may end in a number, which the lookahead keeps from passing for the user.
+    "canvas": r"(?:(?P<name>.+?)_)??(?P<late>LATE_)?"
+    r"(?!\d+_\d{1,4}_\d{5,}_|\d\d?_\d+_\d{5,}_|\d+_LATE_)(?P<id>anon_[^\W_]{5}|\d+)_"
     r"(?:(?P<order>\d+)_(?P<rest>.+)|(?:text|link)\.html)",
 }
 _DATE = re.compile(r"20\d\d_\d\d?_\d\d?[T_.]")  # as in otter's exports, and not Canvas's numbers
@@ -47,8 +49,10 @@ class Origin:
 
 def recognise(part: str) -> Origin | None:
     """Going by this name alone. Blackboard's id still has the assignment's title in front."""
-    for lms, pattern in _PATTERNS.items():
-        if match := re.fullmatch(pattern, part):
+    # The student's own name for a file comes last in Canvas's, and may look like anything.
+    canvas_first = re.match(r"[^\W_A-Z]+_(LATE_)?\d+_\d{5,}_(?!attempt_)", part)
+    for lms in ["canvas"] if canvas_first else _PATTERNS:
+        if match := re.fullmatch(_PATTERNS[lms], part):
             if lms == "canvas" and _DATE.match(part, match.start("id")):
                 return None
             said = defaultdict(str, match.groupdict(""))

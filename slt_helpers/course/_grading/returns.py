@@ -7,7 +7,6 @@ import zipfile
 import nbformat
 
 from .._files import replacing
-from .gradebook import label
 from .record import Record
 from .results import Student
 
@@ -23,9 +22,9 @@ def write_feedback_zip(record: Record) -> list[str]:
         student = grade.student
         name = {"canvas": _in_canvas, "moodle": _in_moodle}.get(student.lms, lambda _: "")(student)
         if not name:
-            nameless.append(label(student))
+            nameless.append(student.label)
         elif not grade.final:
-            provisional.append(label(student))
+            provisional.append(student.label)
         else:
             ready.append((name, record.out / "feedback" / f"{student.key}.html"))
     if not ready:
