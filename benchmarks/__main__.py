@@ -80,11 +80,17 @@ def _scaling() -> None:
     _at_most("Mixture.posterior", ours, 200, "MB")
 
 
+def _gradescope() -> None:
+    for name, seconds, megabytes in grading.gradescope():
+        _at_most(f"{name} on Gradescope, with half a core", 2 * seconds, 600, "s")
+        _at_most(f"{name} on Gradescope, peak memory", megabytes, 768, "MB")
+
+
 def _grading() -> None:
     usual, ours, again, agree = grading.measure()
     print(f"30 submissions: a loop over otter run {usual:.0f} s; slt grade {ours:.0f} s.")
     print(f"The scores agree: {agree}. With nothing changed, slt grade takes {again:.0f} s.")
-    _verdict("slt grade against the loop", usual / ours, 3)
+    _verdict("slt grade against the loop", usual / ours, 6)
     for size in 10, 100:
         print(
             f"Peak memory of all its processes, {size} submissions: {grading.memory(size):.0f} MB"
@@ -96,6 +102,7 @@ PARTS = {
     "curse": _curse,
     "inversion": _inversion,
     "scaling": _scaling,
+    "gradescope": _gradescope,
     "grading": _grading,
     "kernel": _kernel,
     "browser": _browser,

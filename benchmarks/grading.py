@@ -1,10 +1,12 @@
-"""`slt grade` against a loop over `otter run`, on the same class."""
+"""`slt grade` against a loop over `otter run`, on the same class; and Gradescope's needs."""
 
 import csv
 import json
+import os
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,8 +28,7 @@ def measure(size: int = 30) -> tuple[float, float, float, bool]:
         (ours, _), (again, _) = _slt_grade(folder), _slt_grade(folder)
         start, scores = time.perf_counter(), []
         for notebook in notebooks:
-            command = ["-m", "otter", "run", "-a", str(autograder), "-o", name, str(notebook)]
-            subprocess.run([sys.executable, *command], check=True, capture_output=True)
+            subprocess.run(_otter_run(autograder, notebook), check=True, capture_output=True)
             tests = json.loads((folder / "results.json").read_bytes())["tests"]
             scores.append(sum(test.get("score", 0) for test in tests))
         usual = time.perf_counter() - start
@@ -43,6 +44,24 @@ def memory(size: int) -> float:
         return _slt_grade(Path(name))[1]
 
 
+def gradescope() -> Iterator[tuple[str, float, float]]:
+    """For each solved homework: its name, and the processor seconds and peak MB of its zip."""
+    for source in sorted(ROOT.glob("instructor/homework/hw*.ipynb")):
+        homework = _homework.build(source)
+        with TemporaryDirectory() as name:
+            autograder, notebook = Path(name, "autograder.zip"), Path(name, "solved.ipynb")
+            _gradescope.write_autograder(homework, autograder)
+            nbformat.write(submission(homework.name), notebook)
+            before = sum(os.times()[2:4])  # of the processes that have ended
+            _, peak = _watch(_otter_run(autograder, notebook))
+            yield homework.name, sum(os.times()[2:4]) - before, peak
+
+
+def _otter_run(autograder: Path, notebook: Path) -> list[str]:
+    options = ["-a", str(autograder), "-o", str(autograder.parent)]
+    return [sys.executable, "-m", "otter", "run", *options, str(notebook)]
+
+
 def _write_class(folder: Path, size: int) -> list[Path]:
     """Two in three have solved everything. No two are alike, so that each has to be run."""
     folder.mkdir()
@@ -55,14 +74,17 @@ def _write_class(folder: Path, size: int) -> list[Path]:
 
 def _slt_grade(folder: Path) -> tuple[float, float]:
     command = ["grade", "hw1", str(folder / "class"), "--out", str(folder / "out")]
+    return _watch([sys.executable, "-m", "slt_helpers.course", *command])
+
+
+def _watch(command: list[str]) -> tuple[float, float]:
+    """Its seconds, and the peak resident MB of all its processes together."""
     start, peak = time.perf_counter(), 0
-    grader = psutil.Popen(
-        [sys.executable, "-m", "slt_helpers.course", *command], cwd=ROOT, stdout=subprocess.DEVNULL
-    )
+    grader = psutil.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL)
     while grader.poll() is None:
         with suppress(psutil.Error):
             peak = max(peak, sum(p.memory_info().rss for p in [grader, *grader.children(True)]))
         time.sleep(0.2)
     if grader.returncode:
-        raise RuntimeError("slt grade failed")
+        raise RuntimeError(f"{command} failed")
     return time.perf_counter() - start, peak / 2**20

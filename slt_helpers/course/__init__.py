@@ -70,11 +70,12 @@ def _parser() -> argparse.ArgumentParser:
     commands.add_parser(
         "lab",
         help="open the course in JupyterLab",
-        usage="slt lab [DIR] [Jupyter's options]",
+        usage="slt lab [DIR | --instructor] [Jupyter's options]",
         allow_abbrev=False,
         description="Open chapter 00 in JupyterLab. In a checkout this opens notebooks/. "
         "Given DIR, or outside a checkout, it first copies the notebooks there (default "
         "slt-course), adding what is missing and never overwriting a file. "
+        "--instructor opens the homework's sources in instructor/homework instead. "
         "Other options, such as --port 8890 or --no-browser, go to Jupyter.",
     )
     commands.add_parser(
