@@ -31,15 +31,29 @@ def test_file():
         assert config.get("assignment_name") in (None, {name!r})
 """  # noqa: E501
 
+# This runs before otter, which refuses a byte order mark and a notebook with no metadata at all.
+_MEND = """\
+import json, pathlib
+
+for path in pathlib.Path(__file__).resolve().parents[1].glob("submission/*.ipynb"):
+    notebook = json.loads(path.read_bytes())
+    for part in notebook, *notebook["cells"]:
+        part.setdefault("metadata", {})
+    path.write_text(json.dumps(notebook))
+
+"""
+
 
 def write_autograder(homework: Homework, path: Path) -> None:
     """Otter puts what is under `files/` beside each submission, so `slt_helpers` goes there."""
     with zipfile.ZipFile(io.BytesIO(homework.autograder)) as otters:
         files: dict[str, str | bytes] = {name: otters.read(name) for name in otters.namelist()}
+        script = otters.read("run_otter.py").decode()
     config = json.loads(files["otter_config.json"])
     config.pop("assignment_name", None)
     files["otter_config.json"] = json.dumps({"show_hidden": True} | config, indent=2)
     files["environment.yml"] = _pinned(files["environment.yml"])
+    files["run_otter.py"] = _MEND + script
     files["tests/file.py"] = _WHICH_HOMEWORK.format(
         name=homework.name, file_name=homework.file_name
     )

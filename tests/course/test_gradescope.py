@@ -1,7 +1,8 @@
-"""The zip for Gradescope, run by `otter run`, which does there what Gradescope's script does."""
+"""The zip for Gradescope, unpacked and run in the folders that Gradescope makes."""
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -23,20 +24,26 @@ def autograder(tmp_path_factory):
     return path
 
 
-def results(autograder, notebook, folder):
-    nbformat.write(notebook, folder / "my own name (1).ipynb")
-    command = [sys.executable, "-m", "otter", "run", "-a", autograder, "my own name (1).ipynb"]
+def results(autograder, notebook, folder, encoding="utf-8"):
+    for name in "submission", "results":
+        (folder / name).mkdir()
+    (folder / "submission_metadata.json").write_text("{}")
+    (folder / "submission/my own name (1).ipynb").write_text(json.dumps(notebook), encoding)
+    shutil.unpack_archive(autograder, folder / "source")
+    script = folder / "source/run_otter.py"
+    script.write_text(script.read_text().replace('"/autograder"', repr(str(folder))))
     bare = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    subprocess.run(command, cwd=folder, env=bare, check=True, capture_output=True)
-    return json.loads((folder / "results.json").read_bytes())["tests"]
+    subprocess.run([sys.executable, script], cwd=folder, env=bare, check=True)
+    return json.loads((folder / "results/results.json").read_bytes())["tests"]
 
 
 def test_a_renamed_notebook_without_metadata_is_scored_at_its_checks(autograder, tmp_path):
     own = "import slt_helpers\nif 'submission' not in slt_helpers.__file__: del grader"
     notebook = submission("hw1", q3b=f"{own}\nfit_through = None", q4="...")
     notebook.cells.append(nbformat.v4.new_code_cell("best_forecast = None"))
-    notebook.metadata = {}
-    public, *tests = results(autograder, notebook, tmp_path)
+    for part in notebook, *notebook.cells:
+        del part["metadata"]
+    public, *tests = results(autograder, notebook, tmp_path, "utf-8-sig")
     scores = {test["name"]: test["score"] for test in tests}
     assert scores == {"q1": 4, "q3a": 5, "q4": 0, "q6b": 4, "file": 0}
     assert sum(test["max_score"] for test in tests) == 18
@@ -45,7 +52,9 @@ def test_a_renamed_notebook_without_metadata_is_scored_at_its_checks(autograder,
 
 
 def test_a_student_who_uploads_another_homework_is_told_at_once(autograder, tmp_path):
-    public, *_ = results(autograder, submission("hw2", "blank"), tmp_path)
+    notebook = submission("hw2", "blank")
+    notebook.metadata.kernelspec.name = "conda-env-of-the-student"
+    public, *_ = results(autograder, notebook, tmp_path)
     assert "another homework. Did you mean to upload hw1_two_learners.ipynb?" in public["output"]
 
 
