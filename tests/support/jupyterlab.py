@@ -61,7 +61,7 @@ def slt_lab(folder: Path) -> Iterator[str]:
             )
         try:
             deadline = time.monotonic() + 120
-            while b"is running at" not in log.read_bytes():
+            while b"is running at" not in log.read_bytes() or not _listens(port):
                 if server.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"slt lab did not start:\n{log.read_text(errors='replace')}")
                 time.sleep(0.1)
@@ -72,6 +72,12 @@ def slt_lab(folder: Path) -> Iterator[str]:
                     kernel.kill()
             server.kill()
             server.wait()
+
+
+def _listens(port: int) -> bool:
+    """Jupyter prints its address a moment before it takes connections."""
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def command(page: Page, name: str, **arguments: object) -> None:
