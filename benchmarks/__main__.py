@@ -93,7 +93,9 @@ def _grading() -> None:
 
 def _marking() -> None:
     usual, ours = marking.measure()
-    print(f"From a key press to the next answer, typeset and painted, in a class of {marking.SIZE}.")
+    print(
+        f"From a key press to the next answer, typeset and painted, in a class of {marking.SIZE}."
+    )
     print(f"Baseline, a page for each answer, with no mark saved: {median(usual):.0f} ms.")
     for move, laps in ours.items():
         _at_most(f"{move} (slowest {max(laps):.0f} ms)", median(laps), 100, "ms")

@@ -16,7 +16,8 @@ from .._formulas import mathjax_folder
 LONGEST = 50_000  # characters of a student's cell; a longer one is shown as it was typed
 
 _DELIMITER = re.compile(
-    r"\\(?:begin|end)\{[A-Za-z]+\*?\}|\\\\?[()\[\]]|\\.|\$\$?|`+|~~~+|\n(?=[ \t>]*\n)", re.DOTALL
+    r"\\(?:begin|end)\{[A-Za-z]+\*?\}|\\\\?[()\[\]]|\\.|\$\$?|[{}]|`+|~~~+|\n(?=[ \t>]*\n)",
+    re.DOTALL,
 )
 _CLOSER = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]", r"\\(": r"\\)", r"\\[": r"\\]"}
 _STAND_IN = "\ue000"  # a character for private use, which Markdown takes for a letter
@@ -62,26 +63,31 @@ def _render(parser: MarkdownIt, text: str) -> Markup:
         done = end
     html = parser.render("".join(rest) + text[done:])
     html = re.sub(r'<(t[dh]) style="text-align:', r'<\1 align="', html)  # a CSP may forbid styles
-    return Markup(
-        re.sub(f"{_STAND_IN}[0-9]+{_STAND_IN}", lambda m: escape(lifted.get(m[0], m[0])), html)
-    )
+
+    def put_back(match: re.Match[str]) -> str:
+        """In an element of its own, so that a broken formula cannot swallow the next."""
+        return f"<span>{escape(lifted[match[0]])}</span>" if match[0] in lifted else match[0]
+
+    return Markup(re.sub(f"<[^<>]*>|{_STAND_IN}[0-9]+{_STAND_IN}", put_back, html))
 
 
 def _formulas(text: str) -> Iterator[tuple[int, int]]:
     """Where each formula, or escaped dollar, starts and ends. Code holds none."""
-    found = list(_DELIMITER.finditer(text))
-    places = defaultdict(list)
-    for match in found:
-        places[match[0]].append(match.start())
-        if match[0] == "$$":  # it may end one formula and start the next
-            places["$"].append(match.start())
+    found, depth = [], 0
+    places: dict[object, list[int]] = defaultdict(list)
+    for match in _DELIMITER.finditer(text):
+        depth += (match[0] == "{") - (match[0] == "}")
+        found.append((match, depth))
+        for delimiter in {match[0], "$" if match[0] == "$$" else match[0]}:  # as in $a$$b$
+            places[delimiter].append(match.start())
+            places[delimiter, depth].append(match.start())
 
-    def following(delimiter: str, place: int) -> int:
+    def following(delimiter: object, place: int) -> int:
         i = bisect_right(places[delimiter], place)
         return places[delimiter][i] if i < len(places[delimiter]) else len(text)
 
     done = 0
-    for match in found:
+    for match, depth in found:
         if match.end() <= done:
             continue
         start = max(match.start(), done)
@@ -93,9 +99,12 @@ def _formulas(text: str) -> Iterator[tuple[int, int]]:
         if opener == r"\$":
             yield start, match.end()
         elif closer:
-            end = following(closer, start)
             spans_paragraphs = len(opener) >= 3 or opener == "$$"
-            if end < (len(text) if spans_paragraphs else following("\n", start)):
+            limit = len(text) if spans_paragraphs else following("\n", start)
+            end = following((closer, depth), start)  # which passes over those in \text{if $x$}
+            if code or end >= limit:
+                end = following(closer, start)
+            if end < limit:
                 done = end + len(closer)
                 if not code:
                     yield start, done

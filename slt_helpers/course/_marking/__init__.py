@@ -14,13 +14,13 @@ Nothing of the record is kept between requests, since other programs may be writ
 import asyncio
 import secrets
 import signal
+import socket
 import threading
 import webbrowser
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from tornado.httpserver import HTTPServer
-from tornado.netutil import bind_sockets
 
 from .._grading.record import Record
 from .changes import Reports, say
@@ -49,13 +49,14 @@ async def _listen(
     record: Record, port: int, browser: bool, reports: Reports, received: list[int]
 ) -> None:
     try:
-        sockets = bind_sockets(port, "127.0.0.1")
+        listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
         raise OSError(f"port {port} cannot be used: {error.strerror}") from None
     token = secrets.token_hex(24)
     server = HTTPServer(application(record, token, reports), max_body_size=LARGEST_REQUEST)
-    server.add_sockets(sockets)
-    address = f"http://127.0.0.1:{sockets[0].getsockname()[1]}/{token}/"
+    listener.setblocking(False)
+    server.add_socket(listener)
+    address = f"http://127.0.0.1:{listener.getsockname()[1]}/{token}/"
     say(f"Mark {record.homework} at {address}", "Each mark is saved at once. Ctrl+C stops.")
     if browser:  # some browsers do not return until they are closed
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -28,7 +28,7 @@ def answer(record: Record, names: Names, grade: Grade, item: str) -> str:
     items = [ELSEWHERE, *(question.id for question in grade.questions)]
     earlier = [c for each in items[: items.index(item)] for c in record.answer(student.key, each)]
     defined = [d for cell in earlier if cell["kind"] in _PROSE for d in definitions(cell["text"])]
-    html = Markup("<div hidden>{}</div>").format(" ".join(defined))
+    html = Markup("<div hidden>{}</div>").format(names.shown(student, " ".join(defined)))
     for cell in cells:
         html += _cell(cell | {part: names.shown(student, cell[part]) for part in ("text", "out")})
     return html

@@ -28,10 +28,15 @@ class Names:
     def label(self, student: Student) -> str:
         return f"Student {self.handle(student)[:5].upper()}" if self.hidden else student.name
 
-    def in_order(self, record: Record) -> list[Grade]:
+    def in_order(self, record: Record) -> list[Student]:
         """By name, or else shuffled in a way that is the same for every marker."""
-        grades = record.grades()
-        return sorted(grades, key=lambda g: self.handle(g.student)) if self.hidden else grades
+        return sorted(record.students(), key=self._rank)
+
+    def grades(self, record: Record) -> list[Grade]:
+        return sorted(record.grades(), key=lambda grade: self._rank(grade.student))
+
+    def _rank(self, student: Student) -> str:
+        return self.handle(student) if self.hidden else ""
 
     def place(self, students: list[Student], handle: str) -> int:
         for i, student in enumerate(students):

@@ -34,6 +34,7 @@ def application(record: Record, token: str, reports: changes.Reports) -> Applica
     actions = {
         "start": views.start,
         "question": views.question,
+        "tally": views.tally,
         "ahead": views.ahead,
         "student": views.student,
         "class": views.whole_class,

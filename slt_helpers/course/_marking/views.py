@@ -19,45 +19,71 @@ _TITLES = {TOTAL: "Total", PENALTY: "Penalty", COMMENT: "Overall"}
 
 
 def start(record: Record, _: Names) -> Json:
-    return {"homework": record.homework, "hidden": record.fact(HIDING, False)}
+    return {
+        "homework": record.homework,
+        "hidden": record.fact(HIDING, False),
+        "progress": _progress(record, record.grades()),
+    }
 
 
 def question(
-    record: Record, names: Names, seat: str, item: str = "", student: str = "", onward: bool = False
+    record: Record,
+    names: Names,
+    seat: str,
+    item: str = "",
+    student: str = "",
+    onward: bool = False,
+    likely: str = "",
 ) -> Json:
-    """This student's answer, or if there is none or `onward`, the next that is still to do."""
-    grades = names.in_order(record)
-    progress = _progress(record, grades)
+    """This student's answer, or if there is none or `onward`, the next that is still to do.
+
+    Reading everybody's marks is slow, so the page asks for the `tally` afterwards. That tells it
+    who is `likely` to be next, and here we need only check that this still holds.
+    """
     if not item:
-        item = next((row["item"] for row in progress if row["left"]), "")
+        item = next((row["item"] for row in _progress(record, record.grades()) if row["left"]), "")
     asked = next((q for q in record.questions if q.id == item and not q.automatic), None)
-    if asked is None or not grades:
+    students = names.in_order(record)
+    if asked is None or not students:
         return whole_class(record, names, seat)
 
-    handles = [names.handle(grade.student) for grade in grades]
-    here = names.place([grade.student for grade in grades], student) if student else -1
-    taken = seats.taken(record.out, seat)
-
-    def following(place: int) -> int | None:
-        around = [(place + step) % len(grades) for step in range(1, len(grades) + 1)]
-        waiting = [i for i in around if _to_do(grades[i], asked)]
-        return min(waiting, key=lambda i: f"{handles[i]} {item}" in taken, default=None)
-
-    found = following(here) if onward or not student else here
-    view = {"view": "question", "progress": progress, "item": item, "guide": _guide(asked)}
-    seats.sit(record.out, seat, "" if found is None else f"{handles[found]} {item}")
-    if found is None:
-        return view | {"previous": student or handles[-1], "next": handles[0]}
-    grade, later = grades[found], following(found)
-    return view | _neighbours(handles, found) | {
+    handles, taken = list(map(names.handle, students)), seats.taken(record.out, seat)
+    view = {"view": "question", "item": item, "guide": _guide(asked)}
+    if onward or not student:
+        free = likely in handles and f"{likely} {item}" not in taken
+        if not (free and _to_do(record.grade(students[handles.index(likely)].key), asked)):
+            grades = names.grades(record)
+            if not (likely := _following(names, grades, asked, student, taken)):
+                seats.sit(record.out, seat, "")
+                ends = {"previous": student or handles[-1], "next": handles[0]}
+                return view | ends | {"progress": _progress(record, grades)}
+        student = likely
+    here = names.place(students, student)
+    grade = record.grade(students[here].key)
+    seats.sit(record.out, seat, f"{student} {item}")
+    view |= _neighbours(handles, here)
+    return view | {
         "student": _card(names, grade),
         "entry": entry(names, grade, item),
         "work": _work(record, names, grade, asked),
         "elsewhere": answer(record, names, grade, ELSEWHERE),
+    }
+
+
+def tally(record: Record, names: Names, seat: str, item: str, student: str) -> Json:
+    """What the rest of the class, and the other markers, mean for the answer that is open."""
+    grades, taken = names.grades(record), seats.taken(record.out, seat)
+    grade = grades[names.place([each.student for each in grades], student)]
+    version = entry(names, grade, item)["seen"]["version"]
+    asked = next(question for question in grade.questions if question.id == item)
+    seats.sit(record.out, seat, f"{student} {item}")
+    return {
+        "progress": _progress(record, grades),
         "comments": _comments(grades, asked),
-        "shared": f"{handles[found]} {item}" in taken,
-        "later": "" if later is None else handles[later],
-    }  # fmt: skip
+        "likely": _following(names, grades, asked, student, taken),
+        "shared": f"{student} {item}" in taken,
+        "version": version,
+    }
 
 
 def ahead(record: Record, names: Names, item: str, students: list[str]) -> Json:
@@ -70,7 +96,7 @@ def student(
     record: Record, names: Names, seat: str, student: str, item: str = "", onward: bool = False
 ) -> Json:
     """All of one student's marks, or if `onward`, those of the next who needs attention."""
-    grades = names.in_order(record)
+    grades = names.grades(record)
     here = names.place([grade.student for grade in grades], student)
     if onward:
         around = [(here + step) % len(grades) for step in range(1, len(grades) + 1)]
@@ -95,7 +121,7 @@ def student(
 
 
 def whole_class(record: Record, names: Names, seat: str, student: str = "") -> Json:
-    grades = names.in_order(record)
+    grades = names.grades(record)
     seats.sit(record.out, seat, "")
     return {
         "view": "class",
@@ -155,6 +181,16 @@ def _to_do(grade: Grade, question: Question) -> bool:
     if mark.points is None:
         return was_read(grade.student) and question.id not in grade.student.points
     return question.id in grade.unconfirmed
+
+
+def _following(
+    names: Names, grades: list[Grade], question: Question, after: str, taken: set[str]
+) -> str:
+    """Who is next to do, or "". An answer that another marker has open comes last of all."""
+    start = names.place([grade.student for grade in grades], after) + 1 if after else 0
+    around = grades[start:] + grades[:start]
+    waiting = [names.handle(grade.student) for grade in around if _to_do(grade, question)]
+    return min(waiting, key=lambda handle: f"{handle} {question.id}" in taken, default="")
 
 
 def _progress(record: Record, grades: list[Grade]) -> list[Json]:

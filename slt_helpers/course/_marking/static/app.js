@@ -27,13 +27,9 @@ export async function ask(action, values = {}) {
   return response.json();
 }
 
-export function look({ view, ...place }) {
-  return ask(view, { seat: app.seat, ...place });
-}
-
 /** Go to a place. `how` says how the history notes it: pushState, or replaceState. */
-export async function go(place, how = "pushState") {
-  const data = await look(place);
+export async function go({ view, ...place }, how = "pushState") {
+  const data = await ask(view, { seat: app.seat, ...place });
   const here = { view: data.view, item: data.item, student: data.student?.handle ?? data.chosen };
   app.place = Object.fromEntries(Object.entries(here).filter(([, value]) => value));
   const address = `#${new URLSearchParams(app.place)}`;

@@ -1,8 +1,9 @@
 // The comments already given on a question. Typing narrows them, and the arrows try each in turn.
-import { fill, h } from "./dom.js";
+import { fill, h, kbd } from "./dom.js";
 
 export class Comments {
-  element = h("ol.comments");
+  list = h("ol.comments", { tabIndex: -1 });
+  element = h("div.reuse", h("div.quiet", "Reuse a comment", kbd("↓"), kbd("↑")), this.list);
   chosen = -1;
 
   constructor(editor, comments) {
@@ -13,7 +14,15 @@ export class Comments {
     this.narrow();
   }
 
+  /** The list holds still while the marker is choosing from it. */
+  update(comments) {
+    if (JSON.stringify(comments) === JSON.stringify(this.comments)) return;
+    this.comments = comments;
+    if (this.chosen < 0) this.narrow();
+  }
+
   narrow() {
+    this.element.hidden = !this.comments.length;
     this.own = this.editor.typed;
     const typed = this.editor.differs("comment") ? this.own.comment : "";
     const words = typed.toLowerCase().split(/\s+/);
@@ -28,7 +37,7 @@ export class Comments {
       const parts = [h("b", points ?? "–"), h("span", text), h("span.quiet", `×${count}`)];
       return h("li", { onmousedown, title: text }, parts);
     };
-    fill(this.element, this.offered.map(row));
+    fill(this.list, this.offered.map(row));
   }
 
   /** A mark that the marker typed stays. Otherwise the comment brings its usual one. */
@@ -40,10 +49,10 @@ export class Comments {
     const points = typed ? own.points : (comment?.points ?? own.points);
     editor.write({ ...editor.typed, points, comment: comment?.text ?? own.comment });
     if (document.activeElement === editor.points) editor.points.select();
-    [...this.element.children].forEach((row, k) => {
+    [...this.list.children].forEach((row, k) => {
       row.classList.toggle("chosen", k === this.chosen);
     });
-    this.element.children[this.chosen]?.scrollIntoView({ block: "nearest" });
+    this.list.children[this.chosen]?.scrollIntoView({ block: "nearest" });
   }
 
   step(by) {

@@ -6,7 +6,7 @@ export function h(description, ...children) {
   const element = document.createElement(tag);
   element.classList.add(...classes);
   if (children[0]?.constructor === Object) Object.assign(element, children.shift());
-  fill(element, ...children);
+  if (children.length) fill(element, ...children);
   return element;
 }
 

@@ -48,7 +48,7 @@ const HELP = {
   },
   "One student": {
     "↑ ↓ t": "Choose a row; the total",
-    Enter: "Save the row, or confirm it",
+    Enter: "Save, and confirm this row",
     n: "The next student to look at",
   },
   "The class": { "/": "Find a student", p: "A penalty for all who are late" },

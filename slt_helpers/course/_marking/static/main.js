@@ -20,6 +20,12 @@ const inAddress = () => ({
   ...Object.fromEntries(new URLSearchParams(location.hash.slice(1))),
 });
 
+function outOfSight() {
+  const { view, student, item } = app.place;
+  const shown = (draft) => draft.student === student && (view === "student" || draft.item === item);
+  return drafts.all().filter((draft) => !shown(draft));
+}
+
 function turn(by) {
   const at = progress.findIndex((row) => row.item === lastItem);
   visit({ view: "question", item: progress.at((at + by) % progress.length)?.item });
@@ -35,7 +41,7 @@ const KEYS = {
   w: writeReports,
   "?": help,
   u() {
-    const [draft] = drafts.all();
+    const [draft] = outOfSight();
     if (!draft) return;
     const { student, item } = draft;
     visit({
@@ -69,9 +75,7 @@ function frame() {
     return element;
   };
   fill($("#progress"), progress.map(tab));
-  const unsaved = drafts
-    .all()
-    .filter(({ student }) => student !== app.place.student || app.place.view === "class");
+  const unsaved = outOfSight();
   fill(
     $("#tools"),
     unsaved.length > 0 && button(h("span.tag", `${unsaved.length} unsaved`), "u", KEYS.u),
@@ -86,7 +90,7 @@ app.show = (data) => {
   const sameQuestion = data.view === "question" && data.item === lastItem;
   const scrolled = sameQuestion ? ($(".guide")?.scrollTop ?? 0) : 0;
   if (data.view === "question") lastItem = data.item;
-  progress = data.progress;
+  progress = data.progress ?? progress;
   view = VIEWS[data.view](data);
   fill($("main"), view.element);
   fill(
@@ -96,9 +100,21 @@ app.show = (data) => {
   frame();
   if (scrolled) $(".guide").scrollTop = scrolled;
   view.focus?.();
-  // Only a head start: if it fails, the next move says why.
-  requestAnimationFrame(() => setTimeout(() => view.prepare?.().catch(() => {}), 30));
+  const shown = view;
+  requestAnimationFrame(() => setTimeout(() => catchUp(shown), 30)); // once it is painted
 };
+
+/** Nothing depends on this: if it fails, the next move says why. */
+async function catchUp(shown, prepare = true) {
+  if (view !== shown || !shown.refresh) return;
+  const now = await shown.refresh().catch(() => null);
+  if (!now || view !== shown) return;
+  if (JSON.stringify(now) !== JSON.stringify(progress)) {
+    progress = now;
+    frame();
+  }
+  if (prepare) await shown.prepare().catch(() => {});
+}
 
 addEventListener("keydown", (event) => {
   if ($("dialog")) return;
@@ -114,17 +130,12 @@ addEventListener("drafts", frame);
 addEventListener("popstate", () => act(() => go(inAddress(), "replaceState")));
 addEventListener("pagehide", () => ask("leave", { seat: app.seat }).catch(() => {}));
 
-setInterval(async () => {
-  const asked = view;
-  const now = !app.busy && (await view.refresh?.().catch(() => null));
-  if (now && view === asked) {
-    progress = now;
-    frame();
-  }
-}, REFRESH);
+setInterval(() => catchUp(view, false), REFRESH);
 
 act(async () => {
-  const { homework, hidden } = await ask("start");
+  const start = await ask("start");
+  const { homework, hidden } = start;
+  progress = start.progress;
   app.hidden = JSON.parse(sessionStorage.hidden ?? hidden);
   document.title = `Marking ${homework}`;
   $("#homework").textContent = homework;

@@ -1,10 +1,12 @@
 // One question: an answer, the rubric beside it, and the mark.
-import { act, app, ask, go, look } from "./app.js";
+import { act, app, ask, go } from "./app.js";
 import { Comments } from "./comments.js";
-import { button, fill, h, heading, kbd } from "./dom.js";
+import { button, fill, h, heading } from "./dom.js";
 import { Editor } from "./editor.js";
 import { LEFT_TO_BROWSER } from "./keys.js";
-import { guide, readingKeys, rendered, work } from "./work.js";
+import { guide, prepare, readingKeys, work } from "./work.js";
+
+const known = new Map(); // each question's comments, to show until the server has counted again
 
 export function questionView(data) {
   const open = (student) => () => act(() => go({ view: "question", item: data.item, student }));
@@ -29,28 +31,20 @@ function finished({ item, progress }, side, keys) {
 function marking(data, side, keys) {
   const { student, entry, item } = data;
   const editor = new Editor(entry, student.label);
-  const comments = new Comments(editor, data.comments);
-  const onward = () => go({ ...app.place, onward: true });
+  const comments = new Comments(editor, known.get(item) ?? []);
+  let likely;
+  const onward = () => go({ ...app.place, onward: true, likely });
   const Enter = () => act(async () => (await editor.save()) && onward());
   const v = () => act(() => go({ ...app.place, view: "student" }));
   const others = h("span");
-  const warn = (now) => {
-    const marked = now.entry?.seen.version > editor.entry.seen.version;
-    const text = marked ? "somebody else has just marked this" : "open in another tab";
-    fill(others, (marked || now.shared) && h("span.tag", text));
-  };
-  warn(data);
 
+  const save = button(entry.unconfirmed ? "Confirm" : "Save and next", "Enter", Enter);
+  save.tabIndex = -1; // Tab leads from the points to the comment
   const field = (title, who, control) => h("label", title, h("span.quiet", who), control);
   const form = h(
     "div.form",
-    h(
-      "div.line",
-      h("label.mark", entry.title, editor.points, `of ${entry.worth}`),
-      button(entry.unconfirmed ? "Confirm" : "Save and next", "Enter", Enter),
-    ),
+    h("div.line", h("label.mark", entry.title, editor.points, `of ${entry.worth}`), save),
     field("Comment", " · the student sees this", editor.comment),
-    data.comments.length > 0 && h("div.quiet", "Reuse a comment", kbd("↓"), kbd("↑")),
     comments.element,
     field("Reason", " · only markers see this", editor.reason),
   );
@@ -86,17 +80,16 @@ function marking(data, side, keys) {
       },
     },
     hints: { c: "comment", n: "skip", b: "back", "← →": "neighbours", Space: "scroll" },
-    async prepare() {
-      const { answers } = await ask("ahead", { item, students: [data.later, data.next] });
-      for (const html of answers) {
-        for (const picture of rendered(html).querySelectorAll("img"))
-          picture.decode().catch(() => {});
-      }
-    },
     async refresh() {
-      const now = await look(app.place);
-      warn(now);
+      const now = await ask("tally", { seat: app.seat, item, student: student.handle });
+      likely = now.likely;
+      known.set(item, now.comments);
+      comments.update(now.comments);
+      const marked = now.version > editor.entry.seen.version;
+      const text = marked ? "somebody else has just marked this" : "open in another tab";
+      fill(others, (marked || now.shared) && h("span.tag", text));
       return now.progress;
     },
+    prepare: () => prepare(item, [likely, data.next, data.previous]),
   };
 }

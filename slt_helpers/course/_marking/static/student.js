@@ -40,7 +40,11 @@ export function studentView(data) {
     editors[current + by]?.focus();
   };
   const save = async () => {
-    if (await editors[current].save()) await go(app.place, "replaceState");
+    for (const editor of editors.filter((each, i) => each.changed || i === current)) {
+      if (editor !== editors[current]) editor.focus();
+      if (!(await editor.save())) return;
+    }
+    await go(app.place, "replaceState");
   };
   const open = (place) => () => act(() => go({ view: "student", ...place }));
   const titles = ["", "Tests", "Points", "Comment", "Reason"];
@@ -80,7 +84,7 @@ export function studentView(data) {
     },
     hints: {
       "↑ ↓": "row",
-      Enter: "save the row",
+      Enter: "save",
       t: "total",
       n: "next to look at",
       "← →": "neighbours",

@@ -1,4 +1,5 @@
 // A student's work and our guide to it. Their HTML comes from the server, which escapes all text.
+import { ask } from "./app.js";
 import { $, h, kbd } from "./dom.js";
 
 const typeset = await window.typesetter;
@@ -6,7 +7,7 @@ const KEPT = 40;
 const ready = new Map(); // by the HTML itself, so that nothing here can be out of date
 const unfolded = { prompt: false, solution: false, elsewhere: false };
 
-export function rendered(html) {
+function rendered(html) {
   let element = ready.get(html);
   if (!element) {
     element = h("div.prose", { innerHTML: html });
@@ -16,6 +17,15 @@ export function rendered(html) {
   ready.set(html, element);
   if (ready.size > KEPT) ready.delete(ready.keys().next().value);
   return element;
+}
+
+/** Typeset these students' answers and fetch their pictures, while the marker reads. */
+export async function prepare(item, students) {
+  const { answers } = await ask("ahead", { item, students });
+  for (const html of answers) {
+    rendered(html);
+    await new Promise(setTimeout); // let a key through
+  }
 }
 
 /** It is typeset when first opened, and stays as the marker left it unless `open` insists. */
