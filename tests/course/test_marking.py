@@ -198,12 +198,10 @@ def test_hidden_names_never_reach_the_page(record, start):
     press(page, "v", "l", "w")
     page.unroute_all(behavior="wait")
     everything = " ".join([*sent, page.content(), page.url])
-    assert f"By {MASK}" in page.evaluate(
-        "text => JSON.parse(text).elsewhere", next(s for s in sent if "rows" in s)
-    )
-    assert [
-        word for word in [*" ".join(NAMES).split(), "9900"] if len(word) > 2 and word in everything
-    ] == []
+    replies = map(json.loads, sent)
+    assert f"By {MASK}" in next(r for r in replies if r.get("view") == "student")["elsewhere"]
+    secrets = ["9900", *(word for word in " ".join(NAMES).split() if len(word) > 2)]
+    assert [word for word in secrets if word in everything] == []
     assert order != sorted(order) and len(set(order)) == len(NAMES)
     (changed,) = [grade for grade in record.grades() if grade.mark("q2").points == 5]
     assert changed.mark("q2").comment == f"Good, {changed.student.name}."
