@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import re
 import signal
 import socket
 import sys
@@ -171,7 +172,7 @@ def test_hidden_names_never_reach_the_page(record, start):
     for i, name in enumerate(NAMES):
         file = f"{name}/hw1.ipynb"
         about = {"file": file, "notes": [file], "history": [file], "section": name}
-        alter(record, f"s{i}", lms_id=f"9900{i}77", status="timed_out", reason=file, **about)
+        alter(record, f"s{i}", lms_id=f"9900{i}77", status="timeout", reason=file, **about)
         write(record, f"s{i}", ELSEWHERE, f"By {name}, 9900{i}77")
         give(record, f"s{i}", "q2", 3, f"Good, {name}.", f"{name} asked")
     page = start()
@@ -198,7 +199,7 @@ def test_hidden_names_never_reach_the_page(record, start):
     press(page, "v", "l", "w")
     page.unroute_all(behavior="wait")
     everything = " ".join([*sent, page.content(), page.url])
-    replies = map(json.loads, sent)
+    replies = (json.loads(text) for text in sent if text.startswith("{"))
     assert f"By {MASK}" in next(r for r in replies if r.get("view") == "student")["elsewhere"]
     secrets = ["9900", *(word for word in " ".join(NAMES).split() if len(word) > 2)]
     assert [word for word in secrets if word in everything] == []
@@ -234,6 +235,26 @@ def test_a_killed_server_loses_no_mark_and_no_typing(record, start):
     assert page.locator("#problem").inner_text().startswith("Not saved: slt mark does not answer")
     assert (who(page), page.input_value("[name=comment]")) == ("Bo Okafor", "A long thought.")
     assert marks(record, "q2")[1] is None
+
+
+def test_a_save_waits_for_another_writer_and_says_if_it_fails(record, start):
+    page = start()
+    with record.together():  # as slt grade does
+        alter(record, "s1", name="Bo Late")
+        page.keyboard.type("6\n")
+        expect(page.locator("main")).to_have_attribute("aria-busy", "true")
+        page.keyboard.type("1\n")  # these must not land on the next answer
+    expect(page.locator("main h1")).to_have_text("Bo Late")
+    assert page.input_value("[name=points]") == ""
+
+    refuse = "CREATE TRIGGER full BEFORE INSERT ON marks BEGIN SELECT RAISE(FAIL, 'no room'); END"
+    record._database.execute(refuse)
+    mark(page, "2")
+    assert re.match("Not saved: .*no room", page.inner_text("#problem"))
+    assert (who(page), marks(record, "q2")[:2]) == ("Bo Late", [6, None])
+    record._database.execute("DROP TRIGGER full")
+    press(page, "Enter")
+    assert marks(record, "q2")[:3] == [6, 2, None]
 
 
 def test_unsaved_typing_outlasts_a_move_and_a_reload(record, start):
@@ -304,12 +325,12 @@ def test_work_that_changes_is_looked_at_again(record, start):
 
 
 def test_one_students_scores_are_overridden(record, start):
-    alter(record, "s3", status="timed_out", reason="it ran too long", points={"q1": 4})
+    alter(record, "s3", status="timeout", reason="it ran too long", points={"q1": 4})
     alter(record, "s4", late=True, lacks=["q5"])
     page = start()
     press(page, "l")
     rows = page.locator(".class tbody tr").all_inner_texts()
-    assert "Di Haddad" in rows[0] and "no score" in rows[0] and "timed out" in rows[0]
+    assert "Di Haddad" in rows[0] and "no score" in rows[0] and "timeout" in rows[0]
     assert "18 / 40 provisional" in rows[1] and "lacks q5" in rows[1]
     press(page, "/", *"hadd", "Enter")
     assert "it ran too long" in page.inner_text(".notes")
@@ -375,20 +396,13 @@ def test_reports_are_written_from_the_page(record, start):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
-def test_stopping_writes_the_reports_if_anything_changed(record, name):
-    def run(number, change):
-        with serving(record.out) as (address, server):
-            if change:
-                save_through(address)
-            server.send_signal(number)
-            wrote = "Wrote the scores, from Ana Smith 21.0 on." in server.stdout.read()
-            assert server.wait() == (-number if number == signal.SIGKILL else 0)
-            return wrote
-
-    killed = name == "SIGKILL"
-    assert run(getattr(signal, name), change=True) != killed
-    assert run(signal.SIGTERM, change=False) == killed
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_stopping_writes_the_reports(record, name):
+    with serving(record.out) as (address, server):
+        save_through(address)
+        server.send_signal(getattr(signal, name))
+        assert "Wrote the scores, from Ana Smith 21.0 on." in server.stdout.read()
+        assert server.wait() == 0
 
 
 def test_only_this_page_with_its_token_is_served(record):

@@ -122,13 +122,14 @@ def glyphs(element):
 def test_formulas_are_typeset_from_disk(typeset):
     bold, struck, red, aligned, broken = typeset(
         r"$\boldsymbol\beta$",
-        r"$\cancel{x}$",
+        r"$\require{cancel}\cancel{x}$",
         r"$\color{red}{x}$",
         r"\begin{align} 1 &= 2 \\ 3 &= 4 \end{align}",
         r"\$5, $\frac{1$, $x^1^2$ and $7$",
     )
     assert glyphs(bold) == "\N{MATHEMATICAL BOLD ITALIC SMALL BETA}"
     assert struck.locator("[data-mml-node=menclose] line").count() == 1
+    assert glyphs(struck) == "\N{MATHEMATICAL ITALIC SMALL X}"
     assert red.locator("path").evaluate("path => getComputedStyle(path).fill") == "rgb(255, 0, 0)"
     assert (glyphs(aligned), aligned.locator("[data-mml-node=mtr]").count()) == ("1=23=4", 2)
     assert (glyphs(broken), broken.inner_text().strip()) == ("7", r"$5, $\frac{1$, $x^1^2$ and")

@@ -17,7 +17,7 @@ import signal
 import socket
 import threading
 import webbrowser
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from tornado.httpserver import HTTPServer
@@ -29,7 +29,7 @@ from .server import LARGEST_REQUEST, application
 __all__ = ["serve"]
 
 
-def serve(record: Record, port: int, browser: bool, write_reports: Callable[[], list[str]]) -> None:
+def serve(record: Record, port: int, browser: bool, write_reports: Reports) -> None:
     """Serve the page until told to stop, and then bring the reports up to date.
 
     Port 0 is any free one. `write_reports` is called in this thread, outside any transaction.
@@ -38,11 +38,10 @@ def serve(record: Record, port: int, browser: bool, write_reports: Callable[[], 
         raise ValueError(f"{record.out} holds no graded class: run slt grade first")
     if not 0 <= port <= 65535:
         raise ValueError(f"{port} is not a port: give one up to 65535, or 0 for any that is free")
-    reports = Reports(record, write_reports)
     with _signals() as received:  # a second signal must not cut the reports short
-        asyncio.run(_listen(record, port, browser, reports, received))
-        if reports.stale:
-            say(*reports.write())
+        asyncio.run(_listen(record, port, browser, write_reports, received))
+        say("Every mark is saved. Writing the reports.")
+        say(*write_reports())
 
 
 async def _listen(

@@ -3,31 +3,13 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 
 from .._grading.record import Conflict, Record
 from .._grading.results import ELSEWHERE, PENALTY, Grade
 from .names import MASK, Names, masked
 from .views import HIDING, Json, entry, was_read
 
-# Two facts, which count changes. They outlive a killed server, whose successor then reports.
-_MADE, _REPORTED = "changes by marking", "changes by marking that are reported"
-
-
-@dataclass(frozen=True)
-class Reports:
-    record: Record
-    writer: Callable[[], list[str]]
-
-    @property
-    def stale(self) -> bool:
-        return self.record.fact(_MADE) != self.record.fact(_REPORTED)
-
-    def write(self) -> list[str]:
-        made = self.record.fact(_MADE)
-        lines = self.writer()
-        self.record.set_fact(_REPORTED, made)
-        return lines
+Reports = Callable[[], list[str]]  # writes them, and returns what the instructor is told
 
 
 def say(*lines: str) -> None:
@@ -38,7 +20,7 @@ def say(*lines: str) -> None:
 def report(reports: Reports, _: Record, names: Names) -> Json:
     """What the writer says may name students, so with names hidden it goes to the terminal."""
     try:
-        written, lines = True, reports.write()
+        written, lines = True, reports()
     except (ValueError, OSError) as error:
         written, lines = False, [str(error)]
     if names.hidden:
@@ -150,7 +132,6 @@ def _put(
 ) -> None:
     key = grade.student.key
     record.put(key, item, points, comment, reason, version=seen["version"], digest=seen["digest"])
-    record.set_fact(_MADE, record.fact(_MADE, 0) + 1)
 
 
 def _number(typed: str) -> float:

@@ -242,7 +242,7 @@ def _needs(grade: Grade) -> list[str]:
             needs.append(f"lacks {question.name}")
         elif question.automatic and grade.score is not None:
             needs.append(f"{question.name} not reached")
-    return needs + ["late, no penalty"] * (student.late and grade.mark(PENALTY).points is None)
+    return needs + ["late, no penalty yet"] * (student.late and grade.mark(PENALTY).points is None)
 
 
 def _notes(names: Names, student: Student) -> list[str]:

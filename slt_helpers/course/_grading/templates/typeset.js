@@ -3,8 +3,9 @@
 // Each has a TeX of its own, so the commands that it defines reach no other. A formula can do
 // nothing but be a formula, and one that is wrong or runs away is shown as it was typed.
 {
-  const PACKAGES = `base ams amscd bbox boldsymbol braket cancel cases centernot color enclose
-    gensymb mathtools newcommand noundefined textcomp textmacros upgreek verb`.split(/\s+/);
+  const PACKAGES = `base ams amscd bbox boldsymbol braket cancel cases centernot color
+    configmacros enclose extpfeil gensymb mathtools newcommand noundefined textcomp textmacros
+    upgreek verb`.split(/\s+/);
   const FORBIDDEN = [
     "href",
     "src",
@@ -77,6 +78,7 @@
     const open = (elements) => {
       const InputJax = new parts.input.tex_ts.TeX({
         packages: PACKAGES,
+        macros: { require: ["", 1] }, // every package that is allowed is loaded already
         inlineMath: [
           ["$", "$"],
           ["\\(", "\\)"],
