@@ -14,13 +14,13 @@ Nothing of the record is kept between requests, since other programs may be writ
 import asyncio
 import secrets
 import signal
+import socket
 import threading
 import webbrowser
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from tornado.httpserver import HTTPServer
-from tornado.netutil import bind_sockets
 
 from .._grading.record import Record
 from .changes import Reports, say
@@ -29,7 +29,7 @@ from .server import LARGEST_REQUEST, application
 __all__ = ["serve"]
 
 
-def serve(record: Record, port: int, browser: bool, write_reports: Callable[[], list[str]]) -> None:
+def serve(record: Record, port: int, browser: bool, write_reports: Reports) -> None:
     """Serve the page until told to stop, and then bring the reports up to date.
 
     Port 0 is any free one. `write_reports` is called in this thread, outside any transaction.
@@ -38,24 +38,24 @@ def serve(record: Record, port: int, browser: bool, write_reports: Callable[[], 
         raise ValueError(f"{record.out} holds no graded class: run slt grade first")
     if not 0 <= port <= 65535:
         raise ValueError(f"{port} is not a port: give one up to 65535, or 0 for any that is free")
-    reports = Reports(record, write_reports)
     with _signals() as received:  # a second signal must not cut the reports short
-        asyncio.run(_listen(record, port, browser, reports, received))
-        if reports.stale:
-            say(*reports.write())
+        asyncio.run(_listen(record, port, browser, write_reports, received))
+        say("Every mark is saved. Writing the reports.")
+        say(*write_reports())
 
 
 async def _listen(
     record: Record, port: int, browser: bool, reports: Reports, received: list[int]
 ) -> None:
     try:
-        sockets = bind_sockets(port, "127.0.0.1")
+        listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
         raise OSError(f"port {port} cannot be used: {error.strerror}") from None
     token = secrets.token_hex(24)
     server = HTTPServer(application(record, token, reports), max_body_size=LARGEST_REQUEST)
-    server.add_sockets(sockets)
-    address = f"http://127.0.0.1:{sockets[0].getsockname()[1]}/{token}/"
+    listener.setblocking(False)
+    server.add_socket(listener)
+    address = f"http://127.0.0.1:{listener.getsockname()[1]}/{token}/"
     say(f"Mark {record.homework} at {address}", "Each mark is saved at once. Ctrl+C stops.")
     if browser:  # some browsers do not return until they are closed
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
