@@ -37,7 +37,9 @@ def test_marks_stay_with_the_file_that_they_were_given_for(term):
     term.grade()
     expected = {"Ana": "2", "Bo": "36", "Cy": "3", "Cy (1)": "20", "Di": "21", "Ed": "0"}
     assert term.rows("score") == expected | {"roe": "22"}
-    assert term.rows("score_is", "notes")["Bo"] == "final another version, not graded: class/Ana.ipynb"
+    assert (
+        term.rows("score_is", "notes")["Bo"] == "final another version, not graded: class/Ana.ipynb"
+    )
     assert "has changed" in term.rows("notes")["roe"]
     term.grade()
     assert term.rows("score") == expected | {"roe": "22"}

@@ -97,7 +97,11 @@ class Editions:
             return check[0] if name == check[1] else f"grader.check({name!r})" if name else "None"
 
         code = [_CHECK.sub(renamed, source) for source in notebook.code]
-        return Reading(self._answers(traced, edition is not None), [id for id in names if id not in present], code)
+        return Reading(
+            self._answers(traced, edition is not None),
+            [id for id in names if id not in present],
+            code,
+        )
 
     def _edition(self, notebook: Notebook) -> Edition | None:
         """None for one that was handed out, and changed, before the class was first graded."""
@@ -141,7 +145,9 @@ class Editions:
             for cell, found in zip(cells, traced, strict=True)
         ]
 
-    def _answers(self, traced: list[tuple[Cell, Given | None]], known: bool) -> dict[str, list[Cell]]:
+    def _answers(
+        self, traced: list[tuple[Cell, Given | None]], known: bool
+    ) -> dict[str, list[Cell]]:
         """For each written question, what the student put in its cells or added beside them."""
         placeholders = {cell.source for cell in self.given if cell.blank}
         answers: dict[str, list[Cell]] = {q.id: [] for q in self.questions if not q.automatic}

@@ -11,7 +11,7 @@ from . import exports
 from .exports import Export, Row
 from .matching import Match, match
 from .record import Record
-from .results import COMMENT, PENALTY, TOTAL, Grade, Student
+from .results import COMMENT, PENALTY, TOTAL, Grade
 from .tables import read_export
 
 UPLOAD = "upload.csv"
