@@ -95,6 +95,7 @@ class _File(_Guarded):
         if name not in self.files:
             self.refuse(404, "There is no such page.")
         self.set_header("Content-Type", f"{_TYPES[Path(name).suffix]}; charset=utf-8")
+        self.set_header("Cache-Control", "private, max-age=86400")  # each run has its own address
         self.write(self.files[name])
 
 
