@@ -47,7 +47,7 @@ def triple_descent() -> live.LiveFigure:
 
         plane, scale = panel(figure, 6.55, 2.3, top=2.85), panel(figure, 6.55, 2.3, 3.45, 3.6)
         image = plane.imshow([[0]], origin="lower", extent=(-1.0125, 2.0125) * 2, aspect="auto")
-        image.set_interpolation("nearest")
+        image.set_interpolation("none")
         for axis in plane.xaxis, plane.yaxis:
             axis.set_ticks([-1, 0, 1], ["0.1", "1", "10"])
         plane.set(xlabel="$P/D$", xlim=(-1, 2), ylim=(-1, 2))

@@ -16,7 +16,9 @@
 """
 
 from ._controls import choice, log_slider, slider, steps
-from ._figure import LiveFigure, Update
+from ._drawing import Update
+from ._figure import LiveFigure
+from ._points import points
 from ._progress import progress
 
-__all__ = ["LiveFigure", "Update", "choice", "log_slider", "progress", "slider", "steps"]
+__all__ = ["LiveFigure", "Update", "choice", "log_slider", "points", "progress", "slider", "steps"]

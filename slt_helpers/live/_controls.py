@@ -51,7 +51,7 @@ def steps(value: float, options: Sequence[float], *, label: str = "") -> widgets
 
 def choice(options: Sequence[str], *, label: str = "") -> widgets.ValueWidget:
     """A menu that starts on its first option."""
-    return widgets.Dropdown(options=options, description=label)
+    return _Menu(options=options, description=label)
 
 
 def _check_range(value: float, low: float, high: float, step: float) -> None:
@@ -62,23 +62,33 @@ def _check_range(value: float, low: float, high: float, step: float) -> None:
         )
 
 
-def reading(control: widgets.ValueWidget) -> Any:
-    """The value that a control shows."""
+def is_ours(control: widgets.ValueWidget) -> bool:
+    """Whether the figure shows it itself. Any other ipywidget has a view of its own."""
+    return isinstance(control, _Slider | _Menu)
+
+
+def reading(control: widgets.ValueWidget, value: Any = ...) -> Any:
+    """What `update` is given for the control's value, or for another that it might have."""
+    value = control.value if value is ... else value
     if isinstance(control, _WholeLogSlider):
-        return round(control.value)
+        return round(value)
     # A slider that reads 0.3 may hold 0.30000000000000004, which matters at a threshold.
-    return float(f"{control.value:.12g}") if isinstance(control.value, float) else control.value
+    return float(f"{value:.12g}") if isinstance(value, float) else value
 
 
 def stops(control: Any) -> list[Any]:
-    """Every value that a hand can give the control, in order."""
+    """The values at which the control stops under a hand, in order. No two read the same."""
     if hasattr(control, "options"):
         return list(control.options)
     if isinstance(control.value, bool):
         return [False, True]
-    count = round((control.max - control.min) / control.step)
-    positions = [round(control.min + control.step * i, 10) for i in range(count + 1)]
-    return [control.base**at for at in positions] if hasattr(control, "base") else positions
+    if not hasattr(control, "step"):
+        return [control.value]
+    count = math.ceil((control.max - control.min) / control.step - 1e-7)
+    places = [control.min + control.step * i for i in range(count)] + [control.max]
+    if not hasattr(control, "base"):
+        return [round(at, 10) for at in places]
+    return list({reading(control, v): v for v in (control.base**at for at in places)}.values())
 
 
 def move(control: widgets.ValueWidget, value: Any) -> None:
@@ -131,3 +141,7 @@ class _Steps(_Slider, widgets.SelectionSlider):
 
 class _WholeLogSlider(_LogSlider):
     """It is rounded only when read: a rounded value would pull the knob off its steps."""
+
+
+class _Menu(widgets.Dropdown):
+    pass

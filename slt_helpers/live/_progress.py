@@ -1,6 +1,6 @@
 """A progress bar that leaves nothing behind in the notebook. Use it through `live`."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
@@ -11,8 +11,9 @@ from IPython.display import display
 
 Item = TypeVar("Item")
 
-_VIEW = "application/vnd.jupyter.widget-view+json"
-_place: ContextVar[widgets.Box | None] = ContextVar("place", default=None)
+Report = Callable[[float | None], None]  # takes the fraction that is done, and None at the end
+
+_report: ContextVar[Report | None] = ContextVar("report", default=None)
 
 
 def progress(items: Collection[Item], label: str = "") -> Iterator[Item]:
@@ -21,39 +22,41 @@ def progress(items: Collection[Item], label: str = "") -> Iterator[Item]:
     The bar is in the running cell, or beside a figure's button if that started the work.
     Outside Jupyter there is none.
     """
-    bar = widgets.IntProgress(max=len(items), description=label)
-    bar.style.description_width = "initial"
+    with _bar(label) as report:
+        for done, item in enumerate(items):
+            report(done / len(items))
+            yield item
+
+
+@contextmanager
+def progress_to(report: Report) -> Iterator[None]:
+    """Take over the bars of this block. What a button prints is shown in no cell."""
+    token = _report.set(report)
     try:
-        with _shown(bar):
-            for item in items:
-                yield item
-                bar.value += 1
+        yield
     finally:
+        report(None)
+        _report.reset(token)
+
+
+def view_of(widget: widgets.Widget) -> dict[str, object]:
+    """The output that shows a widget. Only from version 8 does ipywidgets offer it."""
+    view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
+    return {"application/vnd.jupyter.widget-view+json": view}
+
+
+@contextmanager
+def _bar(label: str) -> Iterator[Report]:
+    report = _report.get()
+    if report or not hasattr(get_ipython(), "kernel"):
+        yield report or (lambda _: None)
+        return
+    bar = widgets.FloatProgress(max=1, description=label, style={"description_width": "initial"})
+    mark = {"raw": True, "metadata": {"live_progress": True}}  # the save hook drops these
+    handle = display(view_of(bar), display_id=True, **mark)
+    try:
+        yield lambda done: setattr(bar, "value", done)
+    finally:
+        handle.update({"text/html": ""}, **mark)  # clear_output would wipe what the cell printed
         for widget in bar.style, bar.layout, bar:
             widget.close()
-
-
-@contextmanager
-def progress_in(box: widgets.Box) -> Iterator[None]:
-    """Put the bars of this block into a box. What a button prints is shown in no cell."""
-    token = _place.set(box)
-    try:
-        yield
-    finally:
-        box.children = ()
-        _place.reset(token)
-
-
-@contextmanager
-def _shown(bar: widgets.IntProgress) -> Iterator[None]:
-    box, handle = _place.get(), None
-    mark = {"raw": True, "metadata": {"live_progress": True}}  # the save hook drops these
-    if box is not None:
-        bar.description, bar.layout.width, box.children = "", "100%", (bar,)
-    elif hasattr(get_ipython(), "kernel"):
-        handle = display({_VIEW: bar._repr_mimebundle_()[_VIEW]}, display_id=True, **mark)
-    try:
-        yield
-    finally:
-        if handle:  # clear_output would also wipe whatever else the cell has printed
-            handle.update({"text/html": ""}, **mark)

@@ -8,7 +8,6 @@ import pytest
 from pytest import approx
 
 from slt_helpers import figures
-from slt_helpers.figures._shared.text import Label
 from slt_helpers.live._controls import stops
 
 from ..oracles import ORACLES
@@ -27,7 +26,7 @@ def check(name, live):
         assert_map_shows(live, live.figure.axes[1 if name == "neighbourhoods" else 0], rule)
     assert_frame_is_a_full_redraw(live)
 
-    labels = [text for text in live.figure.findobj(Label) if text.get_visible() and text.get_text()]
+    labels = [t for ax in live.figure.axes for t in ax.texts if t.get_visible() and t.get_text()]
     for text in labels:
         assert all(live.figure.bbox.contains(*c) for c in text.get_window_extent().corners()), text
     for a, b in combinations(labels, 2):

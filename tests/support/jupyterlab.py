@@ -116,6 +116,5 @@ def outputs(page: Page) -> Locator:
 
 
 def handle(output: Locator, control: str) -> Locator:
-    """The knob of the slider with this label."""
-    label = output.page.get_by_text(control, exact=True)
-    return output.locator(".widget-slider").filter(has=label).locator(".noUi-handle")
+    """The slider with this label."""
+    return output.get_by_role("slider", name=control, exact=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
-from .text import Label
+from matplotlib.text import Text
 
 _STYLES = {"—": "-", "- -": "--", "-·": "-.", "···": ":"}
 
@@ -20,7 +20,7 @@ class NamedCurves:
         self,
         draw: Callable[..., Line2D],
         colours: Mapping[str, str],
-        texts: Sequence[Label],
+        texts: Sequence[Text],
         written: Callable[[float], str] = "{:.3f}".format,
     ) -> None:
         self._names, self._texts, self._written = list(colours), texts, written

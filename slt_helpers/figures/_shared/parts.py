@@ -18,18 +18,18 @@ from .text import raised
 def course_figure(
     setup: Callable[[Figure], live.Update], alt: str, height: float = 4.5, **controls: Any
 ) -> live.LiveFigure:
-    """A live figure in the course's style. `at_most` and `buttons` may come with the controls."""
+    """A live figure in the course's style. `at_most`, `buttons` and `drag` may be given too."""
     at_most = controls.pop("at_most", {"k": "N"} if {"k", "N"} <= controls.keys() else None)
-    buttons = controls.pop("buttons", None)
+    options = {name: controls.pop(name, None) for name in ("buttons", "drag")}
     return live.LiveFigure(
-        setup, controls, alt=alt, at_most=at_most, buttons=buttons, size=(9, height), style=RC
+        setup, controls, alt=alt, at_most=at_most, size=(9, height), style=RC, ahead=True, **options
     )
 
 
 def with_panel(draw: Callable[..., None], update: live.Update) -> live.Update:
     """`update`, after `draw` if any of the controls that `draw` takes has moved.
 
-    A panel that is left alone is not painted again, which speeds up the other controls.
+    A panel that is left alone is not recorded again, which speeds up the other controls.
     """
     names, shown = inspect.signature(draw).parameters, None
 

@@ -1,0 +1,210 @@
+// A live figure in a notebook. _view.py is the other end.
+//
+// A move is painted at once if its frame is held. The kernel hears of it in any case, one message
+// at a time, and its answer is the truth. While all is quiet, we ask it for frames to hold.
+
+import { Held, keyOf } from "./held.js";
+import { Picture } from "./picture.js";
+import { View } from "./view.js";
+
+const PAUSE = 120; // ms without a move, after which the kernel is told of one that was held
+const LATEST = 500; // ms within which it is told in any case
+const QUIET = 250; // ms without a move, after which frames are drawn ahead
+const LOST = 5000; // ms after which a message is no longer waited for
+const REACH = 200; // stops on each side that are drawn ahead
+
+class Link {
+  constructor(model, parent) {
+    Object.assign(this, { model, parent, held: new Held(), unsent: [], count: 0 });
+    this.name = Math.random().toString(36).slice(2); // a figure may be shown twice
+    this.build();
+    this.sight = new IntersectionObserver((seen) => {
+      this.visible = seen.at(-1).isIntersecting;
+      this.later();
+    });
+    this.sight.observe(parent);
+    parent.addEventListener("focusout", () => this.send());
+    this.listeners = Object.entries({
+      "change:about": () => this.build(),
+      "change:shown": () => this.hear(),
+      "change:progress": () => this.view.showProgress(model.get("progress")),
+      "msg:custom": (message) => this.hold(message),
+    });
+    for (const listener of this.listeners) model.on(...listener);
+  }
+
+  close() {
+    for (const listener of this.listeners) this.model.off(...listener);
+    this.send();
+    this.visible = false;
+    this.sight.disconnect();
+    this.view.close();
+  }
+
+  build() {
+    const about = this.model.get("about");
+    Object.assign(this, { ahead: about.ahead, aimed: about.controls[0]?.name, edition: null });
+    this.view?.close();
+    this.view = new View(about, this);
+    this.parent.replaceChildren(this.view.element);
+    this.parent.closest(".live-figure")?.style.setProperty("--aspect", about.size[0] / about.size[1]);
+    this.view.element.liveView = this.view; // for saving the picture as it was left
+    this.view.showControls(this.model.get("shown").frame);
+    this.hear();
+  }
+
+  // What the hand does.
+
+  move(moves) {
+    const setting = { ...this.view.setting, ...moves };
+    const frame = !this.changing() && this.held.get(setting);
+    if (frame) this.paint(frame);
+    this.view.showControls(frame || { setting: moves });
+    this.behind = !frame;
+    this.view.showWaiting(this.behind);
+    // A held frame may have lowered another slider, which the kernel must do too.
+    for (const [name, position] of Object.entries(frame?.setting ?? {})) {
+      if (position !== setting[name] && Number.isInteger(position)) moves[name] = position;
+    }
+    const last = this.unsent.at(-1);
+    if (last?.moves) Object.assign(last.moves, moves);
+    else this.unsent.push({ moves });
+    this.oldest ??= performance.now();
+    this.later();
+    clearTimeout(this.telling);
+    if (!frame || performance.now() > this.oldest + LATEST) this.send();
+    else this.telling = setTimeout(() => this.send(), PAUSE);
+  }
+
+  edit(edit) {
+    const last = this.unsent.at(-1)?.edit;
+    const goesOn = last?.place && edit.place && last.name === edit.name && last.at === edit.at;
+    if (goesOn) Object.assign(last, edit);
+    else this.tell({ edit });
+  }
+
+  type(name, text) {
+    this.tell({ typed: { [name]: text } });
+  }
+
+  press(label) {
+    this.tell({ press: label });
+  }
+
+  reset() {
+    this.tell({ reset: true });
+  }
+
+  aim(name) {
+    this.aimed = name;
+    this.later();
+  }
+
+  // The conversation.
+
+  tell(message) {
+    this.unsent.push(message);
+    this.behind = true;
+    this.view.showWaiting(!message.press);
+    this.send();
+  }
+
+  send() {
+    if (!this.unsent.length || (this.sent && performance.now() < this.sentAt + LOST)) return;
+    this.sent = { id: this.nextId(), ...this.unsent.shift() };
+    Object.assign(this, { sentAt: performance.now(), oldest: null });
+    this.model.send(this.sent);
+  }
+
+  nextId() {
+    return `${this.name}-${this.count++}`;
+  }
+
+  // Whether something is on its way whose outcome only the kernel knows.
+  changing() {
+    return [this.sent, ...this.unsent].some((message) => message && !message.moves);
+  }
+
+  hear() {
+    const { frame, layers, handles, error, edition, answers } = this.model.get("shown");
+    if (answers === this.sent?.id) this.sent = null;
+    if (edition !== this.edition) this.held.clear();
+    this.edition = edition;
+    // If code has altered the figure, its twin no longer shows what it does.
+    const held = this.held.get(frame.setting);
+    if (held && !error && String(held.layers) !== String(frame.layers)) this.ahead = false;
+    if (!this.ahead) this.held.clear();
+    else this.held.add(frame.setting, error ? null : frame, layers);
+
+    const settled = !this.sent && !this.unsent.length;
+    if (settled || this.behind) {
+      this.paint(frame, layers);
+      this.view.showWaiting(false);
+      this.view.showWaiting(!settled);
+    }
+    if (settled) {
+      this.behind = false;
+      this.view.showControls(frame);
+      this.view.showHandles(handles);
+    } else if (this.behind || answers?.startsWith(this.name)) {
+      clearTimeout(this.telling);
+      this.telling = setTimeout(() => this.send(), PAUSE);
+      if (this.behind) this.send();
+    }
+    this.view.showError(error);
+    this.later();
+  }
+
+  paint(frame, layers = {}) {
+    const opening = this.model.get("opening");
+    this.view.showPicture(frame, (n) => opening[n] ?? layers[n] ?? this.held.layers.get(n));
+  }
+
+  // Drawing ahead: the stops of the control that the hand is nearest to, the closest first.
+
+  later(wait = QUIET) {
+    clearTimeout(this.asking);
+    this.quietAt = performance.now() + wait;
+    this.asking = setTimeout(() => this.ask(), wait);
+  }
+
+  ask() {
+    const { setting } = this.view;
+    const waiting = this.sent || this.unsent.length || this.asked;
+    if (!this.ahead || !this.visible || !this.aimed || waiting) return;
+    const [name, positions] = [this.aimed, []];
+    const [here, { top }] = [Math.round(setting[name]), this.view.controls.get(name)];
+    // Never more in a row than there is room for, or the first would go to make room for the last.
+    const row = keyOf({ ...setting, [name]: name });
+    if (row !== this.row) Object.assign(this, { row, fetched: 0 });
+    for (let i = 1; i <= 2 * REACH + 1 && positions.length < 40 && this.fetched < 3e6; i++) {
+      const at = here + (i % 2 ? -(i - 1) / 2 : i / 2);
+      const unknown = this.held.get({ ...setting, [name]: at }) === undefined;
+      if (at >= 0 && at <= top && unknown) positions.push(at);
+    }
+    this.view.element.dataset.held = positions.length ? "" : name;
+    if (!positions.length) return;
+    this.asked = { id: this.nextId(), ahead: { setting, name, positions } };
+    this.model.send(this.asked);
+  }
+
+  hold({ answers, frames, layers, edition }) {
+    if (answers !== this.asked?.id) return;
+    const { setting, name, positions } = this.asked.ahead;
+    this.asked = null;
+    for (const text of Object.values(layers)) this.fetched += text.length;
+    for (const [i, frame] of frames.entries()) {
+      const current = this.ahead && edition === this.edition;
+      if (current) this.held.add({ ...setting, [name]: positions[i] }, frame, layers);
+    }
+    this.later(frames.length ? Math.max(0, this.quietAt - performance.now()) : 2 * QUIET);
+  }
+}
+
+export default {
+  async render({ model, el }) {
+    await Picture.ready();
+    const link = new Link(model, el);
+    return () => link.close();
+  },
+};

@@ -1,0 +1,106 @@
+// A live figure on the page: its controls, its picture, and its numbers for a screen reader.
+//
+// `hand` is told what the reader does: move({name: position}) and reset(), and, where it has
+// them, aim(name), type(name, text), press(label) and edit(change).
+
+import { Control } from "./controls.js";
+import { make } from "./dom.js";
+import { FreePoints, SliderPoint } from "./handles.js";
+import { Picture } from "./picture.js";
+
+export class View {
+  constructor(about, hand) {
+    Object.assign(this, { hand, fields: [] });
+    this.controls = new Map(about.controls.map((c) => [c.name, new Control(c, hand)]));
+    this.picture = new Picture(about, () => this.layFields());
+    const button = (label, act) => {
+      const element = make("button", { type: "button" }, label);
+      element.addEventListener("click", act);
+      return element;
+    };
+    const buttons = hand.press ? about.buttons.map((b) => button(b, () => hand.press(b))) : [];
+    this.bar = make("progress"); // its room is kept, so that nothing jumps when it appears
+    if (buttons.length) buttons.push(this.bar);
+    buttons.push(button("Reset", () => hand.reset()));
+    const inputs = [...this.controls.values()].map((control) => control.element);
+    this.hint = make("p", { class: "live-hint" });
+    this.numbers = make("p", { class: "live-unseen live-numbers", role: "status" });
+    this.error = make("pre", { class: "live-error", role: "alert" });
+    this.element = make(
+      "div",
+      { class: "live-view", "data-lm-suppress-shortcuts": true },
+      make("div", { class: "live-controls" }, ...inputs, ...buttons),
+      this.picture.element,
+      make("p", { class: "live-unseen" }, about.alt),
+      this.numbers,
+      this.hint,
+      this.error,
+    );
+    // A notebook would take a letter or an arrow for one of its commands.
+    this.element.addEventListener("keydown", (event) => {
+      const theirs = event.ctrlKey || event.metaKey || (event.shiftKey && event.key === "Enter");
+      this.element.toggleAttribute("data-lm-suppress-shortcuts", !theirs && event.key !== "Escape");
+      if (!theirs && event.key !== "Escape") event.stopPropagation();
+    });
+  }
+
+  // `textOf` gives the JSON of the layer with a name.
+  showPicture(frame, textOf) {
+    this.frame = frame;
+    this.picture.show(frame.layers, textOf);
+    clearTimeout(this.reading); // a screen reader speaks once the hand has stopped
+    this.reading = setTimeout(() => (this.numbers.textContent = frame.text), 250);
+  }
+
+  // Without `texts` and `tops`, the readouts go by the positions, and the tracks stay as they are.
+  showControls({ setting, texts, tops }) {
+    this.setting = { ...this.setting, ...setting };
+    for (const [name, position] of Object.entries(setting)) {
+      this.controls.get(name).show(position, texts?.[name], tops?.[name]);
+    }
+    for (const field of this.fields) if (field.about.sliders) field.show(this.setting);
+  }
+
+  showHandles(handles) {
+    const usable = handles.filter((about) => about.sliders || this.hand.edit);
+    for (const [i, about] of structuredClone(usable).entries()) {
+      const Kind = about.sliders ? SliderPoint : FreePoints;
+      this.fields[i] ??= new Kind(about, this.hand, this.controls);
+      this.fields[i].about = about;
+      this.fields[i].show(this.setting);
+    }
+    const hint = [...new Set(this.fields.map((field) => field.hint))].join(" ");
+    if (hint !== this.hint.textContent) this.hint.textContent = hint;
+    this.layFields();
+  }
+
+  layFields() {
+    for (const field of this.fields) {
+      const sheet = this.picture.sheetOf(field.about.panel);
+      if (sheet) field.layOver(sheet);
+    }
+  }
+
+  // The picture is not yet that of the controls. If that lasts, it fades.
+  showWaiting(waiting) {
+    if (waiting) this.fading ??= setTimeout(() => this.element.classList.add("live-waiting"), 600);
+    else {
+      clearTimeout(this.fading);
+      this.fading = null;
+      this.element.classList.toggle("live-waiting", false);
+    }
+  }
+
+  showError(text) {
+    if (text !== this.error.textContent) this.error.textContent = text;
+  }
+
+  showProgress(fraction) {
+    if (fraction === null) this.bar.removeAttribute("value");
+    else this.bar.value = fraction;
+  }
+
+  close() {
+    this.picture.close();
+  }
+}

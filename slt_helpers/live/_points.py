@@ -1,0 +1,102 @@
+"""A control whose value is some points in the plane. Use it through `live`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+import traitlets
+from numpy.typing import ArrayLike
+
+MOST_POINTS = 500
+
+
+def points(
+    X: ArrayLike,
+    labels: ArrayLike | None = None,
+    *,
+    count: tuple[int, int] | None = None,
+    axes: int = 0,
+    label: str = "",
+) -> widgets.ValueWidget:
+    """Points that the reader moves in the picture, by mouse, touch or keyboard.
+
+    `update` is given X, with a row for each point, and draws the points as it likes.
+
+    labels  one for each point. `update` is then given the pair (X, labels), and a click on a
+            point gives it the next of these labels.
+    count   the fewest and the most points. With this, points can be added and deleted.
+    axes    the index, in `figure.axes`, of the axes that the points are in
+    """
+    return Points(X, labels, count, axes, label)
+
+
+class Points(widgets.ValueWidget):
+    value = traitlets.Any()
+
+    def __init__(
+        self, X: Any, labels: Any, count: tuple[int, int] | None, axes: int, label: str
+    ) -> None:
+        self.axes, self.description = axes, label
+        self.classes = None if labels is None else np.unique(labels)
+        self.count = count or (len(_coordinates(X)),) * 2
+        if not 1 <= self.count[0] <= self.count[1] <= MOST_POINTS:
+            raise ValueError(
+                f"from {self.count[0]} to {self.count[1]} points: a control holds "
+                f"from 1 to {MOST_POINTS}, and count is (fewest, most)"
+            )
+        super().__init__()
+        self.value = X if labels is None else (X, labels)
+
+    @traitlets.validate("value")
+    def _checked(self, proposal: Any) -> Any:
+        """Copies that nobody can change in place, so that Reset finds the points as they were."""
+        if self.classes is not None and not (
+            isinstance(proposal.value, tuple) and len(proposal.value) == 2
+        ):
+            raise ValueError("these points have labels: give the pair (X, labels)")
+        X = _coordinates(proposal.value if self.classes is None else proposal.value[0])
+        if not self.count[0] <= len(X) <= self.count[1]:
+            raise ValueError(
+                f"X has {len(X)} rows: count allows {self.count[0]} to {self.count[1]}"
+            )
+        if self.classes is None:
+            return X
+        labels = np.array(proposal.value[1])
+        if labels.shape != (len(X),):
+            raise ValueError(f"labels has shape {labels.shape}: X needs one for each of its rows")
+        if not np.isin(labels, self.classes).all():
+            raise ValueError(f"each label must be one of {self.classes.tolist()}")
+        labels.flags.writeable = False
+        return X, labels
+
+    def table(self) -> Any:
+        """A row for each point: x, y and the index of its label."""
+        if self.classes is None:
+            return np.column_stack([self.value, np.zeros(len(self.value))])
+        X, labels = self.value
+        return np.column_stack([X, np.searchsorted(self.classes, labels)])
+
+    def edit(self, edit: Mapping[str, Any]) -> None:
+        """Give point number `at` a `place` or a `kind` of label, or `delete` it. It may be new."""
+        rows, at = self.table().tolist(), edit["at"]
+        if at == len(rows):
+            rows.append([0, 0, 0])
+        if "place" in edit:
+            rows[at][:2] = edit["place"]
+        if "kind" in edit:
+            rows[at][2] = edit["kind"]
+        if edit.get("delete"):
+            del rows[at]
+        X, kinds = np.array(rows)[:, :2], np.array(rows)[:, 2].astype(int)
+        self.value = X if self.classes is None else (X, self.classes[kinds])
+
+
+def _coordinates(X: Any) -> Any:
+    X = np.array(X, dtype=float)
+    if X.ndim != 2 or X.shape[1] != 2:
+        raise ValueError(f"X has shape {X.shape}: it must have a row (x, y) for each point")
+    if not np.isfinite(X).all():
+        raise ValueError("X has a NaN or an infinity: each point must have a place")
+    X.flags.writeable = False
+    return X
