@@ -143,7 +143,7 @@ class Drawing:
             with self._styled():
                 ax.get_tightbbox(self.recorder, bbox_extra_artists=[])  # lifts titles over ticks
         else:
-            locator = ax.get_axes_locator()
+            locator: Any = ax.get_axes_locator()
             ax.apply_aspect(locator(ax, self.recorder) if locator else None)
 
     def _stacks(self) -> Iterator[tuple[Axes | None, list[Artist]]]:

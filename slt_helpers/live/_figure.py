@@ -64,6 +64,7 @@ class LiveFigure:
         self._held = False
         self._width = round(100 * size[0])
         self._error = ""
+        self._jpeg: bytes | None = None
 
         self._twin = partial(Drawing, setup, size, dict(style or {}))
         self._drawing = self._twin()
@@ -229,4 +230,4 @@ class LiveFigure:
         values = self._readings()
         self.numbers, self._shown = self._drawing.run(values), values
         self._layers = self._drawing.layers()
-        self._jpeg: bytes | None = None
+        self._jpeg = None

@@ -36,7 +36,7 @@ class Frames:
         figure = self._figure
         return {
             "alt": figure.alt,
-            "size": (UNITS * figure.figure.bbox.size).tolist(),
+            "size": [UNITS * float(side) for side in figure.figure.bbox.size],
             "controls": [{"name": name} | scale.describe() for name, scale in self.scales.items()],
             "buttons": list(figure._buttons),
         }

@@ -96,7 +96,7 @@ class Recorder(RendererBase):
             shapes = self._shapes([marker_path], marker_trans + Affine2D().scale(UNITS, -UNITS))
             self._add(gc, _paint(gc, rgbFace), shapes=shapes, at=self.place(at).ravel().tolist())
 
-    def draw_path_collection(
+    def draw_path_collection(  # type: ignore[override]  # its arguments vary with the version
         self,
         gc: Any,
         master: Transform,
@@ -194,7 +194,7 @@ class Recorder(RendererBase):
             upwards = np.asarray(whole.crop(box))[::-1]
             self.draw_image(self.new_gc(), left, whole.height - bottom, upwards)
 
-    def _shapes(self, paths: Sequence[Path], transform: Transform) -> list[tuple[str, list[int]]]:
+    def _shapes(self, paths: Sequence[Any], transform: Transform) -> list[tuple[str, list[int]]]:
         letters = [_letters(path) for path in paths]
         vertices = np.concatenate(
             [p.vertices[: len(n)] for p, n in zip(paths, letters, strict=True)]

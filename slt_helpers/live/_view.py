@@ -124,7 +124,8 @@ class View(anywidget.AnyWidget):
         self, setting: Mapping[str, float], name: str, positions: list[int]
     ) -> dict[str, Any]:
         """Frames for the first few of these positions of one control. None if a cell is running."""
-        frames, layers = [], {}
+        frames = []
+        layers: dict[str, str] = {}
         end = time.perf_counter() + (_FAR if abs(positions[0] - setting[name]) > 5 else _NEAR)
         for position in positions:
             with idleness().turn() as allowed, self._figure._lock, progress_to(lambda _: None):

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from matplotlib.lines import Line2D
-from numpy.typing import ArrayLike
-
 from matplotlib.text import Text
+from numpy.typing import ArrayLike
 
 _STYLES = {"—": "-", "- -": "--", "-·": "-.", "···": ":"}
 
