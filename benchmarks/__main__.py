@@ -3,7 +3,7 @@
 import argparse
 from statistics import median
 
-from . import browser, curse, grading, inversion, kernel, marking, scaling
+from . import browser, curse, grading, inversion, kernel, marking, notebook, scaling
 
 
 def _verdict(what: str, ratio: float, target: float) -> None:
@@ -29,22 +29,40 @@ def _kernel() -> None:
 
 
 def _browser() -> None:
-    presses, run_all = browser.measure()
-    usual = presses.pop("baseline")
-    floor = presses.pop("floor")
-    for i, moment in enumerate(["a frame starts with the new image", "that frame is presented"]):
-        print(f"From a key press on k until {moment}. Baseline {usual[i]:.0f} ms.")
-        for name, laps in presses.items():
-            _verdict(f"{name}: {laps[i]:.0f} ms", usual[i] / laps[i], 6)
-        print(f"{f'frames drawn beforehand: {floor[i]:.0f} ms':44}{usual[i] / floor[i]:5.1f} x")
-    print("Run All in a new kernel. Target: at most about 40 baseline frames.")
-    for chapter, lap in run_all.items():
-        print(f"{chapter:44}{lap / 1000:5.1f} s{lap / usual[1]:5.0f} frames")
+    steps, drags = browser.race()
+    usual, limit = steps["baseline"], steps["limit"]
+    print(f"From a key press to the first composited frame that differs: baseline {usual:.0f} ms.")
+    _verdict(f"Figure 2.2, at rest: {steps['held']:.0f} ms", usual / steps["held"], 12)
+    _verdict(f"a setting not held: {steps['not held']:.0f} ms", usual / steps["not held"], 6)
+    print(f"{f'the limit, one square: {limit:.0f} ms':44}{usual / limit:5.1f} x")
+    usual = drags.pop("baseline")
+    print(f"Distinct pictures a second in a drag: baseline {usual:.1f}.")
+    _verdict(f"Figure 2.2, at rest: {drags['held']:.1f}", drags["held"] / usual, 10)
+    for name in "not held", "limit":
+        print(f"{f'{name}: {drags[name]:.1f}':44}{drags[name] / usual:5.1f} x")
 
 
-def _memory() -> None:
-    sizes = ", ".join(f"{size:.0f}" for size in kernel.memory())
-    print(f"Memory after 250, 500, ..., 1,250 moves of Figure 2.4's controls: {sizes} MB")
+def _figures() -> None:
+    usual, steps = browser.every_figure()
+    print(f"A step of each figure's main control, at rest. Baseline {usual:.0f} ms.")
+    for name, lap in steps.items():
+        print(f"{name:30}{lap:6.0f} ms{usual / lap:8.1f} x")
+    _verdict("the median figure", usual / median(steps.values()), 10)
+
+
+def _notebook() -> None:
+    alone, beside = notebook.cell_beside_a_figure()
+    print(f"A busy cell takes {alone:.2f} s alone, and {beside:.2f} s while a figure draws ahead.")
+    for where, sizes in notebook.memory().items():
+        print(f"{where} after 250, ..., 1,250 moves: {', '.join(f'{s:.0f}' for s in sizes)} MB")
+    for name, lap in notebook.appearance().items():
+        print(f"From running the cell of {name} to its picture: {lap:.0f} ms")
+
+
+def _run_all() -> None:
+    print("Run All in a new kernel.")
+    for chapter, lap in notebook.run_all().items():
+        print(f"{chapter:44}{lap / 1000:5.1f} s")
 
 
 def _curse() -> None:
@@ -108,7 +126,6 @@ def _marking() -> None:
 
 
 PARTS = {
-    "memory": _memory,
     "curse": _curse,
     "inversion": _inversion,
     "scaling": _scaling,
@@ -117,6 +134,9 @@ PARTS = {
     "marking": _marking,
     "kernel": _kernel,
     "browser": _browser,
+    "figures": _figures,
+    "notebook": _notebook,
+    "run-all": _run_all,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

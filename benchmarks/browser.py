@@ -1,95 +1,134 @@
-"""Time the figures in JupyterLab: from a key press to new pixels, and Run All."""
+"""Time the figures in JupyterLab, from the hand to the screen, beside the baseline."""
 
 import shutil
-from functools import partial
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
-import numpy as np
 from playwright.sync_api import Locator, Page
 
-from slt_helpers._numerics.checks import Floats
+from slt_helpers import figures
 from tests.support import jupyterlab
 
 from . import baseline
-from .kernel import milliseconds
+from .screen import filming, press
 
-FIGURES = ["first-slider", "esl-2.2", "esl-2.3", "esl-2.4"]
-ROUNDS, PRESSES = 4, 6  # Figure 2.3 has 24 steps of k
+ROUNDS, PRESSES = 4, 6
 
-# Resolves with two times after the next key press: when the browser starts a frame with the new
-# image loaded, and when it has presented that frame (by the Element Timing API).
-_STOPWATCH = """output => { window.lap = new Promise((done, fail) => {
-    setTimeout(() => fail(new Error("the picture did not change")), 30000);
-    let pressed, loaded;
-    const watch = () => output.querySelector("img")?.setAttribute("elementtiming", "");
-    const replaced = new MutationObserver(watch);
-    watch();
-    replaced.observe(output, {subtree: true, childList: true});
-    const once = {once: true, capture: true};
-    addEventListener("keydown", event => pressed = event.timeStamp, once);
-    output.addEventListener("load", () => loaded = new Promise(
-        ready => requestAnimationFrame(() => ready(performance.now()))), once);
-    new PerformanceObserver(async (list, observer) => {
-        const paint = list.getEntries().at(-1);
-        if (!(paint.loadTime > pressed)) return;
-        observer.disconnect();
-        replaced.disconnect();
-        done([await loaded - pressed, paint.renderTime - pressed]);
-    }).observe({type: "element"});
-}) }"""
-
-# The least that any image sent by a kernel can cost: the same frames, drawn beforehand.
-_FLOOR = """import ipywidgets
-live, frames = figures.knn_map(), {}
-for k in range(15, 100):
-    live.set(k=k)
-    frames[k] = live.widget.children[1].value
-slider = ipywidgets.IntSlider(15, description="k")
-image = ipywidgets.Image(value=frames[15], format="url", layout={"width": "100%"})
-slider.observe(lambda change: setattr(image, "value", frames[change.new]), "value")
-ipywidgets.VBox([slider, image])"""
+_BASELINE = "import baseline\nbaseline.show()"
+_RACERS = {
+    "baseline": _BASELINE,
+    "held": "from slt_helpers import figures\nfigures.knn_map()",
+    "not held": """live = figures.knn_map()
+live._view.about = live._view.about | {"ahead": False}
+live""",
+    # The least that any figure can cost in this page: a bare input that moves one square.
+    "limit": """%%html
+<input type="range" max="200" value="15" style="width: 400px" oninput="
+  const context = this.nextElementSibling.getContext('2d');
+  context.clearRect(0, 0, 900, 450);
+  context.fillRect(4 * this.value, 200, 40, 40)"><canvas width="900" height="450"></canvas>""",
+}
+_MAIN = ".noUi-handle, input[type=range], select"
 
 
-def measure() -> tuple[dict[str, Floats], dict[str, float]]:
-    """Milliseconds: the two median times of a key press on each k, and each chapter's Run All."""
-    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        folder = Path(scratch)
-        with jupyterlab.chromium() as page, jupyterlab.slt_lab(folder) as address:
-            chapters = sorted(path.name for path in folder.glob("*.ipynb"))
-            page.goto(address)
-            jupyterlab.wait_for_kernel(page)
-            presses = _key_presses(page, folder)
-            run_all = {}
-            for chapter in chapters:
-                jupyterlab.open_notebook(page, chapter)
-                run = partial(jupyterlab.command, page, "notebook:run-all-cells")
-                run_all[chapter] = milliseconds(run)
-            return presses, run_all
+@contextmanager
+def lab() -> Iterator[tuple[Page, Path]]:
+    with (
+        TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+        jupyterlab.chromium() as page,
+        jupyterlab.slt_lab(Path(scratch)) as address,
+    ):
+        shutil.copy(baseline.__file__, scratch)
+        page.goto(address)
+        jupyterlab.wait_for_kernel(page)
+        yield page, Path(scratch)
 
 
-def _key_presses(page: Page, folder: Path) -> dict[str, Floats]:
-    shutil.copy(baseline.__file__, folder)
-    sources = {"baseline": "import baseline\nbaseline.show()"} | {
-        name: f"from slt_helpers import figures\nfigures.catalog()[{name!r}]()" for name in FIGURES
-    }
-    sources["floor"] = _FLOOR
-    jupyterlab.run_cells(page, folder / "race.ipynb", list(sources.values()))
-
-    times: dict[str, list[list[float]]] = {name: [] for name in sources}
-    for _ in range(ROUNDS):  # in turns, so that a busy moment slows all alike
-        for i, name in enumerate(sources):
-            output = jupyterlab.outputs(page).nth(i)
-            output.evaluate("output => output.scrollIntoView({block: 'center'})")
-            jupyterlab.handle(output, "k").focus()
-            page.wait_for_timeout(1000)
-            times[name] += [_press(page, output) for _ in range(PRESSES)]
-    return {name: np.median(laps, axis=0) for name, laps in times.items()}
+def race() -> tuple[dict[str, float], dict[str, float]]:
+    """For each way to move k: the milliseconds of a step, and pictures a second in a drag."""
+    steps: dict[str, list[float]] = {name: [] for name in _RACERS}
+    drags: dict[str, list[float]] = {name: [] for name in _RACERS}
+    with lab() as (page, folder):
+        jupyterlab.run_cells(page, folder / "race.ipynb", list(_RACERS.values()))
+        for _ in range(ROUNDS):  # in turns, so that a busy moment slows all alike
+            for i, name in enumerate(_RACERS):
+                output = _rested(page, i, ahead=name == "held")
+                keys = ["ArrowRight"] * (PRESSES // 2) + ["ArrowLeft"] * (PRESSES // 2)
+                steps[name] += press(page, _picture(output), keys, 1200 if i == 0 else 500)
+        for _ in range(2):
+            for i, name in enumerate(_RACERS):
+                drags[name].append(_drag(page, _rested(page, i, ahead=name == "held")))
+    return {n: median(steps[n]) for n in steps}, {n: median(drags[n]) for n in drags}
 
 
-def _press(page: Page, output: Locator) -> list[float]:
-    output.evaluate(_STOPWATCH)
-    page.keyboard.press("ArrowRight")
-    lap = page.evaluate("window.lap")
-    page.wait_for_timeout(200)
-    return lap
+def every_figure() -> tuple[float, dict[str, float]]:
+    """The median milliseconds of a step: of the baseline, and of each figure's main control."""
+    usual, steps = [], {}
+    with lab() as (page, folder):
+        jupyterlab.run_cells(page, folder / "all.ipynb", [_BASELINE, "pass"])
+        for i, name in enumerate(figures.catalog()):
+            if i % 8 == 0:
+                usual += press(page, _picture(_rested(page, 0, False)), _there_and_back(), 1200)
+            run_again(page, 1, f"from slt_helpers import figures\nfigures.catalog()[{name!r}]()")
+            output = _rested(page, 1, ahead=True)
+            at_the_top = output.locator(_MAIN).first.evaluate("input => input.value === input.max")
+            steps[name] = median(press(page, _picture(output), _there_and_back(at_the_top), 350))
+    return median(usual), steps
+
+
+def run_again(page: Page, cell: int, source: str) -> None:
+    """Give a cell of the notebook in front new code, and run it."""
+    page.evaluate(
+        """([cell, source]) => {
+            const notebook = jupyterapp.shell.currentWidget.content;
+            notebook.activeCellIndex = cell;
+            notebook.activeCell.model.sharedModel.setSource(source);
+        }""",
+        [cell, source],
+    )
+    jupyterlab.command(page, "notebook:run-cell")
+
+
+def _there_and_back(down_first: bool = False) -> list[str]:
+    return ["ArrowRight", "ArrowLeft"][:: -1 if down_first else 1] * 2
+
+
+def _rested(page: Page, cell: int, ahead: bool) -> Locator:
+    output = jupyterlab.outputs(page).nth(cell)
+    output.evaluate("output => output.scrollIntoView({block: 'center'})")
+    output.locator(_MAIN).first.focus()
+    output.evaluate("output => output.scrollIntoView({block: 'center'})")
+    if ahead:
+        output.locator(".live-view[data-held]:not([data-held=''])").wait_for()
+    page.wait_for_timeout(700)
+    return output
+
+
+def _picture(output: Locator) -> Locator:
+    return output.locator("canvas, img").first
+
+
+def _drag(page: Page, output: Locator, seconds: float = 3) -> float:
+    """Along the track and back, with a move of the mouse at each of 60 ticks a second."""
+    track = output.locator(".noUi-base, input[type=range]").first.bounding_box()
+    assert track
+    left, y, width = (
+        track["x"] + 0.08 * track["width"],
+        track["y"] + track["height"] / 2,
+        track["width"],
+    )
+    page.mouse.move(left, y)
+    page.mouse.down()
+    with filming(page, _picture(output)) as film:
+        start = time.time()
+        while (gone := (time.time() - start) / seconds) < 1:
+            page.mouse.move(left + 0.85 * width * (1 - abs(2 * gone - 1)), y)
+            time.sleep(max(0, start + gone * seconds + 1 / 60 - time.time()))
+    page.mouse.move(left, y)
+    page.mouse.up()
+    jupyterlab.wait_for_kernel(page)
+    return sum(start < moment < start + seconds for moment in film.changes()) / seconds

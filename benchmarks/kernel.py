@@ -1,6 +1,5 @@
-"""Time a frame in the kernel: from a control's new value to the bytes of the picture."""
+"""Time a frame in the kernel: from a control's new value to its drawing commands."""
 
-import gc
 import io
 import random
 import time
@@ -10,7 +9,6 @@ from statistics import median
 
 import matplotlib.pyplot as plt
 import numpy as np
-import psutil
 
 from slt_helpers import figures
 from slt_helpers.live._controls import stops
@@ -44,6 +42,8 @@ def frames() -> tuple[float, dict[tuple[str, str], list[float]]]:
     for name, build in figures.catalog().items():
         live = build()
         for label, control in live.controls.items():
+            if len(stops(control)) < 2:  # points have no stops
+                continue
             usual.append(milliseconds(partial(_baseline_frame, shuffle.randint(10, 20))))
             fresh = [value for value in stops(control) if value != control.value]
             spread = np.unique(np.linspace(0, len(fresh) - 1, STEPS).astype(int))
@@ -53,16 +53,3 @@ def frames() -> tuple[float, dict[tuple[str, str], list[float]]]:
             ]
             live.reset()
     return median(usual), times
-
-
-def memory() -> list[float]:
-    """This process's megabytes after 250 moves of Figure 2.4's controls, and each 250 more."""
-    live, shuffle, sizes = figures.knn_explorer(), random.Random(0), []
-    for _ in range(5):
-        for _ in range(250):
-            control = shuffle.choice(list(live.controls.values()))
-            control.value = shuffle.choice([v for v in stops(control) if v != control.value])
-        live.reset()  # so that the caches hold the same tables at every reading
-        gc.collect()
-        sizes.append(psutil.Process().memory_info().rss / 1e6)
-    return sizes

@@ -66,6 +66,7 @@ def homework_sources(names: list[str]) -> list[Path]:
 
 def package_files(root: Path) -> dict[str, Path]:
     """The code, data and templates of the `slt_helpers` in `root`, by their paths from there."""
-    kinds = {".py", ".csv", ".md", ".json", ".html", ".css", ".js", ".typed"}
+    kinds = {".py", ".csv", ".md", ".json", ".typed", ".txt"}
+    kinds |= {".html", ".css", ".js", ".svg", ".woff2"}
     files = {path.relative_to(root).as_posix(): path for path in root.glob("slt_helpers/**/*")}
     return {n: files[n] for n in sorted(files) if files[n].suffix in kinds and "/." not in n}

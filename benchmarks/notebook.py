@@ -1,0 +1,93 @@
+"""What a live figure costs the notebook around it: waiting, a running cell's time, and memory."""
+
+import random
+from functools import partial
+from statistics import median
+
+from tests.support import jupyterlab
+
+from .browser import lab, run_again
+from .kernel import milliseconds
+
+_IMPORT = "from slt_helpers import figures"
+_WORK = "total = sum(i * i for i in range(20_000_000))"
+_MOVE = """async ([control, fraction]) => {
+    const inputs = jupyterapp.shell.currentWidget.node.querySelectorAll("input[type=range]");
+    const input = inputs[control % inputs.length];
+    input.focus();
+    input.value = Math.round(fraction * input.max);
+    input.dispatchEvent(new Event("input"));
+    const { liveView } = input.closest(".live-view");
+    do await new Promise(requestAnimationFrame); while (liveView.fading);
+}"""
+_APPEAR = """async () => {
+    const notebook = jupyterapp.shell.currentWidget.content;
+    notebook.activeCell.model.clearExecution();
+    await new Promise((rested) => setTimeout(rested, 1000));
+    const start = performance.now();
+    jupyterapp.commands.execute("notebook:run-cell");
+    const picture = () => notebook.activeCell.node.querySelector(".live-figure :is(canvas, img)");
+    while (!picture()?.width) await new Promise(requestAnimationFrame);
+    await new Promise(requestAnimationFrame);
+    return performance.now() - start;
+}"""
+
+
+def cell_beside_a_figure() -> tuple[float, float]:
+    """Median seconds of a busy cell: alone, and started while a figure above it draws ahead."""
+    alone: list[float] = []
+    beside: list[float] = []
+    with lab() as (page, folder):
+        jupyterlab.run_cells(page, folder / "busy.ipynb", [_IMPORT, "pass"])
+        for _ in range(5):
+            for laps, source in (alone, "pass"), (beside, "figures.knn_map()"):
+                run_again(page, 0, source)
+                page.wait_for_timeout(1200)
+                laps.append(milliseconds(partial(run_again, page, 1, _WORK)) / 1000)
+    return median(alone), median(beside)
+
+
+def memory() -> dict[str, list[float]]:
+    """Megabytes after each 250 random moves of Figure 2.4's sliders in the browser."""
+    sizes: dict[str, list[float]] = {"The kernel": [], "The page's heap": []}
+    shuffle = random.Random(0)
+    with lab() as (page, folder):
+        cells = [f"{_IMPORT}\nlive = figures.knn_explorer()\nlive", "pass"]
+        jupyterlab.run_cells(page, folder / "long.ipynb", cells)
+        jupyterlab.handle(jupyterlab.outputs(page).first, "k").wait_for()
+        session = page.context.new_cdp_session(page)
+        for _ in range(5):
+            for _ in range(250):
+                page.evaluate(_MOVE, [max(0, shuffle.randrange(-8, 4)), shuffle.random()])
+            size = (
+                "import gc, psutil\nlive.reset()\ngc.collect()\npsutil.Process().memory_info().rss"
+            )
+            run_again(page, 1, size)
+            shown = jupyterlab.outputs(page).nth(1).locator("pre").inner_text()
+            sizes["The kernel"].append(int(shown) / 1e6)
+            session.send("HeapProfiler.collectGarbage")
+            sizes["The page's heap"].append(session.send("Runtime.getHeapUsage")["usedSize"] / 1e6)
+    return sizes
+
+
+def appearance() -> dict[str, float]:
+    """Median milliseconds from running a figure's cell to its picture."""
+    laps = {}
+    with lab() as (page, folder):
+        jupyterlab.run_cells(page, folder / "first.ipynb", [_IMPORT])
+        for name in "esl-2.2", "esl-2.4", "coverage":
+            run_again(page, 0, f"figures.catalog()[{name!r}]()")
+            laps[name] = median(page.evaluate(_APPEAR) for _ in range(7))
+    return laps
+
+
+def run_all() -> dict[str, float]:
+    """Milliseconds for each chapter."""
+    laps = {}
+    with lab() as (page, folder):
+        for chapter in sorted(path.name for path in folder.glob("*.ipynb")):
+            jupyterlab.open_notebook(page, chapter)
+            laps[chapter] = milliseconds(
+                partial(jupyterlab.command, page, "notebook:run-all-cells")
+            )
+    return laps
