@@ -1,6 +1,5 @@
 """A figure under its controls: what happens when one moves, and what a notebook shows."""
 
-import base64
 import io
 import threading
 import traceback
@@ -17,7 +16,8 @@ from traitlets import TraitError
 from ._controls import is_ours, move, reading, stops, warn_unless_at
 from ._drawing import Drawing, Update
 from ._points import Points
-from ._progress import progress_to, view_of
+from ._progress import progress_to
+from ._stored import Bundle, bundle, picture_layouts
 from ._view import View
 
 
@@ -75,6 +75,7 @@ class LiveFigure:
         self._check_axes()
 
         self.widget = self._assemble()
+        picture_layouts()
         for control in self.controls.values():
             control.observe(self._moved, names="value")
 
@@ -136,15 +137,8 @@ class LiveFigure:
         }
         return " | ".join(filter(None, [listed({**readings, **counts}), listed(numbers)]))
 
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The widget for a running notebook, and a picture and a line of text for a stored one."""
-        png = io.BytesIO()
-        self._picture().quantize(method=Image.Quantize.MAXCOVERAGE).save(png, "png")  # 1/3 the size
-        data = view_of(self.widget) | {
-            "image/png": base64.b64encode(png.getvalue()).decode("ascii"),
-            "text/plain": repr(self),
-        }
-        return data, {"image/png": {"width": self._width, "alt": self.alt}, "live_figure": True}
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
+        return bundle(self.widget, [self])
 
     def _picture(self) -> Image.Image:
         with self._lock:
