@@ -50,7 +50,7 @@ def _run(given: argparse.Namespace, others: list[str]) -> None:
         case "release":
             from ._release import release
 
-            release(given.folder, given.through)
+            release(given.folder, given.through, given.colab)
         case "grade":
             from ._grading.batch import Options, grade
 
@@ -107,6 +107,8 @@ def _parser() -> argparse.ArgumentParser:
     ).add_argument
     add("folder", type=Path, metavar="DIR")
     add("--through", type=int, metavar="CHAPTER", help="leave out later chapters and homework")
+    add("--colab", metavar="OWNER/NAME[@BRANCH]", help="open in Colab from this GitHub repository")
+    add("--no-colab", dest="colab", action="store_const", const="", help="undo an earlier --colab")
 
     add = commands.add_parser(
         "grade",

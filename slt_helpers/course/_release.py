@@ -6,6 +6,7 @@ import re
 import shutil
 from pathlib import Path
 
+from ._colab import Repository, for_colab
 from ._files import DRAFTS, write
 from ._folders import homework_sources, package_files
 from ._homework import build
@@ -17,7 +18,8 @@ _RECORD = ".slt-release.json"  # what the last release wrote, so that the next m
 _README = """\
 # Statistical learning theory, live
 
-This is the student edition of a course in Jupyter notebooks. With Python 3.11 or newer, run
+This is the student edition of a course in Jupyter notebooks.
+{colab}With Python 3.11 or newer, run
 `python3 start.py` in this folder (`py start.py` on Windows). The first run installs what it needs,
 which takes a few minutes. JupyterLab then opens on chapter 00: run its first cell and drag k.
 
@@ -29,9 +31,18 @@ On your course's JupyterHub there is nothing to install: open the first chapter 
 {contents}
 {later}"""
 
+_ON_COLAB = """
+To install nothing, open a notebook in Colab from the list below, and choose **Runtime ▸ Run all**.
+Choose **File ▸ Save a copy in Drive** to keep your work.
 
-def release(destination: Path, through: int | None) -> None:
-    """Write the edition, or bring an earlier one up to date. Other files there are left alone."""
+The course also runs on your own computer. """
+
+
+def release(destination: Path, through: int | None, colab: str | None = None) -> None:
+    """Write the edition, or bring an earlier one up to date. Other files there are left alone.
+
+    `colab` names its repository on GitHub. None keeps that of the last release, and "" drops it.
+    """
     sources = homework_sources([])
     root, destination = sources[0].parents[2], destination.resolve()
     ours = [root / name for name in ("instructor", "notebooks", "slt_helpers")]
@@ -42,8 +53,12 @@ def release(destination: Path, through: int | None) -> None:
     if any(destination.is_relative_to(folder) for folder in ours):
         raise ValueError(f"{destination} is inside the course's own files: choose another DIR")
 
-    files, record = _edition(root, sources, through), destination / _RECORD
+    record = destination / _RECORD
     recorded = json.loads(record.read_bytes()) if record.exists() else {"files": {}}
+    colab = recorded.get("colab") if colab is None else colab
+    repository = Repository.named(colab) if colab else None
+    settings = {"format": 1, **({"colab": str(repository)} if repository else {})}
+    files = _edition(root, sources, through, repository)
     now = {name: _digest(content) for name, content in files.items()}
     versions = now, recorded["files"], recorded.get("unfinished", {})
     paths = {name: destination / name for version in versions for name in version}
@@ -57,7 +72,7 @@ def release(destination: Path, through: int | None) -> None:
             "lost. Move or delete them. To change what students get, edit the instructor's edition."
         )
     # After an interruption each file is in one of these two states, and so is known as ours.
-    write(record, json.dumps({"format": 1, "files": found, "unfinished": now}, indent=1).encode())
+    write(record, json.dumps(settings | {"files": found, "unfinished": now}, indent=1).encode())
     for folder in {path.parent for path in paths.values()}:
         for left_over in folder.glob(f"{DRAFTS}*"):
             shutil.rmtree(left_over)
@@ -66,12 +81,16 @@ def release(destination: Path, through: int | None) -> None:
     for name, content in files.items():
         if found.get(name) != now[name]:
             write(destination / name, content)
-    write(record, json.dumps({"format": 1, "files": now}, indent=1).encode())
+    write(record, json.dumps(settings | {"files": now}, indent=1).encode())
     count = sum(name.endswith(".ipynb") for name in files)
     print(f"Wrote a student edition with {count} notebooks to {destination}")
+    if repository:
+        print(f"They open in Colab once that folder is the public repository {repository}")
 
 
-def _edition(root: Path, sources: list[Path], through: int | None) -> dict[str, bytes]:
+def _edition(
+    root: Path, sources: list[Path], through: int | None, colab: Repository | None
+) -> dict[str, bytes]:
     chapters = sorted(root.glob("notebooks/[0-9][0-9]_*.ipynb"))
     final = int(chapters[-1].name[:2])
     last = final if through is None else through
@@ -82,9 +101,13 @@ def _edition(root: Path, sources: list[Path], through: int | None) -> dict[str, 
     for homework in map(build, sources):
         if homework.last_chapter <= last:
             files[f"notebooks/homework/{homework.file_name}"] = homework.handout_bytes
-    contents = "\n".join(f"- [{_title(content, name)}]({name})" for name, content in files.items())
+    link = colab.link if colab else str
+    contents = "\n".join(f"- [{_title(files[name], name)}]({link(name)})" for name in files)
+    if colab:
+        files = {name: for_colab(content, name, colab) for name, content in files.items()}
     later = "\nLinks to later chapters will work once those are released.\n" if last < final else ""
-    files["README.md"] = _README.format(guide=_GUIDE, contents=contents, later=later).encode()
+    parts = {"contents": contents, "later": later, "colab": _ON_COLAB if colab else ""}
+    files["README.md"] = _README.format(guide=_GUIDE, **parts).encode()
     files |= {name: (root / name).read_bytes() for name in [*_AS_THEY_ARE, _GUIDE]}
     return files | {name: path.read_bytes() for name, path in package_files(root).items()}
 

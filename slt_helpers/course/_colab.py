@@ -1,0 +1,139 @@
+"""The notebooks of a student edition, made to open in Colab from a repository on GitHub."""
+
+import json
+import posixpath
+import re
+from dataclasses import dataclass
+from importlib import metadata
+from typing import Any
+from urllib.parse import quote, unquote
+
+_REPOSITORY = re.compile(
+    r"(?:https://github\.com/|git@github\.com:)?(?P<owner>[a-z\d][\w-]*)/(?P<name>\w[\w.-]*?)"
+    r"(?:\.git)?(?:(?:@|/tree/)(?P<branch>\w[\w.-]*))?/?",
+    re.ASCII | re.IGNORECASE,
+)
+_LINK = re.compile(r"(?<=\]\()(?![a-z]+:|/)([^()#\s]+\.ipynb)(?:#[^()\s]*)?(?=\))")
+
+# What Colab may lack, by module. Otter itself asks for ipywidgets 8, which would break Colab's
+# widgets, and for much else that a check never imports.
+_FOR_FIGURES = {"anywidget": "anywidget", "psygnal": "psygnal"}
+_FOR_CHECKS = {"otter": "otter-grader", "frontmatter": "python-frontmatter"}
+_FOR_CHECKS |= {name: name for name in ("dill", "fica", "ipylab", "wrapt")}
+
+# It is a function so that it leaves no name for an answer to use, which grading would then lack.
+_SET_UP = """\
+# @title Run this cell first
+{notes}def set_up_colab():
+    import importlib.util, json, pathlib, subprocess, sys
+
+    if "google.colab" not in sys.modules:
+        return
+    needs = {{
+{needs}
+    }}
+    missing = [needs[module] for module in needs if not importlib.util.find_spec(module)]
+    if missing:
+        command = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", *missing]
+        pip = subprocess.run(command, capture_output=True, text=True)
+        if pip.returncode:
+            raise RuntimeError(f"Cannot install the course. Is {repository} public?\\n{{pip.stderr}}")
+        importlib.invalidate_caches()
+{checks}    print("The course is ready.")
+
+
+set_up_colab()"""
+
+# On Colab otter reads its tests only from ./tests. The .otter file overrules the name in
+# `otter.Notebook(...)`, since the notebook is no file there.
+_CHECKS = """\
+    package = pathlib.Path(importlib.util.find_spec("slt_helpers").origin).parent
+    handout = json.loads((package / "course" / {name!r}).read_bytes())
+    pathlib.Path("tests").mkdir(exist_ok=True)
+    for question, test in handout["metadata"]["otter"]["tests"].items():
+        pathlib.Path("tests", f"{{question}}.py").write_text(test, encoding="utf-8")
+    pathlib.Path("colab.otter").write_text('{{"notebook": null}}')
+"""
+
+_ABOUT = "On Colab it installs the course. Anywhere else it does nothing."
+_ABOUT_HOMEWORK = (
+    "On Colab, choose **File ▸ Save a copy in Drive** before you begin, or your work will be lost. "
+    "To hand in, choose **Runtime ▸ Restart session and run all**, and then "
+    "**File ▸ Download ▸ Download .ipynb**."
+)
+
+
+@dataclass(frozen=True)
+class Repository:
+    owner: str
+    name: str
+    branch: str
+
+    @classmethod
+    def named(cls, text: str) -> "Repository":
+        """No part can hold a character that means something in an address or in Python."""
+        if not (found := _REPOSITORY.fullmatch(text)):
+            raise ValueError(
+                f"--colab is {text!r}: it must be a repository on GitHub, as OWNER/NAME or "
+                "OWNER/NAME@BRANCH, with no slash in the branch"
+            )
+        return cls(found["owner"], found["name"], found["branch"] or "main")
+
+    def __str__(self) -> str:
+        return f"{self.owner}/{self.name}@{self.branch}"
+
+    def link(self, name: str) -> str:
+        """The address that opens one of its notebooks in Colab."""
+        place = f"{self.owner}/{self.name}/blob/{self.branch}/{quote(name)}"
+        return f"https://colab.research.google.com/github/{place}"
+
+
+def for_colab(content: bytes, name: str, repository: Repository) -> bytes:
+    """The notebook at `name` in the edition, with a set-up cell, and with links into Colab."""
+
+    def linked(line: str) -> str:
+        def address(link: re.Match[str]) -> str:
+            target = posixpath.join(posixpath.dirname(name), unquote(link[1]))
+            return repository.link(posixpath.normpath(target))
+
+        return _LINK.sub(address, line)
+
+    notebook = json.loads(content)
+    prose = [cell for cell in notebook["cells"] if cell["cell_type"] == "markdown"]
+    for cell in prose:
+        cell["source"] = "".join(cell["source"]).splitlines(keepends=True)
+    if homework := "otter" in notebook["metadata"]:
+        # Grading takes any line of text that is not the handout's for the student's own. So the
+        # opening's lines with links move to the set-up cell, where Colab shows them as text.
+        heading, *lines = prose[0]["source"]
+        prose[0]["source"] = [heading, *(line for line in lines if linked(line) == line)]
+        notes = [linked(line).strip() for line in lines if linked(line) != line]
+        notes = [_ABOUT, *notes, _ABOUT_HOMEWORK]
+    else:
+        notes = [_ABOUT]
+        for cell in prose:
+            cell["source"] = list(map(linked, cell["source"]))
+    cell = _set_up_cell(repository, notes, name if homework else None)
+    notebook["cells"].insert(int(notebook["cells"][0]["cell_type"] != "code"), cell)
+    return (json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
+
+
+def _set_up_cell(repository: Repository, notes: list[str], homework: str | None) -> dict[str, Any]:
+    packages = _FOR_FIGURES | (_FOR_CHECKS if homework else {})
+    needs = {"slt_helpers": f"git+https://github.com/{repository}"}
+    needs |= {module: f"{name}=={metadata.version(name)}" for module, name in packages.items()}
+    source = _SET_UP.format(
+        notes="# @markdown\n".join(f"# @markdown {note}\n" for note in notes),
+        needs="\n".join(f'        "{module}": "{need}",' for module, need in needs.items()),
+        repository=repository,
+        checks=_CHECKS.format(name=homework) if homework else "",
+    )
+    folded = {"cellView": "form", "jupyter": {"source_hidden": True}}
+    return {
+        "cell_type": "code",
+        "execution_count": None,
+        "id": "set-up-colab",
+        "metadata": folded | {"slideshow": {"slide_type": "skip"}, "tags": ["otter_ignore"]},
+        "outputs": [],
+        "source": source.splitlines(keepends=True),
+    }
