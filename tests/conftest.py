@@ -3,7 +3,7 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from slt_helpers import datasets
 from slt_helpers.course import _homework
 
 from .support import jupyterlab
+from .support.canvas import Canvas
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -31,7 +32,7 @@ def pytest_ignore_collect(collection_path, config):
 
 def pytest_collection_modifyitems(config, items):
     def is_quick(item):
-        browser = "chromium" in getattr(item, "fixturenames", ())
+        browser = {"chromium", "canvas"} & set(getattr(item, "fixturenames", ()))
         return item.path.suffix == ".py" and not (browser or item.get_closest_marker("slow"))
 
     if config.getoption("quick"):
@@ -69,11 +70,24 @@ def heed_ctrl_c():
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
-@pytest.fixture
-def chromium():
+@contextmanager
+def _page():
     with ExitStack() as stack:
         try:
             page = stack.enter_context(jupyterlab.chromium())
         except jupyterlab.NoChromium as reason:
             (pytest.fail if os.environ.get("CI") else pytest.skip)(str(reason))
         yield page
+
+
+@pytest.fixture
+def chromium():
+    with _page() as page:
+        yield page
+
+
+@pytest.fixture(scope="module")
+def canvas():
+    """Playwright runs once at a time, so a module that uses this cannot use `chromium` too."""
+    with _page() as page:
+        yield Canvas(page)

@@ -15,13 +15,13 @@ import matplotlib.style
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.text import Annotation
 from PIL import Image
 
-from ._recorder import DPI, Recorder
+from ._recorder import DPI, Pixels, Recorder
 
 Update = Callable[..., Mapping[str, float] | None]
 
@@ -43,6 +43,7 @@ class Drawing:
         with self._styled():
             self.figure = Figure(figsize=size, dpi=DPI)
             self._update = _set_up(setup, self.figure)
+        self.figure.set_dpi(DPI)  # in case setup has changed it
         FigureCanvasAgg(self.figure)
         self.recorder = Recorder(*self.figure.bbox.size)
         self._layers: dict[Artist, Layer | None] = {}
@@ -79,7 +80,7 @@ class Drawing:
     def picture(self) -> Image.Image:
         """The figure as Matplotlib itself draws it."""
         self._forget_changed()  # drawing would hide the changes
-        renderer = RendererAgg(*self.figure.bbox.size, self.figure.dpi)
+        renderer = Pixels(*self.figure.bbox.size, DPI)
         with self._styled():
             self.figure.draw(renderer)
             for artist in self.figure.findobj(Artist.get_animated):  # a full draw skips these

@@ -186,7 +186,7 @@ class Recorder(RendererBase):
         return True  # so that an image with interpolation="none" is sent at its own size
 
     def _draw_pixels(self, artist: Artist) -> None:
-        agg = RendererAgg(*self.size, DPI)
+        agg = Pixels(*self.size, DPI)
         artist.draw(agg)
         whole = Image.fromarray(np.asarray(agg.buffer_rgba()))
         if box := whole.getbbox():
@@ -223,6 +223,20 @@ class Recorder(RendererBase):
         if path is not None and transform is not None:
             (mark["within"],) = self._shapes([path], transform + self._flip)
         self._marks.append(mark | paint)
+
+
+class Pixels(RendererAgg):
+    """Matplotlib's own renderer. It reuses the recorder's work on formulas, which is slow."""
+
+    def get_text_width_height_descent(self, s: str, prop: FontProperties, ismath: Any) -> Any:
+        return _measured(s, prop.copy(), ismath)
+
+    def draw_mathtext(self, gc: Any, x: float, y: float, s: str, prop: Any, angle: float) -> None:
+        size = self.points_to_pixels(prop.get_size_in_points()) / text_to_path.FONT_SCALE
+        placed = Affine2D().scale(size).rotate_deg(angle).translate(x, self.height - y)
+        gc.set_linewidth(0)
+        gc.set_snap(False)
+        self.draw_path(gc, _outline(s, prop.copy(), True), placed, gc.get_rgb())
 
 
 def _letters(path: Path) -> str:

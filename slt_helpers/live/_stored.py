@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
+import numpy as np
 from IPython import get_ipython
 from IPython.display import display
 from PIL import Image
@@ -31,7 +32,7 @@ def bundle(widget: widgets.Widget, figures: Sequence["LiveFigure"]) -> Bundle:
         whole.paste(picture, (0, top))
         top += picture.height
     png = io.BytesIO()
-    whole.quantize(method=Image.Quantize.MAXCOVERAGE).save(png, "png")  # a third of the size
+    _in_256_colours(whole).save(png, "png")  # a third of the size
     data = view_of(widget) | {
         "image/png": base64.b64encode(png.getvalue()).decode("ascii"),
         "text/plain": "\n".join(map(repr, figures)),
@@ -40,6 +41,18 @@ def bundle(widget: widgets.Widget, figures: Sequence["LiveFigure"]) -> Bundle:
     # By these names the JupyterLab extension knows, as it saves, whether the picture has changed.
     layers = " ".join(layer.name for figure in figures for layer in figure._layers)
     return data, {"image/png": about, "live_figure": True, "live_layers": layers}
+
+
+def _in_256_colours(picture: Image.Image) -> Image.Image:
+    """Most pixels repeat the one before, and leaving those out makes this five times as fast."""
+    pixels = np.frombuffer(picture.tobytes("raw", "RGBX"), np.uint32)
+    starts = np.flatnonzero(np.concatenate([[True], pixels[1:] != pixels[:-1]]))
+    firsts = Image.frombytes("RGB", (len(starts), 1), pixels[starts].tobytes(), "raw", "RGBX")
+    few = firsts.quantize(method=Image.Quantize.MAXCOVERAGE)
+    indices = np.repeat(np.asarray(few).ravel(), np.diff(starts, append=len(pixels)))
+    result = Image.frombytes("P", picture.size, indices.tobytes())
+    result.putpalette(few.getpalette() or [])
+    return result
 
 
 def figures_in(widget: object) -> Iterator["LiveFigure"]:

@@ -11,7 +11,8 @@ from slt_helpers import figures
 from slt_helpers.live._controls import stops
 
 from ..oracles import ORACLES
-from ..support.pictures import assert_frame_is_a_full_redraw, assert_map_shows
+from ..support.canvas import ALIKE, unexplained
+from ..support.pictures import assert_frame_is_a_full_redraw, assert_map_shows, matplotlibs_own
 
 CATALOG = figures.catalog()
 
@@ -35,21 +36,27 @@ def check(name, live):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", CATALOG)
-def test_sweep(name):
+def test_sweep(name, canvas):
+    def check_all():
+        check(name, live)
+        assert unexplained(canvas.paint(live), matplotlibs_own(live)) <= ALIKE, live
+
     live = CATALOG[name]()
-    first = live.frame
+    first, twin, frames = live._layers, live._twin(), live._view._frames
     assert live.alt.endswith(".")
-    check(name, live)
-    for label, control in live.controls.items():
-        values = stops(control)
+    check_all()
+    for label in frames.scales:
+        values = stops(control := live.controls[label])
         ends = values if isinstance(values[0], str) else [values[0], values[-1]]
         for value in ends:
             if value != (control.value if isinstance(value, str) else approx(control.value)):
+                ahead, _ = frames.draw(twin, {label: frames.scales[label].position(value)})
                 control.value = value
-                assert live.frame != first, f"{label} = {value} changed nothing"
-                check(name, live)
+                assert live._layers != first, f"{label} = {value} changed nothing"
+                assert live._view.shown["frame"] == ahead
+                check_all()
                 live.reset()
-                assert live.frame == first
+                assert live._layers == first
 
 
 def assert_finite(live):

@@ -5,6 +5,7 @@ import ipywidgets
 import matplotlib
 import numpy as np
 import pytest
+from matplotlib import pyplot
 from matplotlib.artist import Artist
 from traitlets import TraitError
 
@@ -39,20 +40,20 @@ def test_a_move_draws_one_frame_and_k_follows_N():
     figure.set(k=9, N=20)
     assert figure.controls["k"].max == 10
     figure.set(N=1)
-    figure.widget.children[0].children[-1].click()  # Reset
+    figure.reset()
     assert calls == [(5, 8), (2, 2), (9, 20), (1, 1), (5, 8)]
     assert figure.frame == first
 
 
-def test_an_error_is_shown_as_text_and_raised_and_then_cleared():
+def test_an_error_is_shown_and_raised_and_then_cleared():
     figure = recorder([])
-    good, message = figure.frame, figure.widget.children[-1]
+    good, layers = figure.frame, figure._view.shown["frame"]["layers"]
     with pytest.raises(ZeroDivisionError):
         figure.controls["k"].value = 7
-    assert "ZeroDivisionError: &lt;b&gt;seven" in message.value
-    assert figure.frame == good
+    assert "ZeroDivisionError: <b>seven" in figure._view.shown["error"]
+    assert figure.frame == good and figure._view.shown["frame"]["layers"] == layers
     figure.controls["k"].value = 4
-    assert "seven" not in message.value and "a &lt;line&gt;" in message.value
+    assert not figure._view.shown["error"]
     assert figure.numbers == {"ratio": 2}
 
 
@@ -63,103 +64,6 @@ def test_the_output_holds_a_widget_a_picture_and_the_numbers():
     assert data["text/plain"] == "k = 5, N = 8 | ratio = 1.6"
     assert np.abs(pixels(base64.b64decode(data["image/png"])) - pixels(figure.frame)).mean() < 1
     assert metadata["image/png"] == {"width": 300, "alt": "a <line>"}
-
-
-def changes_limits(figure):
-    ax = figure.subplots()
-    ax.plot([0, 1])
-    return lambda a: ax.set_xlim(0, a)
-
-
-def clears_and_replots(figure):
-    ax = figure.subplots()
-    return lambda a: (ax.clear(), ax.plot([0, a, 1]), ax.set_title(a))
-
-
-def replaces_a_contour_under_still_points(figure):
-    ax = figure.subplots()
-    ax.plot([1, 2], [1, 2], "ko", markersize=20)
-    ax.set(xlim=(0, 3), ylim=(0, 3))
-
-    def update(a):
-        for old in ax.collections:
-            old.remove()
-        ax.contourf(np.eye(4) * a, [0.5, 9])
-
-    return update
-
-
-def changes_an_image_and_its_colorbar(figure):
-    image = figure.subplots().imshow(np.eye(3))
-    figure.colorbar(image)
-    return lambda a: image.set(data=np.tri(3, k=a - 2) * a, clim=(0, a))
-
-
-def changes_a_legend(figure):
-    ax = figure.subplots()
-    ax.plot([0, 1], label="curve")
-    (text,) = ax.legend(loc="upper left").get_texts()
-    return lambda a: text.set_text(f"a = {a}")
-
-
-def changes_labels_and_titles(figure):
-    figure.set_layout_engine("constrained")
-    ax = figure.subplots()
-    return lambda a: (ax.set_xlabel(a), ax.set_title(a), figure.suptitle(a))
-
-
-def changes_what_matplotlib_does_not_mark_stale(figure):
-    note = figure.subplots().annotate("here", (0, 0), (0.5, 0.5), arrowprops={"width": 3})
-    return lambda a: setattr(note, "xy", (a / 4, 0.1))
-
-
-def hides_an_artist(figure):
-    lines = figure.subplots().plot(np.eye(3))
-    return lambda a: [line.set_visible(i != a - 1) for i, line in enumerate(lines)]
-
-
-def turns_in_three_dimensions(figure):
-    ax = figure.add_subplot(projection="3d")
-    ax.scatter(*np.eye(3))
-    return lambda a: ax.view_init(azim=30 * a)
-
-
-def moves_in_an_inset(figure):
-    (line,) = figure.subplots().inset_axes((0.3, 0.3, 0.6, 0.6), ylim=(0, 4)).plot([0, 1])
-    return lambda a: line.set_ydata([0, a])
-
-
-@pytest.mark.parametrize(
-    "scene",
-    [
-        changes_limits,
-        clears_and_replots,
-        replaces_a_contour_under_still_points,
-        changes_an_image_and_its_colorbar,
-        changes_a_legend,
-        changes_labels_and_titles,
-        changes_what_matplotlib_does_not_mark_stale,
-        hides_an_artist,
-        turns_in_three_dimensions,
-        moves_in_an_inset,
-    ],
-)
-def test_whatever_update_does_the_frame_is_right(scene):
-    def setup(figure):
-        change = scene(figure)
-
-        def update(a):
-            change(a)
-
-        return update
-
-    figure = live.LiveFigure(setup, {"a": live.slider(1, 1, 3)}, size=(4, 3))
-    frames = {figure.frame}
-    for a in 2, 3:
-        figure.controls["a"].value = a
-        frames.add(figure.frame)
-    assert len(frames) == 3
-    assert_frame_is_a_full_redraw(figure)
 
 
 def test_each_panel_keeps_its_state_while_the_other_moves():
@@ -178,17 +82,33 @@ def test_each_panel_keeps_its_state_while_the_other_moves():
         assert_frame_is_a_full_redraw(figure)
 
 
-def test_the_background_is_drawn_once_and_moves_leave_no_artists_behind():
+def test_only_what_moves_is_recorded_and_moves_leave_no_artists_behind(monkeypatch):
     def artists():
         gc.collect()
         return sum(issubclass(type(thing), Artist) for thing in gc.get_objects())
 
-    figure, full_draws = recorder([]), []
-    figure.figure.canvas.mpl_connect("draw_event", full_draws.append)
+    figure, recorded = recorder([]), set()
+    record = figure._drawing.recorder.record
+    monkeypatch.setattr(figure._drawing.recorder, "record", lambda a: recorded.add(a) or record(a))
     before = artists()
     for N in [*range(9, 21)] * 5:
         figure.controls["N"].value = N
-    assert not full_draws and artists() <= before
+    assert recorded == set(figure.figure.axes[0].lines) and artists() <= before
+    assert len(figure._view.shown["layers"]) == 1
+
+
+def test_a_figure_drawn_with_pyplot_is_named_as_the_mistake():
+    def setup(figure, mine=False):
+        pyplot.subplots()
+        if mine:
+            figure.subplots()
+        return lambda: None
+
+    with pytest.raises(ValueError, match=r"figure\.subplots\(\) for plt\.subplots"):
+        live.LiveFigure(setup, {})
+    assert not pyplot.get_fignums()
+    live.LiveFigure(lambda figure: setup(figure, mine=True), {})  # a second figure is no mistake
+    pyplot.close()
 
 
 def test_matplotlibs_settings_are_neither_changed_nor_used():
@@ -217,6 +137,9 @@ def test_a_sliders_rounding_error_does_not_reach_update():
         (lambda: live.LiveFigure(lambda figure: lambda: [1], {}), TypeError, "dict of numbers"),
         (lambda: live.LiveFigure(print, {"k": (1, 9)}), TypeError, "live.slider"),
         (lambda: live.LiveFigure(print, {}, at_most={"k": "N"}), ValueError, "'k'"),
+        (lambda: live.LiveFigure(lambda _: lambda: {"w": np.ones(3)}, {}), TypeError, r"3,.*'w'"),
+        (lambda: live.LiveFigure(lambda _: lambda: {"w": None}, {}), TypeError, "None for 'w'"),
+        (lambda: live.LiveFigure(print, {}, drag={0: ("x", "y")}), ValueError, "drag names 'x'"),
         (lambda: recorder([]).set(q=1), ValueError, "'q'"),
     ],
 )
@@ -240,7 +163,7 @@ def test_a_button_works_under_a_bar_then_draws_and_is_not_a_control():
 
     def work(n):
         for i in live.progress(range(n)):
-            bars.append((place.children[0], place.children[0].value))
+            bars.append(figure._view.progress)
             results.append(1 / (3 - i))
 
     figure = live.LiveFigure(
@@ -249,16 +172,14 @@ def test_a_button_works_under_a_bar_then_draws_and_is_not_a_control():
         buttons={"Go": work},
         size=(1, 1),
     )
-    _, button, place, _ = figure.widget.children[0].children
-    button.click()
+    figure.press("Go")
     assert figure.numbers == {"done": 2} and list(figure.controls) == ["n"]
-    assert [value for _, value in bars] == [0, 1]
-    assert place.children == () and bars[0][0].comm is None
+    assert bars == [0, 0.5] and figure._view.progress is None
 
     figure.set(n=5)
     with pytest.raises(ZeroDivisionError):
         figure.press("Go")
-    assert "ZeroDivisionError" in figure.widget.children[-1].value and place.children == ()
+    assert "ZeroDivisionError" in figure._view.shown["error"] and figure._view.progress is None
     with pytest.raises(ValueError, match=r"'Stop'.*\['Go'\]"):
         figure.press("Stop")
 

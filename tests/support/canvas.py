@@ -9,6 +9,8 @@ from scipy import ndimage
 
 from slt_helpers.live._scripts import FOLDER, script, style_sheet
 
+ALIKE = 12  # pixels of `unexplained`, about as many as a full stop has
+
 _SHOW = """async ([about, frame, layers]) => {
     await Picture.ready();
     if (about) {

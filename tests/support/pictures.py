@@ -10,14 +10,24 @@ def pixels(image_bytes):
     return np.asarray(Image.open(io.BytesIO(image_bytes)).convert("RGB"), dtype=np.int16)
 
 
-def assert_frame_is_a_full_redraw(live):
-    """Up to JPEG's noise, the frame shown is what Matplotlib draws from scratch."""
+def matplotlibs_own(live):
+    """The figure as `savefig` draws it."""
     saved = io.BytesIO()
-    live.figure.savefig(saved, format="rgba", dpi="figure")
-    shown = pixels(live.frame)
-    whole = np.frombuffer(saved.getvalue(), np.uint8).reshape(*shown.shape[:2], 4)[..., :3]
-    brightness = (shown - whole) @ np.float32([0.299, 0.587, 0.114])
-    assert np.abs(brightness).max() < 60
+    with live._drawing._styled():
+        live.figure.savefig(saved, format="rgba", dpi="figure")
+    live._drawing._mark_clean()  # or the next frame would be recorded from scratch
+    return np.frombuffer(saved.getvalue(), np.uint8).reshape(
+        *live.figure.canvas.get_width_height()[::-1], 4
+    )[..., :3]
+
+
+def assert_frame_is_a_full_redraw(live):
+    """The layers that were kept from earlier frames are those that would be recorded now."""
+    drawing = live._drawing
+    with drawing._styled():
+        anew = [drawing._record(artist) for _, stack in drawing._stacks() for artist in stack]
+    drawing._mark_clean()
+    assert [layer.name for layer in anew if layer] == live._view.shown["frame"]["layers"]
 
 
 def assert_map_shows(live, ax, says_1):
