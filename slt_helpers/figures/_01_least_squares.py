@@ -193,6 +193,7 @@ def outlier() -> live.LiveFigure:
         "A least squares line is pulled away from twelve points by a thirteenth.",
         x=live.slider(2.0, 0, 12, 0.25, label="star's x"),
         y=live.slider(8.0, -4, 10, 0.25, label="star's y"),
+        drag={0: ("x", "y")},
     )
 
 

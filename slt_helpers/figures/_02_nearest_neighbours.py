@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from .. import linear, live, losses, neighbors
-from .._numerics.checks import Floats
+from .._numerics.checks import Floats, Ints
 from ._shared.error_curves import ErrorCurves, error_rates
 from ._shared.maps import (
     PLANE,
@@ -23,10 +23,10 @@ from ._shared.maps import (
     sample,
 )
 from ._shared.own_data import explore_own_data
-from ._shared.parts import course_figure, line, panel, with_panel
+from ._shared.parts import course_figure, cursor, line, panel, with_panel
 from ._shared.sliders import seed_slider, threshold_slider
 from ._shared.text import heading, label
-from .style import GREY, INK, PALE_BLUE, PALE_ORANGE, PURPLE
+from .style import BLUE, GREY, INK, ORANGE, PALE_BLUE, PALE_ORANGE, PURPLE
 
 LARGEST_N = 400
 
@@ -128,9 +128,65 @@ def voronoi() -> live.LiveFigure:
     )
 
 
+def knn_on_your_points() -> live.LiveFigure:
+    """k-NN on a small sample whose points can be dragged, added, deleted and relabelled."""
+    blue = [(0.8, 1.5), (0.7, 4.3), (0.9, 7.0), (1.9, 2.9), (2.4, 0.8), (2.7, 7.1)]
+    blue += [(3.3, 3.5), (3.9, 5.7), (3.8, 1.9), (4.6, 7.2), (4.9, 4.1), (5.5, 0.8)]
+    orange = [(6.0, 5.6), (6.3, 2.9), (6.8, 7.1), (7.2, 4.3), (7.3, 1.2), (8.0, 5.9)]
+    orange += [(8.3, 2.7), (9.0, 0.9), (9.1, 7.0), (9.2, 4.4), (5.6, 4.9)]
+    stray = [(2.0, 5.2)]
+    grid, ks = Grid((0, 10), (0, 8), shape=(96, 120)), np.arange(1, 10)
+
+    @lru_cache(maxsize=1)
+    def for_each_k(rows: tuple[tuple[float, ...], ...]) -> tuple[Floats, Floats, Floats]:
+        """From rows of (x₁, x₂, label): the averages on the grid, and the two error rates."""
+        X, y = np.array(rows)[:, :2], np.array(rows, int)[:, 2]
+        model = neighbors.KNN(ks[-1]).fit(X, y)
+        return (
+            model.predict_each_k(grid.points, dtype=np.float32),
+            error_rates(model.predict_each_k(X), y, 0.5),
+            error_rates(model.leave_one_out_each_k(), y, 0.5),
+        )
+
+    def setup(figure: Figure) -> live.Update:
+        plane = ClassMap(panel(figure, 0.65, 4.0), grid).legend()
+        title = heading(plane.ax)
+        ax = panel(figure, 5.6, 3.2, xlim=(0.5, ks[-1] + 0.5), xticks=ks, ylim=(-0.03, 1.03))
+        ax.set(xlabel="neighbours, $k$", ylabel="error rate")
+        curves = line(ax, "D-", color=BLUE), line(ax, "v--", color=ORANGE, markersize=8)
+        texts, move = (heading(ax, line=1, color=BLUE), heading(ax, color=ORANGE)), cursor(ax)
+
+        def update(k: int, points: tuple[Floats, Ints]) -> dict[str, float]:
+            X, y = points
+            fits, training, left_out = for_each_k(tuple(zip(*X.T, y, strict=True)))
+            plane.show_points(X, y, scale=1.4)
+            plane.show_fit(fits[:, k - 1])
+            title.set_text(f"{k}-NN on your {len(y)} points")
+            for curve, errors in zip(curves, (training, left_out), strict=True):
+                curve.set_data(ks, errors)
+            move(k)
+            texts[0].set_text(f"◆ training error {training[k - 1]:.3f}")
+            texts[1].set_text(f"▼ leave-one-out error {left_out[k - 1]:.3f}")
+            return {"training_error": training[k - 1], "leave_one_out_error": left_out[k - 1]}
+
+        return update
+
+    return course_figure(
+        setup,
+        "The map of k nearest neighbours on a few points that can be edited, beside its training "
+        "and leave-one-out errors. At first, one stray orange point has an island among the blue.",
+        k=live.slider(1, 1, int(ks[-1])),
+        points=live.points(
+            blue + orange + stray,
+            [0] * len(blue) + [1] * len(orange + stray),
+            count=(int(ks[-1]) + 1, 40),  # a point that is left out must still have k neighbours
+        ),
+    )
+
+
 def neighbourhoods() -> live.LiveFigure:
     """How the metric and the units of one input shape a neighbourhood, and the whole map."""
-    data, query, most = sample(), np.array([[1.0, 0.5]]), 40
+    data, most = sample(), 40
     turns = np.linspace(0, 2 * np.pi, 721)
     directions = np.column_stack([np.cos(turns), np.sin(turns)])
 
@@ -139,35 +195,44 @@ def neighbourhoods() -> live.LiveFigure:
         model = neighbors.KNN(most, metric).fit(data.X * [1, stretch], data.y)
         return model.predict_each_k(PLANE.points * [1, stretch])
 
+    @lru_cache(maxsize=1)
+    def risk(metric: str, stretch: float, k: int) -> float:
+        return risk_on_plane(on_plane(metric, stretch)[:, k - 1])
+
     def setup(figure: Figure) -> live.Update:
         near = ClassMap(panel(figure, 0.65, 3.4), Grid((-0.7, 2.7), (-1.1, 2.1)))
         near.ax.set(facecolor="white", xticks=[0, 1, 2], yticks=[-1, 0, 1, 2])
         near.show_points(data.X, data.y, scale=1.4)
         ball = near.outline(fc="#ececec", ec=INK, lw=1.6)
-        near.ax.plot(*query.T, "+", color=INK, markersize=14, markeredgewidth=2.5)
         plane = ClassMap(panel(figure, 4.85, 4.05)).legend()
         plane.show_points(data.X, data.y)
-        plane.ax.plot(*query.T, "+", color=INK, markersize=12, markeredgewidth=2.5)
+        crosses = [
+            line(ax, "+", color=INK, markersize=size, markeredgewidth=2.5)
+            for ax, size in [(near.ax, 14), (plane.ax, 12)]
+        ]
         title, vote = heading(near.ax, line=1), heading(near.ax)
         setting, risk_text = heading(plane.ax, line=1), heading(plane.ax)
 
-        def update(metric: str, stretch: float, k: int) -> dict[str, float]:
-            units = np.array([1, stretch])
+        def show_map(metric: str, stretch: float, k: int) -> None:
+            plane.show_fit(on_plane(metric, stretch)[:, k - 1])
+            setting.set_text(f"{metric.capitalize()}, x₂ stretched × {stretch:.3g}")
+            risk_text.set_text(f"risk {risk(metric, stretch, k):.3f}")
+
+        def update(metric: str, stretch: float, k: int, x1: float, x2: float) -> dict[str, float]:
+            query, units = np.array([[x1, x2]]), np.array([1, stretch])
             model = neighbors.KNN(k, metric).fit(data.X * units, data.y)
             radius = np.sort(model.distances(query * units)[0])[k - 1]
             # The distance of one step in each direction, measured from training point 0.
             step = model.distances((data.X[0] + directions) * units)[:, [0]]
             ball.set_path(polygons([query + radius * directions / step]))
-            average, fit = model.predict(query * units)[0], on_plane(metric, stretch)[:, k - 1]
-            plane.show_fit(fit)
-            risk = risk_on_plane(fit)
+            for cross in crosses:
+                cross.set_data([x1], [x2])
+            average = model.predict(query * units)[0]
             title.set_text(f"Close-up: the nearest {k}")
             vote.set_text(f"{average * k:g} orange: average {average:.2f}")
-            setting.set_text(f"{metric.capitalize()}, x₂ stretched × {stretch:.3g}")
-            risk_text.set_text(f"risk {risk:.3f}")
-            return {"average": average, "radius": radius, "risk": risk}
+            return {"average": average, "radius": radius, "risk": risk(metric, stretch, k)}
 
-        return update
+        return with_panel(show_map, update)
 
     return course_figure(
         setup,
@@ -176,6 +241,9 @@ def neighbourhoods() -> live.LiveFigure:
         metric=live.choice(PLANE_METRICS),
         stretch=live.log_slider(1, 1 / 16, 16, 2**0.5),
         k=live.slider(15, 1, most),
+        x1=live.slider(1.0, -0.2, 2.2, 0.1, label="cross's x₁"),
+        x2=live.slider(0.5, -0.7, 1.7, 0.1, label="cross's x₂"),
+        drag={0: ("x1", "x2"), 1: ("x1", "x2")},
     )
 
 

@@ -130,7 +130,7 @@ def bayes_and_knn() -> live.LiveFigure:
         # What a wrong decision adds is painted everywhere, then covered where the rules agree.
         excess_map.ax.set(ylabel="", yticklabels=[])
         extent = (*PLANE.x1, *PLANE.x2)
-        shades = LinearSegmentedColormap.from_list("excess", ["#e4e4e4", "#e0452b", "#4a0505"])
+        shades = LinearSegmentedColormap.from_list("excess", ["#e4e4e4", "#ec7a62", "#d40808"])
         excess_map.ax.imshow(
             excess_density,
             shades,
@@ -143,7 +143,7 @@ def bayes_and_knn() -> live.LiveFigure:
         agreed = excess_map.outline(fc="white", lw=0)
         excess_map.outline(ec=PURPLE, lw=1.2).set_path(bayes_region)
         excess_text = heading(excess_map.ax, line=1)
-        heading(excess_map.ax, "the darker, the more risk it adds", color=GREY)
+        heading(excess_map.ax, "the redder, the more risk it adds", color=GREY)
 
         def update(k: int, N: int, seed: int) -> dict[str, float]:
             data, fit = sample(N, seed), knn_on_plane(k, N, seed)

@@ -1,6 +1,7 @@
 """Figures for chapter 14."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
@@ -38,14 +39,82 @@ def _witness(name: str, X: Floats, orange: Bools) -> Floats:
         room = np.maximum(low - X[~orange], X[~orange] - high).max(axis=1).min(initial=1)
         (a, b), (c, d) = low - min(0.13, room / 3), high + min(0.13, room / 3)
         return np.array([[a, b], [c, b], [c, d], [a, d], [a, b]])
-    normals = np.exp(2j * np.pi * np.arange(720) / 720)
-    along = (np.outer(normals.conj(), X @ [1, 1j])).real
+    return _widest_cut(X, orange)
+
+
+def _widest_cut(X: Floats, orange: Bools) -> Floats:
+    """The separating line that keeps furthest from the points, from edge to edge of a tile.
+
+    Its normal runs along the step between two of the points, or across it. So trying these few
+    directions finds a gap however narrow it is.
+    """
+    z = X @ [1, 1j]
+    steps = np.subtract.outer(z, z)
+    steps = np.exp(1j * np.angle(steps[steps != 0]))
+    normals = np.concatenate([steps, 1j * steps])
+    along = np.outer(normals.conj(), z).real
     low, high = along[:, ~orange].max(axis=1), along[:, orange].min(axis=1)
     best = (high - low).argmax()
-    offset = (low + high)[best] / 2
-    half_length = np.sqrt(max(1.2 - offset**2, 0.05))
-    ends = normals[best] * (offset + 1j * half_length * np.linspace(-1, 1, 5))
-    return np.column_stack([ends.real, ends.imag])
+    normal = np.array([normals[best].real, normals[best].imag])
+    foot, direction = normal * (low + high)[best] / 2, normal[::-1] * [-1, 1]
+    moves = np.abs(direction) > 1e-9
+    at_edges = (np.array([[-1.1], [1.1]]) - foot[moves]) / direction[moves]
+    enters, leaves = at_edges.min(axis=0).max(), at_edges.max(axis=0).min()
+    return foot + np.outer(np.linspace(enters, leaves, 5), direction)
+
+
+class _Tiles:
+    """A tile for each labelling, with a member of the class that makes it, or else a cross.
+
+    The axes must count in inches from their corner. `columns` is for 1, 2, ... points.
+    """
+
+    def __init__(self, ax: Axes, columns: tuple[int, ...]) -> None:
+        ax.set_axis_off()
+        self._size, self._columns = ax.viewLim.size, columns
+        self._tiles = PolyCollection([], edgecolors="white", linewidths=3)
+        ax.add_collection(self._tiles, autolim=False)
+        self._shapes = line(ax, color=INK, linewidth=1.3)
+        self._crosses = line(ax, "x", color=RED, markeredgewidth=2.5)
+        self._dots = line(ax, "o", color=BLUE, markerfacecolor="white"), line(ax, "^", color=ORANGE)
+
+    def show(self, family: str, points: Floats, reach: float = 1) -> dict[str, float]:
+        """Draw points whose coordinates are within ±reach, and count the labellings made."""
+        N, table = len(points), vc.labellings(family, points)
+        X = np.pad(points / reach, ((0, 0), (0, 2 - points.shape[1])))
+        every = (np.arange(2**N)[:, np.newaxis] >> np.arange(N) & 1).astype(bool)
+        made = (every[:, np.newaxis] == table).all(axis=2).any(axis=1)
+        centres, side = self._places(N)
+        square = side / 2 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
+        self._tiles.set_verts(list(centres[:, np.newaxis] + square))
+        self._tiles.set_facecolor(["#f0f0f0" if ok else "#fbd9d9" for ok in made])
+        self._crosses.set(data=(centres[~made] + 0.37 * side).T, markersize=min(9, 9.5 * side))
+        placed = centres[:, np.newaxis] + 0.4 * side * X
+        for markers, chosen in zip(self._dots, (~every, every), strict=True):
+            markers.set(data=placed[chosen].T, markersize=3 + 4 * side, markeredgewidth=1.5)
+        no_boundary = every.all(axis=1) & family.endswith(("planes", "thresholds"))
+        drawn = made & every.any(axis=1) & ~no_boundary
+        outlines = [
+            c + 0.4 * side * _witness(family, X, orange)
+            for c, orange in zip(centres[drawn], every[drawn], strict=True)
+        ]
+        self._shapes.set_data(*segments(*np.reshape(outlines, (-1, 5, 2)).transpose(2, 0, 1)))
+        return {"labellings": made.sum(), "of": 2**N}
+
+    def _places(self, N: int) -> tuple[Floats, float]:
+        """The centres of the 2^N tiles, and the length of a tile's side."""
+        (width, height), columns = self._size, self._columns[N - 1]
+        side = min(width / columns, height / -(-(2**N) // columns), 2.2)
+        row, column = np.divmod(np.arange(2**N), columns)
+        across, up = width / 2 + side * (column - (columns - 1) / 2), height - side * (row + 0.5)
+        return np.column_stack([across, up]), side
+
+
+def _in_words(family: str, numbers: dict[str, float]) -> tuple[str, str]:
+    """The count of labellings, and what follows from it."""
+    made, every = numbers["labellings"], numbers["of"]
+    verdict = "shattered" if made == every else "not shattered"
+    return f"{family.capitalize()}: {made} of the {every} labellings,", f"so {verdict}"
 
 
 def shattering() -> live.LiveFigure:
@@ -53,43 +122,12 @@ def shattering() -> live.LiveFigure:
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.1, 8.8, bottom=0.05, top=3.95, xlim=(0, 8.8), ylim=(0, 3.9))
-        ax.set_axis_off()
-        tiles = PolyCollection([], edgecolors="white", linewidths=3)
-        ax.add_collection(tiles, autolim=False)
-        shapes = line(ax, color=INK, linewidth=1.3)
-        crosses = line(ax, "x", color=RED, markersize=9, markeredgewidth=2.5)
-        dots = line(ax, "o", color=BLUE, markerfacecolor="white"), line(ax, "^", color=ORANGE)
-        title = heading(ax, x=0.01)
+        tiles, title = _Tiles(ax, columns=(2, 4, 4, 6, 8)), heading(ax, x=0.01)
 
         def update(N: int, family: str, layout: int) -> dict[str, float]:
-            points = _points(family, N, layout)
-            table = vc.labellings(family, points)
-            X = np.pad(points, ((0, 0), (0, 2 - points.shape[1])))
-            every = (np.arange(2**N)[:, np.newaxis] >> np.arange(N) & 1).astype(bool)
-            made = (every[:, np.newaxis] == table).all(axis=2).any(axis=1)
-            columns = (2, 4, 4, 6, 8)[N - 1]
-            side = min(8.8 / columns, 3.9 / -(-(2**N) // columns), 2.2)
-            row, column = np.divmod(np.arange(2**N), columns)
-            across, up = 4.4 + side * (column - (columns - 1) / 2), 3.9 - side * (row + 0.5)
-            centres = np.column_stack([across, up])
-            square = side / 2 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
-            tiles.set_verts(list(centres[:, np.newaxis] + square))
-            tiles.set_facecolor(["#f0f0f0" if ok else "#fbd9d9" for ok in made])
-            crosses.set_data(*(centres[~made] + 0.37 * side).T)
-            placed = centres[:, np.newaxis] + 0.4 * side * X
-            for markers, chosen in zip(dots, (~every, every), strict=True):
-                markers.set(data=placed[chosen].T, markersize=3 + 4 * side, markeredgewidth=1.5)
-            no_boundary = every.all(axis=1) & family.endswith(("planes", "thresholds"))
-            drawn = made & every.any(axis=1) & ~no_boundary
-            outlines = [
-                c + 0.4 * side * _witness(family, X, orange)
-                for c, orange in zip(centres[drawn], every[drawn], strict=True)
-            ]
-            shapes.set_data(*segments(*np.reshape(outlines, (-1, 5, 2)).transpose(2, 0, 1)))
-            verdict = "shattered" if made.all() else "not shattered"
-            counted = f"{made.sum()} of the {2**N} labellings"
-            title.set_text(f"{family.capitalize()}: {counted}, so {verdict}")
-            return {"labellings": made.sum(), "of": 2**N}
+            numbers = tiles.show(family, _points(family, N, layout))
+            title.set_text(" ".join(_in_words(family, numbers)))
+            return numbers
 
         return update
 
@@ -100,6 +138,53 @@ def shattering() -> live.LiveFigure:
         N=live.slider(3, 1, 5),
         family=live.choice(_CLASSES, label="class"),
         layout=live.slider(0, 0, 20),
+    )
+
+
+def _merged(points: Floats) -> Floats:
+    """The points, with any that are far less than a pixel apart put in one place.
+
+    `vc.labellings` takes a point that is nearly on a line to be on it. Two points that nearly
+    coincide are both nearly on lines of every direction, and would be cut apart in too many ways.
+    """
+    X = points.copy()
+    for point in X:
+        X[np.abs(X - point).max(axis=1) < 1e-5] = point
+    return X
+
+
+def shatter_your_points() -> live.LiveFigure:
+    """Up to five points to arrange, and the labellings of them that a class can make."""
+
+    def setup(figure: Figure) -> live.Update:
+        board = panel(figure, 0.65, 3.0, bottom=0.75, xlim=(-1, 1), ylim=(-1, 1))
+        board.set(xlabel="$x_1$", ylabel="$x_2$", xticks=[-1, 0, 1], yticks=[-1, 0, 1])
+        board.spines[:].set_visible(True)
+        dots = line(board, "o", color=INK, markersize=11, clip_on=False)
+        title, note = heading(board, line=1), heading(board, color=GREY)
+        ax = panel(figure, 3.95, 4.95, bottom=0.05, xlim=(0, 4.95), ylim=(0, 3.7))
+        tiles = _Tiles(ax, columns=(2, 2, 4, 4, 7))
+        texts = heading(ax, line=1, x=0.01), heading(ax, x=0.01)
+
+        def update(family: str, points: Floats) -> dict[str, float]:
+            points = _merged(points)
+            dots.set_data(*points.T)
+            title.set_text(f"Your {len(points)} points" if len(points) > 1 else "Your point")
+            note.set_text("some coincide" if len(np.unique(points, axis=0)) < len(points) else "")
+            reach = 1.2 * np.abs(points).max(initial=1)  # code can put a point off the board
+            numbers = tiles.show(family, points, reach)
+            for text, words in zip(texts, _in_words(family, numbers), strict=True):
+                text.set_text(words)
+            return numbers
+
+        return update
+
+    return course_figure(
+        setup,
+        "A few points that can be moved, beside a tile for each of their labellings. At first "
+        "three lie in a row, and no line separates the middle one from the other two.",
+        family=live.choice(("half-planes", "rectangles"), label="class"),
+        points=live.points([(-0.6, -0.4), (0, 0), (0.6, 0.4)], count=(1, 5)),
     )
 
 

@@ -6,7 +6,13 @@ from ..live import LiveFigure
 from . import style
 from ._00_start_here import first_slider, luck_of_the_test, with_and_without_labels
 from ._01_least_squares import collinear, least_squares_map, outlier, projection
-from ._02_nearest_neighbours import knn_explorer, knn_map, neighbourhoods, voronoi
+from ._02_nearest_neighbours import (
+    knn_explorer,
+    knn_map,
+    knn_on_your_points,
+    neighbourhoods,
+    voronoi,
+)
 from ._03_loss_and_the_bayes_classifier import bayes_and_knn, bayes_map, best_constant, two_aims
 from ._04_the_curse_of_dimensionality import bump_error, cubic_error, distances, subcube
 from ._05_structure_beats_dimension import error_ratio, price_of_an_input, weights
@@ -18,7 +24,7 @@ from ._10_what_a_test_set_certifies import certify, coverage, invert_the_tail, l
 from ._11_hoeffding_bennett_bernstein import margins, peeking, tails
 from ._12_choosing_among_models import choose_k, winners_curse
 from ._13_occams_razor import pac_bayes, pruning, tree
-from ._14_vc_dimension import growth, real_gap, shattering
+from ._14_vc_dimension import growth, real_gap, shatter_your_points, shattering
 from ._15_consistency_and_rates import consistency, rates_of_knn, two_coins
 
 __all__ = [  # noqa: RUF022 (the figures are in reading order)
@@ -33,6 +39,7 @@ __all__ = [  # noqa: RUF022 (the figures are in reading order)
     "outlier",
     "knn_map",
     "voronoi",
+    "knn_on_your_points",
     "neighbourhoods",
     "knn_explorer",
     "best_constant",
@@ -73,6 +80,7 @@ __all__ = [  # noqa: RUF022 (the figures are in reading order)
     "pruning",
     "pac_bayes",
     "shattering",
+    "shatter_your_points",
     "growth",
     "real_gap",
     "consistency",
