@@ -40,7 +40,9 @@ def bundle(widget: widgets.Widget, figures: Sequence["LiveFigure"]) -> Bundle:
     about = {"width": max(f._width for f in figures), "alt": " ".join(f.alt for f in figures)}
     # By these names the JupyterLab extension knows, as it saves, whether the picture has changed.
     layers = " ".join(layer.name for figure in figures for layer in figure._layers)
-    return data, {"image/png": about, "live_figure": True, "live_layers": layers}
+    # Colab shows an anywidget only if the output names a manager for it. Elsewhere this is empty.
+    _, for_colab = figures[0]._view._repr_mimebundle_() or ({}, {})
+    return data, for_colab | {"image/png": about, "live_figure": True, "live_layers": layers}
 
 
 def _in_256_colours(picture: Image.Image) -> Image.Image:
