@@ -26,6 +26,7 @@ def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="only the tests to run while you work")
     on_colab = {"nargs": "?", "const": "some", "choices": ["some", "all"]}
     parser.addoption("--colab", **on_colab, help="also test on Colab's versions of the libraries")
+    parser.addoption("--firefox", action="store_true", help="also test in Firefox")
 
 
 def pytest_ignore_collect(collection_path, config):
