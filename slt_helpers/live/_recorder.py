@@ -74,7 +74,7 @@ class Recorder(RendererBase):
         path = path.cleaned(
             transform,
             remove_nans=True,
-            clip=(-50, -50, width + 50, height + 50) if line else None,
+            clip=(0, 0, width, height) if line else None,
             simplify=line and path.should_simplify,
             curves=True,
         )
@@ -218,7 +218,7 @@ class Recorder(RendererBase):
         if too_many or gc.get_hatch() or gc.get_sketch_params():
             raise _NeedsPixels
         if (box := gc.get_clip_rectangle()) is not None:
-            mark["box"] = self.place(box.get_points()).ravel().tolist()
+            mark["box"] = self.place(np.floor(box.get_points() + 0.5)).ravel().tolist()
         path, transform = gc.get_clip_path()
         if path is not None and transform is not None:
             (mark["within"],) = self._shapes([path], transform + self._flip)

@@ -1,6 +1,5 @@
 """The course as a student meets it: `slt lab`, real JupyterLab, and a hand on the slider."""
 
-import base64
 import re
 from urllib.parse import urlsplit
 
@@ -13,10 +12,29 @@ from slt_helpers import figures
 from ..support import jupyterlab
 
 OWN_FIGURE = """from slt_helpers import live
+calls = []
 def setup(figure):
     (curve,) = figure.subplots().plot([0, 1])
-    return lambda a: curve.set_ydata([0, 1 / a])
-live.LiveFigure(setup, {"a": live.slider(1, 0, 5)})"""
+    def update(a):
+        calls.append(a)
+        if not a:
+            raise ValueError("<b>zero</b>")
+        curve.set_ydata([0, 1 / a])
+    return update
+live.LiveFigure(setup, {"a": live.steps(1, [0, 1, 10, 100])})"""
+
+POINTS = """from slt_helpers import live
+def setup(figure):
+    ax = figure.add_axes((0.2, 0.2, 0.6, 0.6), xlim=(0, 10), ylim=(0, 10))
+    (dots,) = ax.plot([], [], "o")
+    def update(data, x, y):
+        X, labels = data
+        dots.set_data(*X.T)
+        return {"first": round(X[0, 0], 1), "ones": labels.sum()}
+    return update
+data = live.points([[1, 1], [5, 5]], [0, 1], count=(1, 4))
+controls = {"data": data, "x": live.slider(9, 0, 10), "y": live.slider(9, 0, 10)}
+live.LiveFigure(setup, controls, drag={0: ("x", "y")}, size=(9, 3))"""
 
 SLOW_WORK = """import pathlib, time
 from slt_helpers import live
@@ -44,73 +62,136 @@ def page(chromium, tmp_path):
 
 def expect_picture(output, twin):
     """Wait until the browser shows the very frame that `twin`, built here, has."""
-    address = "data:image/jpeg;base64," + base64.b64encode(twin.frame).decode()
-    image = output.locator(".live-figure img").element_handle()
-    output.page.wait_for_function("([img, src]) => img.src === src", arg=[image, address])
+    expect(output.locator(".live-numbers")).to_have_text(repr(twin))
+    shown = output.locator(".live-view").evaluate("view => view.liveView.frame")
+    assert shown == twin._view.shown["frame"]
+    for name, text in shown["texts"].items():
+        if (readout := output.locator(f"[data-name='{name}'] .live-readout")).count():
+            expect(readout).to_have_value(text)
 
 
-def drag(page, knob, pixels):
-    knob.hover()
-    box = knob.bounding_box()
+def drag(page, element, start, end):
+    """From one place to another, each in fractions of the element's width and height."""
+    element.scroll_into_view_if_needed()
+    box = element.bounding_box()
+    start, end = (
+        (box["x"] + u * box["width"], box["y"] + v * box["height"]) for u, v in (start, end)
+    )
+    page.mouse.move(*start)
     page.mouse.down()
-    page.mouse.move(box["x"] + pixels, box["y"] + 5, steps=60)
+    page.mouse.move(*end, steps=20)
     page.mouse.up()
 
 
-def test_slide_save_and_reopen(page, tmp_path):
+def in_the_kernel(page, expression):
+    return page.evaluate(
+        """async (it) => {
+            const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+            const reply = await kernel.requestExecute({code: "", user_expressions: {it}}).done;
+            return reply.content.user_expressions.it.data["text/plain"];
+        }""",
+        expression,
+    )
+
+
+def test_a_held_frame_needs_no_kernel_and_the_kernel_catches_up(page, tmp_path):
     expect(page.get_by_role("heading", name="00 · Start here").first).to_be_visible()
-    page.locator(".jp-CodeCell .cm-content").first.click()
-    page.keyboard.press("Shift+Enter")
-    output, twin = jupyterlab.outputs(page).first, figures.first_slider()
+    source = "from slt_helpers import figures\nlive = figures.voronoi()\nlive"
+    jupyterlab.run_cells(page, tmp_path / "held.ipynb", [source])
+    output, twin = jupyterlab.outputs(page).first, figures.voronoi()
     knob = jupyterlab.handle(output, "k")
+    output.locator("[data-held=k]").wait_for()
+    assert in_the_kernel(page, "live") == repr(twin)
 
-    knob.press("ArrowRight")
-    twin.set(k=16)
+    in_the_kernel(page, "live._lock.acquire()")  # so it can draw nothing
+    for _ in range(3):
+        knob.press("ArrowRight")
+    twin.set(k=4)
     expect_picture(output, twin)
-
-    drag(page, knob, 180)
-    k = int(output.locator(".widget-readout").inner_text())
-    assert k > 60
-    twin.set(k=k)
+    jupyterlab.handle(output, "N").press("ArrowRight")
+    expect(output.locator(".live-waiting")).to_be_visible()
+    in_the_kernel(page, "live._lock.release()")
+    twin.set(N=210)
     expect_picture(output, twin)
+    expect(output.locator(".live-waiting")).to_have_count(0)
 
-    jupyterlab.command(page, "docmanager:save")
-    saved = nbformat.read(tmp_path / "00_start_here.ipynb", 4)
-    assert set(saved.cells[1].outputs[0].data) == {"image/png", "text/plain"}
-    page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
-    page.reload()
-    jupyterlab.wait_for_kernel(page)
-    expect(jupyterlab.outputs(page).first.locator("img[src^='data:image/png']")).to_be_visible()
-    expect(page.get_by_text("model not found")).to_have_count(0)
+    drag(page, knob, (0.1, 0.5), (1.2, 0.5))
+    twin.set(k=25)
+    expect_picture(output, twin)
+    for _ in range(300):
+        if in_the_kernel(page, "live") == repr(twin):
+            break
+        page.wait_for_timeout(100)
+    assert in_the_kernel(page, "live") == repr(twin)
+
+    # Its twin knows nothing of a change made by code, so its frames are no longer used.
+    in_the_kernel(page, "live.figure.suptitle('mine'), live.set()")
+    view = output.locator(".live-view").element_handle()
+    titled = f"view => view.liveView.frame.layers.length === {len(twin._layers) + 1}"
+    page.wait_for_function(titled, arg=view)
+    knob.press("ArrowLeft")
+    assert view.evaluate(titled)
 
 
-def test_linked_controls_fit_a_slide_and_errors_are_shown(page, tmp_path):
-    sources = ["from slt_helpers import figures\nfigures.knn_explorer()", OWN_FIGURE]
+def test_typing_menus_linked_controls_errors_and_points(page, tmp_path):
+    sources = ["from slt_helpers import figures\nfigures.knn_explorer()", OWN_FIGURE, POINTS]
     jupyterlab.run_cells(page, tmp_path / "mine.ipynb", sources)
     output, twin = jupyterlab.outputs(page).first, figures.knn_explorer()
 
-    drag(page, jupyterlab.handle(output, "k"), 400)
-    drag(page, jupyterlab.handle(output, "N"), -300)
+    drag(page, jupyterlab.handle(output, "k"), (0.08, 0.5), (1.1, 0.5))
+    drag(page, jupyterlab.handle(output, "N"), (0.46, 0.5), (-0.1, 0.5))
     twin.set(N=30, k=30)
     expect_picture(output, twin)
-    expect(output.locator(".widget-readout").first).to_have_text("30")
+    menu = output.get_by_role("combobox", name="metric")
+    menu.press("m")
+    menu.press("ArrowDown")
+    twin.set(metric="manhattan")
+    expect_picture(output, twin)  # and so the cell has not turned to Markdown
     output.get_by_role("button", name="Reset").click()
     twin.reset()
     expect_picture(output, twin)
-
-    box = output.locator(".live-figure")
-    assert box.bounding_box()["height"] < 600
-    page.set_viewport_size({"width": 800, "height": 720})
-    page.wait_for_function(
-        "box => box.clientWidth < 500 && box.scrollWidth <= box.clientWidth",
-        arg=box.element_handle(),
-    )
+    assert output.locator(".live-figure").bounding_box()["height"] < 600
 
     mine = jupyterlab.outputs(page).nth(1)
     mine.scroll_into_view_if_needed()
     jupyterlab.handle(mine, "a").press("ArrowLeft")
-    expect(mine.get_by_role("alert")).to_contain_text("ZeroDivisionError")
-    expect(mine.locator("img")).to_be_visible()
+    expect(mine.get_by_role("alert")).to_contain_text("ValueError: <b>zero</b>")
+    expect(mine.locator("canvas")).to_be_visible()
+    mine.get_by_label("Value of a").fill("8,000")
+    page.keyboard.press("Enter")
+    expect(mine.get_by_label("Value of a")).to_have_value("100")
+    expect(mine.get_by_role("status")).to_have_text("a = 100")
+    assert in_the_kernel(page, "calls") == "[1, 0, 100]"  # it did not ask to be drawn ahead
+
+    plane = jupyterlab.outputs(page).nth(2)
+    plane.scroll_into_view_if_needed()
+    field = plane.locator(".live-field").last
+
+    def shows(points, x, y, first, ones):
+        text = f"data = {points} points, x = {x}, y = {y} | first = {first}, ones = {ones}"
+        expect(plane.get_by_role("status")).to_have_text(text)
+
+    drag(page, field, (0.1, 0.9), (0.3, 0.7))
+    shows(2, 9, 9, 3, 1)
+    drag(page, field, (0.9, 0.1), (0.72, 0.21))
+    page.keyboard.press("ArrowUp")
+    shows(2, 7, 9, 3, 1)
+    drag(page, field, (0.3, 0.7), (0.3, 0.7))  # a click relabels
+    drag(page, field, (0.8, 0.8), (0.8, 0.8))  # and elsewhere it adds another of that label
+    shows(3, 7, 9, 3, 3)
+    for key in "n", "ArrowRight", "Shift+ArrowRight", " ", "a", "p", "Delete":
+        page.keyboard.press(key)
+    shows(3, 7, 9, 4.1, 1)
+    drag(page, field, (0.5, 0.5), (1.2, 0.5))  # out of the axes
+    shows(2, 7, 9, 4.1, 0)
+
+    box, finger = field.bounding_box(), page.context.new_cdp_session(page)
+    for kind, across in ("Start", 0.41), ("Move", 0.3), ("Move", 0.2), ("End", 0.2):
+        at = {"x": box["x"] + across * box["width"], "y": box["y"] + 0.7 * box["height"]}
+        finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": [at]})
+    shows(2, 7, 9, 2, 0)
+    plane.get_by_role("button", name="Reset").click()
+    shows(2, 9, 9, 1, 1)
 
 
 def test_progress_shows_during_the_work_and_is_never_saved(page, tmp_path):
@@ -129,9 +210,9 @@ def test_progress_shows_during_the_work_and_is_never_saved(page, tmp_path):
     assert saved_outputs() == []
     (tmp_path / "cell").touch()
     page.get_by_role("button", name="Go", exact=True).click()
-    expect(page.locator(".live-figure .widget-hprogress")).to_be_visible()
-    expect(bar).to_have_count(1)
-    (tmp_path / "button").touch()
+    expect(page.locator(".live-figure progress")).to_have_attribute("value", "0.5")
     expect(bar).to_have_count(0)
+    (tmp_path / "button").touch()
+    expect(page.locator(".live-figure progress")).to_be_hidden()
     expect(page.get_by_text("model not found")).to_have_count(0)
     assert [set(output.data) for output in saved_outputs()] == [{"image/png", "text/plain"}]

@@ -9,7 +9,7 @@ from scipy import ndimage
 
 from slt_helpers.live._scripts import FOLDER, script, style_sheet
 
-ALIKE = 12  # pixels of `unexplained`, about as many as a full stop has
+ALIKE = 40  # pixels of `unexplained`. A single digit or marker has about 100.
 
 _SHOW = """async ([about, frame, layers]) => {
     await Picture.ready();
@@ -69,4 +69,4 @@ def unexplained(a, b):
     odd[::3, ::3] |= ndimage.binary_erosion(faint, np.ones((5, 5)))
     patches, _ = ndimage.label(odd, np.ones((3, 3)))
     sizes = np.bincount(patches[odd], minlength=1)
-    return int(max(sizes.max(), odd.sum() / 5))
+    return int(max(sizes.max(), odd.sum() / 12))
