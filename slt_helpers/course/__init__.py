@@ -149,7 +149,7 @@ def _parser() -> argparse.ArgumentParser:
         "an animated GIF. Files that are already there are kept.",
     ).add_argument
     add("folder", type=Path, metavar="DIR")
-    add("figures", nargs="*", help="such as esl-2.4; default: all of them")
+    add("figures", nargs="*", help="such as esl-2.4, or a notebook; default: all of the course's")
     add("--frames", type=int, default=32, metavar="N", help="at most, in a sweep; default 32")
 
     add = commands.add_parser(

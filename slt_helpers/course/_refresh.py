@@ -27,7 +27,7 @@ def refresh(paths: list[Path]) -> None:
     edited = []
     for path in paths:
         before = path.read_bytes()
-        content = _committed_form(_run(path))
+        content = _committed_form(run(read_notebook(path), path))
         if not path.exists() or path.read_bytes() != before:
             edited.append(str(path))
             print(f"kept       {path.name}, which was changed while it ran")
@@ -40,9 +40,10 @@ def refresh(paths: list[Path]) -> None:
         raise ValueError(f"your edits are kept. Run this again to refresh {', '.join(edited)}")
 
 
-def _run(path: Path) -> nbformat.NotebookNode:
+def run(notebook: nbformat.NotebookNode, path: Path) -> nbformat.NotebookNode:
+    """Run the notebook that was read from `path`, in a new kernel in that folder."""
     # In the main thread nbclient would take Ctrl+C for itself, and report a dead kernel.
-    notebook, stop = read_notebook(path), Event()
+    stop = Event()
     with ThreadPoolExecutor(1) as thread:
         try:
             return thread.submit(asyncio.run, _execute(notebook, path.parent, stop)).result()

@@ -35,7 +35,9 @@ def _shrink_pictures(notebook: Mapping[str, Any]) -> None:
     for cell in notebook.get("cells", []):
         for output in cell.get("outputs", []):
             if output.get("metadata", {}).get("live_figure"):
-                with suppress(KeyError, TypeError, ValueError, OSError):  # it is then saved as it came
+                with suppress(
+                    KeyError, TypeError, ValueError, OSError
+                ):  # it is then saved as it came
                     output["data"]["image/png"] = _with_a_palette(output["data"]["image/png"])
 
 

@@ -2,6 +2,8 @@
 
 from xml.etree import ElementTree
 
+import ipywidgets as widgets
+import nbformat
 import numpy as np
 import pytest
 from hypothesis import given
@@ -9,7 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageSequence
 
 from slt_helpers import live
-from slt_helpers.course import _sweeps, main
+from slt_helpers.course import _figure_files, _sweeps, main
 from slt_helpers.live._controls import stops
 
 
@@ -55,10 +57,85 @@ def test_export_writes_four_forms_and_keeps_a_file_that_is_there(tmp_path, capsy
     assert len(shares) == 5 and shares[0] > 0.2 and shares[-1] < 0.05  # k = 200 paints all blue
 
 
+MINE = [
+    """
+import ipywidgets as widgets
+from slt_helpers import live
+
+def dots(**controls):
+    def setup(figure):
+        (dots,) = figure.subplots(subplot_kw={"xlim": (0, 9), "ylim": (0, 9)}).plot([], "o")
+        return lambda X, rise=0: dots.set_data(X[:, 0], X[:, 1] + rise)
+
+    return live.LiveFigure(setup, {"X": live.points([[1, 1], [4, 2]]), **controls}, size=(3, 2))
+
+unseen = dots()""",
+    "rising = dots(rise=live.slider(2, 0, 6))\nrising",
+    "assert rising.controls['rise'].value == 2\nwidgets.HBox([dots().widget])",
+]
+
+
+def write_notebook(path, sources):
+    cells = [nbformat.v4.new_markdown_cell("# Mine"), *map(nbformat.v4.new_code_cell, sources)]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
+
+
+def test_the_figures_of_ones_own_notebook_are_exported(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "week 1").mkdir()
+    write_notebook(path := tmp_path / "week 1/it's mine.ipynb", MINE)
+    before = path.read_bytes()
+    (out := tmp_path / "out").mkdir()
+    (out / "it's mine-2.svg").write_text("retouched")
+    main(["export", "out", "week 1/it's mine.ipynb", "--frames", "4"])
+    ends = sorted(file.name.removeprefix("it's mine-") for file in out.iterdir())
+    assert ends == ["1.gif", "1.pdf", "1.png", "1.svg", "2.pdf", "2.png", "2.svg"]
+    assert "Wrote 6 files to out\nKept 1 " in capsys.readouterr().out
+    assert (out / "it's mine-2.svg").read_text() == "retouched" and path.read_bytes() == before
+    with Image.open(out / "it's mine-1.gif") as gif:
+        assert gif.n_frames == 4
+
+    write_notebook(path, ["1 + 1"])
+    with pytest.raises(SystemExit, match="shows no live figure"):
+        main(["export", "out", str(path)])
+
+
+@pytest.mark.parametrize(
+    ("control", "frames"),
+    [
+        (lambda: widgets.Checkbox(True), 2),
+        (lambda: widgets.Dropdown(options=[("one", 1), ("two", 2), ("six", 6)]), 3),
+        (lambda: widgets.Dropdown(options={"one": [1], "two": [2]}), 2),
+        (lambda: widgets.IntRangeSlider(), 0),
+        (lambda: widgets.SelectMultiple(options="ab"), 0),
+        (lambda: widgets.FloatText(step=1), 0),
+        (lambda: widgets.Text(), 0),
+    ],
+)
+def test_any_ipywidget_is_swept_or_passed_over(tmp_path, control, frames):
+    figure = live.LiveFigure(lambda _: lambda a: None, {"a": control()}, size=(2, 1))
+    assert _figure_files.write_missing(figure, [tmp_path / "a.gif"], 5) == (bool(frames), 0)
+    if frames:
+        with Image.open(tmp_path / "a.gif") as gif:
+            assert gif.n_frames == frames
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["esl-2.12"], "no figure is named 'esl-2.12'"), (["--frames", "2"], "from 3 to 200")],
+    [
+        (["out", "esl-2.12"], "no figure is named 'esl-2.12'. For a figure of your own, name"),
+        (["out", "--frames", "2"], "from 3 to 200"),
+        (["out", "lost.ipynb"], "there is no notebook lost.ipynb"),
+        (["out", "mine.ipynb", "old/mine.ipynb"], "would have the same names"),
+        (["out", "mine.ipynb"], "is not a notebook"),
+        (["mine.ipynb"], "DIR must be a folder"),
+    ],
 )
-def test_mistakes_are_named(tmp_path, arguments, message):
+def test_mistakes_are_named(tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "old").mkdir()
+    for name in "mine.ipynb", "old/mine.ipynb":
+        (tmp_path / name).write_text("words")
     with pytest.raises(SystemExit, match=message):
-        main(["export", str(tmp_path), *arguments])
+        main(["export", *arguments])
+    assert not (tmp_path / "out").exists()
