@@ -1,7 +1,5 @@
 """The whole website, built once and read in Chromium from disk and from a server."""
 
-import io
-import json
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -10,33 +8,43 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import nbformat
-import numpy as np
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
 from slt_helpers import figures
 from slt_helpers.course import main
 
 from ..conftest import ROOT, homework, slt
+from ..support.canvas import unexplained
+from ..support.site import (
+    CUT_OFF,
+    FOLLOW,
+    SMALLEST_TYPE,
+    loaded,
+    opened,
+    painted,
+    readouts,
+    unpacked,
+)
 from ..support.solutions import leaks
 from ..support.submissions import submission
 
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
+CHAPTERS = sorted(ROOT.glob("notebooks/[0-9]*.ipynb"))
 NEIGHBOURS = "02_nearest_neighbours"
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site") / "the cöurse"
-    done = slt("site", folder)
+    done = slt("site", folder, "--frames", 3)
     assert done.returncode == 0 and "[23/23]" in done.stdout, done.stderr
     return folder
 
 
 def test_it_is_small_and_holds_no_solution_and_no_path_of_this_machine(site):
     files = [path for path in site.rglob("*") if path.is_file()]
-    assert sum(path.stat().st_size for path in files) < 60e6
+    assert sum(path.stat().st_size for path in files) < 40e6
     texts = [p.read_bytes() for p in files if p.suffix in (".html", ".ipynb", ".js")]
     assert leaks(texts) == [] and not any(bytes(ROOT) in text for text in texts)
     assert len(list(site.glob("_downloads/*/*.ipynb"))) == 16 + 7
@@ -49,43 +57,126 @@ def test_the_reference_has_a_page_for_each_public_module(site):
 
 
 def test_on_a_phone_every_page_is_light_typeset_and_asks_nothing_of_the_outside(site, chromium):
-    page, asked, faults, sliders = chromium.context.browser.new_page(**PHONE), set(), [], 0
+    page, asked, faults, shown = chromium.context.browser.new_page(**PHONE), set(), [], 0
     page.on("request", lambda request: asked.add(request.url))
     page.on("pageerror", lambda error: faults.append(error))
     pages = [*site.glob("[01]*.html"), *site.glob("homework/*.html")]
     for path in [*pages, site / "index.html", site / "reference/bounds.html"]:
         asked.clear()
-        page.goto(path.as_uri())
+        roots = opened(page, path)
         page.evaluate("(async () => { await window.MathJax?.startup.promise; })()")
         page.evaluate("document.body.offsetHeight; document.fonts.ready")
         assert {urlsplit(url).scheme for url in asked} == {"file"}
+        assert not any(url.endswith("-held.js") for url in asked)
         assert sum(Path(url2pathname(urlsplit(u).path)).stat().st_size for u in asked) < 1.5e6
-        assert page.evaluate("document.documentElement.scrollWidth") == 360, path.name
+        assert page.evaluate("document.documentElement.scrollWidth") == 390, path.name
         assert page.locator("mjx-merror, .math:not(:has(mjx-container))").count() == 0
         assert (page.locator("mjx-container").count() > 30) == (path in pages)
         assert page.locator("details[open]").count() == 0
-        sliders += page.locator(".sweep input:visible").count()
-    assert faults == [] and sliders == len(figures.catalog()) + 1  # and chapter 02's own data
+        assert page.evaluate(CUT_OFF) == [], path.name
+        for root in roots.all():
+            size, scrolls = root.evaluate(SMALLEST_TYPE)
+            assert size >= 11 and root.locator(".site-wide").is_visible() == scrolls, path.name
+        shown += roots.count()
+    assert faults == [] and shown == len(figures.catalog()) + 1  # and chapter 02's own data
 
 
-def test_keys_move_a_slider_to_the_frame_that_the_live_figure_draws(site, chromium):
-    chromium.goto((site / f"{NEIGHBOURS}.html").as_uri())
-    figure = chromium.locator(".sweep").first
-    labels = json.loads(figure.get_attribute("data-labels"))
-    assert {"1", "15", "151", "200"} <= set(labels)  # the question asks about these
-    expect(figure.locator("b")).to_have_text("15")
-    figure.get_by_role("slider", name="k").press("End")
-    for _ in labels[labels.index("151") + 1 :]:
-        chromium.keyboard.press("ArrowLeft")
-    expect(figure.locator("b")).to_have_text("151")
+def test_every_setting_that_the_text_asks_for_is_reached_with_no_jump(site, chromium):
+    for path in CHAPTERS:
+        cells = nbformat.read(path, 4).cells
+        live = [i for i, cell in enumerate(cells) if "live_figure" in str(cell.get("outputs"))]
+        roots = opened(chromium, site / f"{path.stem}.html")
+        assert roots.count() == len(live)
+        for i, root in zip(live, roots.all(), strict=True):
+            routes = cells[i].metadata.get("routes", [])
+            asks = "Predict, then" in cells[i - 1].source
+            assert routes or not asks, (path.name, i)
+            if routes:
+                loaded(root)
+                assert root.evaluate(FOLLOW, routes) == [], (path.name, i)
 
-    shown = Image.open(site / figure.locator("img").get_attribute("src")).convert("RGB")
-    live, gaps = figures.knn_map(), {}
-    for k in 15, 151, 200:
-        live.set(k=k)
-        drawn = Image.open(io.BytesIO(live.frame)).resize(shown.size)
-        gaps[k] = np.abs(np.asarray(drawn, float) - shown).mean()
-    assert gaps[151] < 0.7 * min(gaps[15], gaps[200])
+
+def test_every_stop_of_every_control_is_held_and_no_two_read_the_same(site):
+    for opening in site.glob("frames/*[0-9].js"):
+        frames = unpacked(opening.with_name(f"{opening.stem}-held.js"))["frames"]
+        for name in frames[0]["setting"]:
+            texts = {frame["setting"][name]: frame["texts"][name] for frame in frames}
+            top = max(frame["tops"][name] for frame in frames)
+            assert sorted(texts) == list(range(top + 1)), (opening.name, name)
+            assert len(set(texts.values())) == len(texts), (opening.name, name)
+
+
+def test_keys_bring_the_picture_that_matplotlib_draws_and_reset_goes_back(site, chromium):
+    root = opened(chromium, site / f"{NEIGHBOURS}.html").first
+    live = figures.knn_map()
+    root.evaluate("(root, width) => root.style.width = `${width}px`", live._width)
+    opening = live._picture()
+    root.get_by_role("slider", name="threshold").focus()
+    for _ in range(6):  # the first of these come before the frames have been loaded
+        chromium.keyboard.press("ArrowRight")
+    live.set(threshold=0.8)
+    expect(root.locator(".live-numbers")).to_have_text(repr(live))
+    assert unexplained(painted(root), live._picture()) < 30 < unexplained(painted(root), opening)
+    root.get_by_role("button", name="Reset").click()
+    assert readouts(root) == ["15", "200", "0.50", "0"]
+    assert unexplained(painted(root), opening) < 30
+
+
+def test_a_setting_that_is_not_held_snaps_in_sight_and_keeps_the_control_just_moved(site, chromium):
+    root = loaded(opened(chromium, site / f"{NEIGHBOURS}.html").first)
+    note = root.locator(".site-note")
+    root.get_by_role("slider", name="k", exact=True).fill("76")
+    expect(note).to_be_empty()
+    root.get_by_role("slider", name="seed").fill("17")
+    expect(note).to_contain_text("k went to 15")
+    assert readouts(root) == ["15", "200", "0.50", "17"]
+    assert root.get_by_role("slider", name="k", exact=True).input_value() == "14"
+    expect(root.locator(".site-jumped")).to_have_attribute("data-name", "k")
+    expect(root.locator(".live-numbers")).to_contain_text(
+        "k = 15, N = 200, threshold = 0.5, seed = 17"
+    )
+    root.get_by_role("slider", name="seed").fill("18")
+    expect(note).to_be_visible()
+    root.get_by_role("button", name="Reset").click()
+    expect(note).to_be_empty()
+
+
+def test_the_outlier_is_dragged_with_the_mouse(site, chromium):
+    root = loaded(opened(chromium, site / "01_least_squares.html").last)
+    root.locator(".live-point").hover()
+    chromium.mouse.down()
+    box = root.locator(".live-field").bounding_box()
+    chromium.mouse.move(box["x"] + box["width"] + 9, box["y"] + box["height"] + 9, steps=5)
+    expect(root.locator(".live-numbers")).to_contain_text("x = 12, y = -4")
+
+
+def test_what_needs_a_kernel_is_said_beside_the_figure(site, chromium):
+    root = opened(chromium, site / "09_triple_descent.html").first
+    expect(root.locator("figcaption")).to_contain_text("To press Simulate, run the notebook")
+    expect(root.get_by_role("button")).to_have_text(["Reset"])
+    captions = opened(chromium, site / f"{NEIGHBOURS}.html").locator("figcaption")
+    expect(captions.filter(has_text="To move the points")).to_have_count(1)
+
+
+def test_frames_that_cannot_be_loaded_leave_the_controls_at_the_picture(site, chromium):
+    chromium.route("**/*-held.js", lambda route: route.abort())
+    root = opened(chromium, site / f"{NEIGHBOURS}.html").first
+    root.get_by_role("slider", name="seed").fill("3")
+    expect(root.locator(".site-note")).to_contain_text("could not be loaded")
+    assert readouts(root)[-1] == "0"
+    chromium.unroute("**/*-held.js")
+    root.get_by_role("slider", name="seed").fill("4")
+    expect(root.locator(".live-numbers")).to_contain_text("seed = 4")
+
+
+def test_from_disk_the_notebook_is_saved_and_not_shown(site, chromium):
+    for name in NEIGHBOURS, f"homework/{homework('hw1').file_name.removesuffix('.ipynb')}":
+        chromium.goto((site / f"{name}.html").as_uri())
+        with chromium.expect_download() as download:
+            chromium.get_by_role("link", name="Download").click()
+        original = ROOT / f"notebooks/{name}.ipynb"
+        assert download.value.suggested_filename == original.name
+        assert download.value.path().read_bytes() == original.read_bytes()
 
 
 def test_touch_menu_search_and_download_work_from_a_static_host(site, chromium):
@@ -103,10 +194,9 @@ def test_touch_menu_search_and_download_work_from_a_static_host(site, chromium):
             page.keyboard.press("Enter")
             page.locator("#search-results").get_by_role("link", name="02 · Nearest").first.tap()
             page.wait_for_selector("mjx-container")
-            figure = page.locator(".sweep").first
-            figure.get_by_role("slider").tap(position={"x": 2, "y": 22})
-            expect(figure.locator("b")).to_have_text("1")
-            expect(figure.locator("img")).to_have_attribute("src", f"frames/{NEIGHBOURS}-1/0.webp")
+            figure = page.locator(".live-figure").first
+            figure.get_by_role("slider").first.tap(position={"x": 2, "y": 18})
+            expect(figure.locator(".live-numbers")).to_contain_text("k = 1,")
             with page.expect_download() as download:
                 page.get_by_role("link", name="Download").tap()
             original = ROOT / f"notebooks/{NEIGHBOURS}.ipynb"
@@ -115,14 +205,26 @@ def test_touch_menu_search_and_download_work_from_a_static_host(site, chromium):
             server.shutdown()
 
 
-@pytest.mark.parametrize(("script", "media"), [(False, "screen"), (True, "print")])
-def test_without_script_or_in_print_there_is_a_still_picture(site, chromium, script, media):
-    page = chromium.context.browser.new_page(java_script_enabled=script)
-    page.emulate_media(media=media)
+def test_without_script_there_is_a_still_picture(site, chromium):
+    page = chromium.context.browser.new_page(java_script_enabled=False)
     page.goto((site / f"{NEIGHBOURS}.html").as_uri())
-    figure = page.locator(".sweep").first
-    assert figure.locator("input").is_hidden() and figure.locator("img").is_visible()
-    assert figure.locator("img").get_attribute("alt") == figures.knn_map().alt
+    picture = page.locator(".live-figure").first.get_by_role("img", name=figures.knn_map().alt)
+    assert picture.is_visible() and (site / picture.get_attribute("src")).exists()
+    page.emulate_media(media="print")
+    assert page.locator("details p").first.is_visible()
+
+
+def test_paper_gets_the_answers_and_a_light_picture_even_from_the_dark_theme(site, chromium):
+    chromium.emulate_media(color_scheme="dark")
+    root = opened(chromium, site / f"{NEIGHBOURS}.html").first
+    assert max(painted(root).getpixel((0, 0))) < 40
+    chromium.evaluate("dispatchEvent(new Event('beforeprint'))")
+    chromium.emulate_media(media="print")
+    assert chromium.locator("details:not([open]), .skip-to-content:visible").count() == 0
+    assert root.locator("input:visible").count() == 0
+    assert painted(root).getpixel((0, 0)) == (255, 255, 255)
+    chromium.evaluate("dispatchEvent(new Event('afterprint'))")
+    assert chromium.locator("details[open]").count() == 0
 
 
 @pytest.fixture
@@ -131,10 +233,10 @@ def small_course(tmp_path, monkeypatch):
     (tmp_path / "notebooks/homework").mkdir(parents=True)
     monkeypatch.chdir(tmp_path)
 
-    def write(text):
+    def write(text, name="00_start_here"):
         notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(f"# A\n\n{text}")])
         notebook.metadata.language_info = {"name": "python"}
-        nbformat.write(notebook, tmp_path / "notebooks/00_start_here.ipynb")
+        nbformat.write(notebook, tmp_path / f"notebooks/{name}.ipynb")
 
     return write
 
@@ -162,3 +264,19 @@ def test_it_refuses_a_folder_in_use_and_a_homework_with_answers_in_it(small_cour
     nbformat.write(submission("hw1"), tmp_path / "notebooks/homework" / homework("hw1").file_name)
     with pytest.raises(SystemExit, match="may hold answers"):
         main(["site", "out"])
+
+
+def test_a_rebuild_leaves_no_stale_page_and_keeps_the_owners_files(small_course, tmp_path):
+    small_course("Text.")
+    small_course("Withdrawn.", "01_early")
+    assert slt("site", "out", cwd=tmp_path).returncode == 0
+    out = tmp_path / "out"
+    assert (out / "01_early.html").exists()
+    (tmp_path / "notebooks/01_early.ipynb").unlink()
+    for name in "CNAME", "01_syllabus.html", "reference/early.html":
+        (out / name).touch()
+    assert slt("site", "out", cwd=tmp_path).returncode == 0
+    assert (
+        list(out.rglob("*early*")) == [] and "01_early" not in (out / "searchindex.js").read_text()
+    )
+    assert (out / "CNAME").exists() and (out / "01_syllabus.html").exists()

@@ -11,15 +11,17 @@ from sphinx.cmd.build import build_main
 
 import slt_helpers
 
+from ...live._scripts import script, style_sheet
 from .. import _sweeps
 from .._files import read_notebook, write
 from .._folders import course_notebooks
 from .._formulas import mathjax_folder
 from .._handouts import is_untouched
-from . import chapters
+from . import chapters, figures
 
 _HERE = Path(__file__).parent
 _MARK = ".slt-site"  # says that a folder is ours to overwrite
+_GENERATED = figures.FOLDER, "homework", "reference", "_downloads", "_images", "_modules", "_static"
 _PARTS = {  # by their first pages
     "00": "Introduction",
     "01": "I. Two learners",
@@ -64,11 +66,19 @@ def site(folder: Path, frames: int) -> None:
             raise ValueError(f"Sphinx gave the warnings above, so nothing was written to {folder}")
         _check_links(built)
         write(folder / _MARK, b"")
-        for generated in chapters.FRAMES, "_downloads", "homework":  # withdrawn ones must not stay
-            shutil.rmtree(folder / generated, ignore_errors=True)
+        _clear(folder)
         for path in filter(Path.is_file, built.rglob("*")):  # copytree would bring permissions too
             write(folder / path.relative_to(built), path.read_bytes())
     print(f"Open {folder / 'index.html'}")
+
+
+def _clear(folder: Path) -> None:
+    """What has been withdrawn must not stay. Files that the owner has put beside ours do."""
+    for generated in _GENERATED:
+        shutil.rmtree(folder / generated, ignore_errors=True)
+    for page in folder.glob("[0-9][0-9]_*.html"):
+        if b"_static/course.css" in page.read_bytes():
+            page.unlink()
 
 
 def _notebooks() -> dict[str, Path]:
@@ -87,7 +97,10 @@ def _notebooks() -> dict[str, Path]:
 def _stage_the_rest(source: Path, pages: list[str]) -> None:
     shutil.copy(_HERE / "conf.py", source)
     shutil.copytree(_HERE / "static", source / "_static")
-    (source / "_extra").mkdir(exist_ok=True)  # it is still missing if no page has a figure
+    write(source / "_static/figure.css", style_sheet().encode())
+    own_scope = f"(() => {{\n{script(_HERE / 'browser/site.js')}}})();\n"
+    write(source / "_static/site.js", own_scope.encode())
+    (source / "_extra").mkdir(exist_ok=True)  # it is still missing if there is no notebook
     for pattern in _MATHJAX:
         for path in mathjax_folder().glob(pattern):
             write(

@@ -1,9 +1,6 @@
-"""A notebook as a page of the website. Each live figure becomes a slider over drawn frames."""
+"""A notebook as a page of the website."""
 
-import json
-import re
 from contextlib import chdir
-from html import escape
 from pathlib import Path
 
 import nbformat
@@ -12,41 +9,30 @@ from IPython.utils.capture import capture_output
 from traitlets.config import Config
 
 from ...live import LiveFigure
-from .. import _sweeps
 from .._files import read_notebook, write
-
-FRAMES = "frames"  # a folder at the top of the site
-_WIDTH = 1200  # pixels: sharp on a phone, and small enough for a site under 60 MB
-
-_FIGURE = """<figure class="sweep" data-folder="{folder}" data-labels="{labels}">
-<div class="sweep-control"><span>{name} = <b>{label}</b></span>
-<input type="range" max="{last}" value="{start}" aria-label="{name}" autocomplete="off" hidden>
-</div><a href="{folder}/{start}.webp">
-<img src="{folder}/{start}.webp" width="{size[0]}" height="{size[1]}" alt="{alt}"></a>
-<figcaption>{caption}</figcaption>
-</figure>"""
+from . import figures, routes
+from .packing import packed
 
 
 def stage(path: Path, name: str, source: Path, frames: int) -> None:
-    """Write the page `name`, its frames and its download into Sphinx's source folder."""
+    """Write the page `name`, its figures and its download into Sphinx's source folder."""
     notebook = read_notebook(path)
     write(source / "_downloads" / path.name, path.read_bytes())
+    write(source / "_extra/_downloads" / f"{path.name}.js", packed(path.read_bytes()))
     cells = notebook.cells
     for number, (i, figure) in enumerate(_live_figures(path, notebook).items(), 1):
-        # The values that the question and its answer mention should be among the frames.
-        prose = " ".join(c.source for c in cells[max(i - 1, 0) : i + 2] if c.cell_type != "code")
-        wanted = set(re.findall(r"\d+(?:\.\d+)?", prose.replace("{,}", "")))
-        page = _slider(figure, f"{FRAMES}/{name}-{number}", source / "_extra", frames, wanted)
+        try:
+            steps = routes.read(cells[i].metadata.get("routes", []), figure._view._frames.scales)
+            page = figures.stage(figure, steps, source / "_extra", f"{name}-{number}", frames)
+        except ValueError as error:
+            raise ValueError(f"the figure in cell {i + 1} of {path}: {error}") from None
         others = [output for output in cells[i].outputs if not _is_live(output)]
         cells[i].outputs = [*others, nbformat.v4.new_output("display_data", {"text/html": page})]
     note = f"{{download}}`Download this notebook </_downloads/{path.name}>`"
     if name.startswith("homework/"):
         note += ", and [work on it in JupyterLab](../index.md)."
     else:
-        note += (
-            " to [run its code and move every control](index.md). "
-            "On this page, each figure keeps its main slider."
-        )
+        note += " to [run its code](index.md). On this page, the figures move with nothing to run."
     title, _, rest = cells[0].source.partition("\n")
     cells[0].source = f"{title}\n\n{{.download-note}}\n{note}\n{rest}"
     write(source / f"{name}.ipynb", nbformat.writes(notebook).encode())
@@ -77,26 +63,3 @@ def _live_figures(path: Path, notebook: nbformat.NotebookNode) -> dict[int, Live
                 raise ValueError(f"cell {i + 1} of {path} must end with its live figure")
             figures[i] = ran.result
     return figures
-
-
-def _slider(figure: LiveFigure, folder: str, root: Path, count: int, wanted: set[str]) -> str:
-    """Draw the frames, and return the HTML. Without its script, that is a still picture."""
-    control, *held = figure.controls.values()
-    settings = _sweeps.values(control, count, wanted)
-    start, labels = settings.index(control.value), []
-    (root / folder).mkdir(parents=True)
-    for i, picture in enumerate(_sweeps.pictures(figure, settings, _WIDTH)):
-        picture.save(root / folder / f"{i}.webp", quality=65, method=2)
-        labels.append(_sweeps.shown(control))
-    fixed = ", ".join(f"{other.description} = {_sweeps.shown(other)}" for other in held)
-    return _FIGURE.format(
-        folder=folder,
-        labels=escape(json.dumps(labels)),
-        name=escape(control.description),
-        label=escape(labels[start]),
-        last=len(labels) - 1,
-        start=start,
-        size=picture.size,
-        alt=escape(figure.alt),
-        caption=escape(f"Held fixed: {fixed}." if fixed else ""),
-    )

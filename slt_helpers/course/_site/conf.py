@@ -24,8 +24,8 @@ viewcode_follow_imported_members = True
 html_theme = "furo"
 html_static_path = ["_static"]
 html_extra_path = ["_extra"]
-html_css_files = ["course.css"]
-html_js_files = [("sliders.js", {"defer": "defer"})]
+html_css_files = ["figure.css", "course.css"]
+html_js_files = [("site.js", {"defer": "defer"})]
 html_copy_source = html_show_copyright = False
 html_show_search_summary = False  # summaries are fetched, which a page opened from disk may not do
 mathjax_path = "mathjax/startup.js"
