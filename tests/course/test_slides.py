@@ -1,7 +1,8 @@
-"""Every chapter in jupyterlab-deck at 1280 x 720, and the lecture plans."""
+"""Every chapter in jupyterlab-deck, the keys of a slide, and the lecture plans."""
 
 import re
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
@@ -12,44 +13,98 @@ from ..support import jupyterlab, slides
 
 CHAPTERS = sorted(path.name for path in ROOT.glob("notebooks/*.ipynb"))
 RUN = "02", "09"  # these have the most controls. The others are paged with their stored pictures.
+HALL = ("00",)  # paged at 1920 x 1080
+
+CONTROLS = """
+import ipywidgets as widgets
+from slt_helpers import live
+
+def setup(figure):
+    title = figure.subplots().set_title("")
+    return lambda **values: title.set_text(values)
+
+controls = {"k": live.slider(3, 1, 50), "ours": live.choice(["a", "b", "m"])}
+figure = live.LiveFigure(setup, controls | {"theirs": widgets.Dropdown(options=["a", "b", "m"])})
+"""
 
 
-def test_every_slide_fits_and_keeps_its_answers_folded(chromium, tmp_path):
-    page, faults = chromium, []
-    with jupyterlab.slt_lab(tmp_path) as address:
-        page.goto(address)
-        jupyterlab.wait_for_kernel(page)
-        for name in CHAPTERS:
-            jupyterlab.open_notebook(page, name)
-            if name[:2] in RUN:
-                jupyterlab.command(page, "notebook:run-all-cells")
-            seen = list(slides.page_through(page))
-            assert len(seen) > 20 and any(s["sliders"] for s in seen) == (name[:2] in RUN)
-            for s in seen:
-                fits = s["top"] >= 0 and s["bottom"] <= 720 and s["words"] <= 120
-                if not fits or s["too_wide"] or s["unfolded"] or s["bad_formulas"]:
-                    faults.append((name, s))
-            jupyterlab.command(page, "docmanager:save")
-            jupyterlab.command(page, "notebook:shutdown-kernel")
-            jupyterlab.command(page, "application:close")
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("slides")
+    with jupyterlab.slt_lab(folder) as address:
+        yield folder, address
+
+
+@pytest.fixture
+def page(chromium, lab):
+    chromium.goto(lab[1])
+    jupyterlab.wait_for_kernel(chromium)
+    return chromium
+
+
+def faulty(slide, width, height):
+    fits = slide["top"] >= 0 and slide["bottom"] <= height and slide["words"] <= 120
+    fills = (
+        slide["bottom"] - slide["top"] > 0.9 * height
+        or max(slide["figures"], default=width) > 0.85 * width
+    )
+    legible = slide["type"] > height / 43 and min(slide["figures"], default=width) > 0.6 * width
+    others = slide["too_wide"] or slide["unfolded"] or slide["bad_formulas"]
+    return others or not (fits and fills and legible)
+
+
+def test_every_slide_fits_and_keeps_its_answers_folded(page):
+    faults = []
+    for name in CHAPTERS:
+        size = (1920, 1080) if name[:2] in HALL else (1280, 720)
+        page.set_viewport_size(dict(zip(["width", "height"], size, strict=True)))
+        jupyterlab.open_notebook(page, name)
+        if name[:2] in RUN:
+            jupyterlab.command(page, "notebook:run-all-cells")
+        seen = list(slides.page_through(page))
+        assert len(seen) > 20 and any(s["figures"] for s in seen) == (name[:2] in RUN)
+        faults += [(name, slide) for slide in seen if faulty(slide, *size)]
+        jupyterlab.command(page, "docmanager:save")
+        jupyterlab.command(page, "notebook:shutdown-kernel")
+        jupyterlab.command(page, "application:close")
     assert faults == []
 
 
-def test_a_slider_is_live_on_its_slide_and_a_clicker_still_works_afterwards(chromium, tmp_path):
-    page = chromium
-    with jupyterlab.slt_lab(tmp_path) as address:
-        page.goto(address)
-        jupyterlab.wait_for_kernel(page)
-        jupyterlab.command(page, "notebook:run-all-cells")
-        next(slide for slide in slides.page_through(page) if slide["sliders"])
-        picture = page.locator(".jp-deck-mod-visible .live-figure img")
-        before = picture.get_attribute("src")
-        page.locator(".jp-deck-mod-visible .noUi-handle").press("ArrowRight")
-        expect(picture).not_to_have_attribute("src", before, timeout=60_000)
+def test_a_control_gets_its_keys_and_a_clicker_still_turns_the_slide(page, lab):
+    new = nbformat.v4
+    cells = [new.new_code_cell(CONTROLS), new.new_code_cell("figure")]
+    cells += [new.new_markdown_cell(words) for words in ("The next slide", "The last slide")]
+    for cell, kind in zip(cells, ["skip", "slide", "slide", "slide"], strict=True):
+        cell.metadata.slideshow = {"slide_type": kind}
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(new.new_notebook(cells=cells, metadata=kernel), lab[0] / "keys.ipynb")
+    jupyterlab.open_notebook(page, "keys.ipynb")
+    jupyterlab.command(page, "notebook:run-all-cells")
+    page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 1")
+    jupyterlab.command(page, "deck:start")
+
+    slide = page.locator(".jp-Deck .jp-deck-mod-visible")
+    slider, (theirs, ours) = jupyterlab.handle(slide, "k"), map(slide.locator("select").nth, [0, 1])
+    for control, keys, reading in [
+        (slider, ["ArrowRight", "Space", "ArrowRight"], "k = 5, ours = a, theirs = a"),
+        (ours, ["m", "ArrowUp"], "k = 5, ours = b, theirs = a"),
+        (theirs, ["m", "ArrowUp"], "k = 5, ours = b, theirs = b"),
+    ]:
+        for key in keys:
+            control.press(key)
         page.keyboard.press("PageDown")
-        expect(page.locator(".jp-deck-mod-visible")).to_contain_text("your installation works")
+        expect(slide).to_contain_text("The next slide")
+        page.keyboard.press("ArrowRight")
+        expect(slide).to_contain_text("The last slide")
         page.keyboard.press("PageUp")
-        expect(page.locator(".jp-deck-mod-visible .widget-readout")).to_have_text("16")
+        expect(slide).to_contain_text("The next slide")
+        page.keyboard.press("PageUp")
+        expect(slide.locator(".live-numbers")).to_have_text(reading, timeout=60_000)
+
+    for size in (1920, 1080), (1280, 720):
+        page.set_viewport_size(dict(zip(["width", "height"], size, strict=True)))
+        assert not faulty(measured := slides.measure(page), *size), measured
+    jupyterlab.command(page, "deck:stop")
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)

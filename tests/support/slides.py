@@ -8,9 +8,16 @@ from playwright.sync_api import Page
 from . import jupyterlab
 
 _NOTEBOOK = "jupyterapp.shell.currentWidget.content"
-_MEASURE = """() => {
+_MEASURE = """async () => {
     const cells = [...document.querySelectorAll(".jp-Deck .jp-deck-mod-visible")];
     const inside = (selector) => cells.flatMap((cell) => [...cell.querySelectorAll(selector)]);
+    const size = () => inside(".live-figure canvas").map((canvas) => canvas.width).join();
+    for (let before = "", still = 0; size() && still < 4; before = size()) {  // until it is fitted
+        await new Promise(requestAnimationFrame);
+        still = size() === before ? still + 1 : 0;
+    }
+    const smallest = (selector) => Math.min(1000, ...inside(selector).map(
+        (part) => parseFloat(getComputedStyle(part).fontSize)));
     const boxes = cells.map((cell) => cell.getBoundingClientRect());
     const prose = inside(".jp-MarkdownOutput").map((part) => part.innerText).join(" ");
     return {
@@ -19,11 +26,16 @@ _MEASURE = """() => {
         words: (prose.match(/[A-Za-z']{2,}/g) ?? []).length,
         too_wide: inside(".jp-RenderedHTMLCommon, .cm-scroller, mjx-container[display], pre")
             .filter((part) => part.scrollWidth > part.clientWidth + 8).length,
-        sliders: inside(".live-figure .noUi-handle").length,
+        figures: inside(".live-figure canvas").map((canvas) => canvas.offsetWidth),
+        type: smallest(".jp-MarkdownOutput p, .cm-line, .live-control, .jp-RenderedText pre"),
         unfolded: inside("details[open]").length,
         bad_formulas: inside("mjx-merror").length,
     };
 }"""
+
+
+def measure(page: Page) -> dict[str, Any]:
+    return page.evaluate(_MEASURE)
 
 
 def page_through(page: Page) -> Iterator[dict[str, Any]]:
@@ -39,10 +51,12 @@ def page_through(page: Page) -> Iterator[dict[str, Any]]:
             f"""(i) => {_NOTEBOOK}.activeCellIndex === i
                 && {_NOTEBOOK}.activeCell.hasClass("jp-deck-mod-visible")
                 && !{_NOTEBOOK}.activeCell.node.querySelector(".jp-MarkdownOutput")
-                    ?.innerText.includes("$")""",
+                    ?.innerText.includes("$")
+                && !{_NOTEBOOK}.activeCell.node.querySelector(
+                    "[data-mime-type*=widget-view]:not(:has(canvas))")""",
             arg=i,
         )
         if following is None or kinds[following] == "slide":
-            yield {"cell": i, **page.evaluate(_MEASURE)}
+            yield {"cell": i, **measure(page)}
         page.keyboard.press("PageDown")
     jupyterlab.command(page, "deck:stop")
