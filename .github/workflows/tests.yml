@@ -31,6 +31,18 @@ jobs:
       - run: python -m playwright install --with-deps chromium
       - run: python start.py test
 
+  colab-versions:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: python -m pip install --constraint constraints.txt playwright
+      - run: python -m playwright install --with-deps chromium
+      - run: python start.py test tests/hosts --colab=all
+
   lint:
     if: github.event_name != 'schedule'
     runs-on: ubuntu-latest

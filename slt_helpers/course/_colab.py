@@ -37,7 +37,7 @@ _SET_UP = """\
         command = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", *missing]
         pip = subprocess.run(command, capture_output=True, text=True)
         if pip.returncode:
-            raise RuntimeError(f"Cannot install the course. Is {repository} public?\\n{{pip.stderr}}")
+            raise RuntimeError(f"Installation failed. Is {repository} public?\\n{{pip.stderr}}")
         importlib.invalidate_caches()
 {checks}    print("The course is ready.")
 
