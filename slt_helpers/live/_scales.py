@@ -63,9 +63,12 @@ class Scale:
 class LogScale(Scale):
     def __init__(self, control: Any, start: float) -> None:
         self.control, self._values = control, stops(control)
-        nearest = int(np.abs(np.log(np.divide(self._values, start))).argmin())
-        same = math.isclose(reading(control, self._values[nearest]), reading(control, start))
-        if same or 0 < nearest < len(self._values) - 1:  # the hand can return to where it began
+        away = [
+            abs(math.log(reading(control, value) or 0.5) - math.log(start))
+            for value in self._values
+        ]
+        nearest = away.index(min(away))
+        if min(away) < 1e-9 or 0 < nearest < self.top():  # the hand can return to where it began
             self._values[nearest] = start
         self._readings = [reading(control, value) for value in self._values]
 
