@@ -15,6 +15,7 @@ from ..support.drawn import (
     assert_sample_is,
     boundary,
     cursor_at,
+    drag_stops,
     drawn,
     move,
     patch,
@@ -174,3 +175,10 @@ def test_an_outlier_pulls_the_line():
     assert_says(ax, INK, "the star's leverage: {:.2f}", numbers["leverage"])
     assert_says(ax, INK, "its residual: {:.2f}", numbers["residual"])
     assert axis_names(live) == [("$x$", "$y$")]
+
+
+def test_the_star_is_dragged_by_its_two_sliders_and_stays_in_view():
+    live = figures.outlier()
+    (ends,) = drag_stops(live, "x", "y").values()
+    assert ends == approx(table([0, 12], [-4, 10]), abs=0.01)
+    assert_in_view(live.figure.axes[0], ends)

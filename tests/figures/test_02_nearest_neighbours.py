@@ -12,12 +12,21 @@ from slt_helpers import datasets, figures
 from slt_helpers.figures.style import BLUE, GREY, INK, ORANGE, PALE_BLUE, PALE_ORANGE, PURPLE
 
 from ..oracles.datasets import posterior
-from ..oracles.neighbors import error_for_each_k, explorer, knn, knn_model, neighbourhoods
+from ..oracles.neighbors import (
+    error_for_each_k,
+    explorer,
+    knn,
+    knn_model,
+    neighbourhoods,
+    your_points,
+)
 from ..support.drawn import (
+    assert_covers,
     assert_in_view,
     assert_regions_are,
     assert_sample_is,
     cursor_at,
+    drag_stops,
     drawn,
     level,
     move,
@@ -89,34 +98,118 @@ def test_figure_2_3_draws_the_map_and_a_voronoi_cell_for_each_point():
 
 
 @pytest.fixture(scope="module")
+def editable():
+    return figures.knn_on_your_points()
+
+
+def assert_errors_of_your_points(live, k, X, y):
+    live.set(k=k, points=(X, y))
+    plane, ax = live.figure.axes
+    assert_sample_is(plane, X, y)
+    assert_says(plane, INK, f"{k}-NN on your {len(X)} points")
+    by_k = [your_points(each, (X, y))[0] for each in range(1, 10)]
+    for colour, name, words in [
+        (BLUE, "training_error", "◆ training error {:.3f}"),
+        (ORANGE, "leave_one_out_error", "▼ leave-one-out error {:.3f}"),
+    ]:
+        assert drawn(ax, colour) == approx(table(range(1, 10), [each[name] for each in by_k]))
+        assert_says(ax, colour, words, by_k[k - 1][name])
+        assert_in_view(ax, drawn(ax, colour))
+    assert cursor_at(ax) == k and live.numbers == approx(by_k[k - 1])
+    assert axis_names(live) == [MAP, ("neighbours, $k$", "error rate")]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_knn_draws_the_map_and_the_errors_of_any_points(editable, seed):
+    rng = np.random.default_rng(seed)
+    N, k = (10, 17, 40)[seed % 3], (9, 1, 2, 4, 5, 3)[seed]
+    X = rng.uniform(0, [10, 8], (N, 2))
+    for y in rng.integers(2, size=(2, N)):  # the second changes the labels alone
+        assert_errors_of_your_points(editable, k, X, y)
+        region = patch(editable.figure.axes[0], facecolor=PALE_ORANGE)
+        # Random labels make a long boundary, and the grid can misplace it by a cell.
+        assert_covers(region, your_points(k, (X, y))[1], agreement=0.96)
+
+
+@pytest.mark.parametrize("places", [1, 2, 4])
+def test_your_points_may_coincide_and_tie(editable, places):
+    rng = np.random.default_rng(places)
+    X, y = 1.0 + 2 * rng.integers(places, size=(14, 2)), rng.integers(2, size=14)
+    assert_errors_of_your_points(editable, 2, X, y)
+
+
+@pytest.mark.parametrize("g", [0, 1])
+def test_your_points_may_all_have_one_colour(editable, g):
+    editable.reset()
+    X, y = editable.controls["points"].value
+    assert_errors_of_your_points(editable, 3, X, np.full_like(y, g))
+    assert_map_shows(editable, editable.figure.axes[0], lambda at: np.full(len(at), g))
+
+
+def test_the_stray_point_and_the_far_point_do_as_the_chapter_says(editable):
+    editable.reset()
+    (X, y), plane = editable.controls["points"].value, editable.figure.axes[0]
+    region, stray = patch(plane, facecolor=PALE_ORANGE), X[y == 1][X[y == 1, 0].argmin()]
+    before, moved = region.get_path().vertices, X.copy()
+    moved[X.sum(axis=1).argmax()] = plane.viewLim.max
+    editable.set(points=(moved, y))
+    assert region.get_path().vertices == approx(before)
+
+    editable.set(k=3, points=(X, y))
+    assert editable.numbers["training_error"] == approx(1 / 24)
+    friends = stray + np.array([[0.4, 0.2], [-0.1, -0.4]])
+    for k, needed in (1, 0), (3, 1), (5, 2):
+        for added in range(3):
+            editable.set(k=k, points=(np.vstack([X, friends[:added]]), np.append(y, [1] * added)))
+            on_an_island = any(Path(corners).contains_point(stray) for corners in shapes(region))
+            assert on_an_island == (added >= needed)
+
+
+@pytest.fixture(scope="module")
 def close_up():
     return figures.neighbourhoods()
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "mahalanobis", "manhattan", "max"])
-def test_the_drawn_neighbourhood_holds_k_points(close_up, book, metric):
-    move(close_up, stretch=2, k=21, metric=metric)
+@pytest.mark.parametrize("x1, x2", [(1, 0.5), (1.8, -0.4)])
+def test_the_drawn_neighbourhood_holds_k_points(close_up, book, metric, x1, x2):
+    move(close_up, stretch=2, k=21, metric=metric, x1=x1, x2=x2)
     near, plane = close_up.figure.axes
-    ball, centre = patch(near, facecolor="#ececec"), np.array([1, 0.5])
+    ball, centre = patch(near, facecolor="#ececec"), np.array([x1, x2])
     counts = [
         ball.get_path().contains_points(centre + (book.X - centre) * s).sum()
         for s in (1.0001, 0.9999)
     ]
     assert counts == [20, 21]
 
-    numbers, rule = neighbourhoods(metric, 2, 21)
+    numbers, rule = neighbourhoods(metric, 2, 21, x1, x2)
     _, to = knn_model(book.X * [1, 2], book.y, 21, metric)
     (edge,), order = shapes(ball), {"manhattan": 1, "max": np.inf}.get(metric, 2)
     assert np.linalg.norm(to((edge - centre) * [1, 2]), order, axis=1) == approx(numbers["radius"])
     assert_regions_are(plane, rule)
     for ax in near, plane:
         assert_sample_is(ax, book.X, book.y)
-        assert drawn(ax, INK, marker="+") == approx(table(1, 0.5))
+        assert drawn(ax, INK, marker="+") == approx(table(x1, x2))
     vote = f"{round(21 * numbers['average'])} orange: average {numbers['average']:.2f}"
     assert texts(near).keys() == {"Close-up: the nearest 21", vote}
     assert_says(plane, INK, f"{metric.capitalize()}, x₂ stretched × 2")
     assert_says(plane, INK, "risk {}", numbers["risk"])
     assert axis_names(close_up) == [MAP, MAP]
+
+
+def test_the_cross_is_dragged_in_both_panels_and_stays_in_the_close_up(close_up):
+    reach = drag_stops(close_up, "x1", "x2")
+    assert list(reach) == [0, 1]
+    for ends in reach.values():
+        assert ends == approx(table([-0.2, 2.2], [-0.7, 1.7]), abs=0.01)
+        assert_in_view(close_up.figure.axes[0], ends)
+
+
+def test_the_disc_more_than_doubles_where_points_are_scarce(close_up):
+    close_up.reset()
+    radius = close_up.numbers["radius"]
+    move(close_up, x1=-0.2, x2=-0.7)
+    assert close_up.numbers["radius"] > 2 * radius
 
 
 def assert_error_curves(ax, N, k, training, held_out, name):

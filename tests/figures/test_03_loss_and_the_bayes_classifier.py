@@ -118,8 +118,10 @@ def test_the_excess_risk_is_shaded_only_where_knn_and_bayes_differ():
     g0, g1 = densities(np.column_stack([x1.ravel(), x2.ravel()]))
     assert image.origin == "lower"
     np.testing.assert_allclose(shades.ravel(), np.abs(g1 - g0) / 2, atol=1e-9)
-    brightness = image.to_rgba(np.array([0, 0.25, 0.5]) * shades.max())[:, :3].sum(axis=1)
-    assert (np.diff(brightness) < -0.3).all()
+    # Red less green is the same in a dark theme, where brightness is turned round.
+    red, green, *_ = image.to_rgba(np.linspace(0, 0.6, 5) * shades.max()).T
+    assert (np.diff(red - green) > 0.1).all()
+    assert_says(ax, GREY, "the redder, the more risk it adds")
     assert axis_names(live) == [MAP, ("$x_1$", "")]
 
 

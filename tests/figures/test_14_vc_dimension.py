@@ -1,8 +1,10 @@
 """What the figures of chapter 14 draw."""
 
 import math
+from itertools import permutations, product
 
 import numpy as np
+import pytest
 from matplotlib.path import Path
 from pytest import approx
 from scipy import stats
@@ -13,8 +15,8 @@ from slt_helpers.figures.style import BLUE, GREEN, GREY, INK, ORANGE, RED
 
 from ..oracles import vc as oracle
 from ..oracles.datasets import BOOK
-from ..support.drawn import cursor_at, drawn, move, pieces, table, upright_bars
-from ..support.written import UNNAMED, assert_logarithmic, assert_says, axis_names
+from ..support.drawn import assert_in_view, cursor_at, drawn, move, pieces, table, upright_bars
+from ..support.written import MAP, UNNAMED, assert_logarithmic, assert_says, axis_names, texts
 
 
 def can_make(family, X, orange):
@@ -90,6 +92,104 @@ def test_shattering_draws_each_labelling_once_with_a_witness_or_a_cross():
         assert layout or count == oracle.count(family, N)
     assert shapes[4, "half-planes", 3] != approx(shapes[4, "half-planes", 0])
     assert axis_names(live) == [UNNAMED]
+
+
+@pytest.fixture(scope="module")
+def arranged():
+    return figures.shatter_your_points()
+
+
+def assert_tiles_show(live, family, X):
+    """Each labelling of X is in one tile, with a true witness or else a cross. Gives the red."""
+    ax, possible, seen = live.figure.axes[1], oracle.made_exactly(family, X), []
+    (tiles,), outlines = ax.collections, pieces(drawn(ax, INK))
+    for tile, (red, green, *_) in zip(tiles.get_paths(), tiles.get_facecolor(), strict=True):
+        blues, oranges = (
+            at[tile.contains_points(at)] for at in (drawn(ax, BLUE), drawn(ax, ORANGE))
+        )
+        box = tile.get_extents()
+        assert_in_view(ax, box.padded(-1e-9).corners())
+        placed = (box.min + box.max) / 2 + box.width / 3 * X / max(1, np.abs(X).max())
+        # Points that coincide can be read in several ways: take one that is not yet taken.
+        labels = next(
+            each
+            for each in product([False, True], repeat=len(X))
+            if each not in seen
+            and sum(each) == len(oranges) == len(X) - len(blues)
+            and np.allclose(placed[list(each)], oranges, rtol=0, atol=1e-12)
+            and np.allclose(placed[~np.array(each)], blues, rtol=0, atol=1e-12)
+        )
+        seen.append(labels)
+        assert (
+            (red > green) == tile.contains_points(drawn(ax, RED)).sum() == (labels not in possible)
+        )
+        witnesses = [line for line in outlines if tile.contains_points(line).all()]
+        no_line = all(labels) and family == "half-planes"
+        assert len(witnesses) == (labels in possible and any(labels) and not no_line)
+        for witness in witnesses:
+            assert_separates(family, witness, placed, np.array(labels))
+    assert len(seen) == 2 ** len(X)
+    assert live.numbers == {"labellings": len(possible), "of": len(seen)}
+    assert texts(ax).keys() == {
+        f"{family.capitalize()}: {len(possible)} of the {len(seen)} labellings,",
+        "so shattered" if len(possible) == len(seen) else "so not shattered",
+    }
+    return set(seen) - possible
+
+
+ARRANGEMENTS = {
+    "anywhere": lambda rng, N: rng.uniform(-1, 1, (N, 2)),
+    "off the board": lambda rng, N: rng.uniform(-30, 30, (N, 2)),
+    "on a coarse grid": lambda rng, N: rng.integers(-1, 2, (N, 2)).astype(float),
+    "in a row": lambda rng, N: np.outer(rng.integers(-4, 5, N), rng.integers(-2, 3, 2)) / 10,
+    "nearly in a row": lambda rng, N: (
+        np.outer(rng.permutation(9)[:N] - 4, [0.2, 0.13]) + rng.normal(0, 1e-5, (N, 2))
+    ),
+    "in two huddles": lambda rng, N: rng.choice([-0.5, 0.5], (N, 1)) + rng.normal(0, 1e-3, (N, 2)),
+}
+
+
+@pytest.mark.parametrize("family", ["half-planes", "rectangles"])
+@pytest.mark.parametrize("arrangement", ARRANGEMENTS)
+def test_any_points_get_each_labelling_once_with_a_witness_or_a_cross(
+    arranged, family, arrangement
+):
+    rng, board = np.random.default_rng(0), arranged.figure.axes[0]
+    for N in 1, 2, 3, 4, 4, 5, 5, 5:
+        X = ARRANGEMENTS[arrangement](rng, N)
+        arranged.set(family=family, points=X)
+        assert_tiles_show(arranged, family, X)
+        assert drawn(board, INK) == approx(X)
+        assert ("some coincide" in texts(board)) == (len({*map(tuple, X)}) < N)
+    assert_says(board, INK, "Your 5 points")
+    assert axis_names(arranged) == [MAP, UNNAMED]
+
+
+@pytest.mark.parametrize("apart", [1e-8, 1e-10, 1e-13, 1e-16])
+def test_points_that_all_but_coincide_count_as_one(arranged, apart):
+    rng = np.random.default_rng(0)
+    X = rng.uniform(-1, 1, (3, 2))[[0, 1, 0, 2, 0]]
+    arranged.set(family="half-planes", points=X + rng.normal(0, apart, X.shape))
+    assert arranged.numbers["labellings"] == 8
+    assert_says(arranged.figure.axes[0], GREY, "some coincide")
+
+
+def test_the_arrangements_of_the_chapter_fail_where_it_says(arranged):
+    def red(family, X):
+        arranged.set(family=family, points=X)
+        failures = assert_tiles_show(arranged, family, np.array(X))
+        return {"".join("bo"[g] for g in labels) for labels in failures}
+
+    arranged.reset()
+    row = arranged.controls["points"].value
+    assert red("half-planes", row) == {"obo", "bob"} and red("rectangles", row) == {"obo"}
+    triangle = [row[0], (-0.4, 0.6), row[2]]
+    assert not red("half-planes", [row[0], (0, 1e-6), row[2]])
+    assert red("half-planes", [*triangle, (-0.1, 0.2)]) == {"ooob", "bbbo"}
+    assert red("half-planes", [*triangle, (0.3, -0.4)]) == {"obob", "bobo"}
+    assert not red("rectangles", [(0, 0.8), (0.8, 0.1), (0.1, -0.8), (-0.8, 0)])
+    orders = permutations(range(5))
+    assert max(len(oracle.made_exactly("rectangles", enumerate(o))) for o in orders) == 28
 
 
 def test_growth_draws_each_classs_count_under_sauers_bound():

@@ -9,6 +9,7 @@ from pytest import approx
 
 from slt_helpers import figures
 from slt_helpers.live._controls import stops
+from slt_helpers.live._points import Points
 
 from ..oracles import ORACLES
 from ..support.canvas import ALIKE, unexplained
@@ -34,6 +35,17 @@ def check(name, live):
         assert not a.get_window_extent().overlaps(b.get_window_extent()), (a, b)
 
 
+def sliders_and_menus(live):
+    return {name: c for name, c in live.controls.items() if not isinstance(c, Points)}
+
+
+def scattered(live, control, count, rng):
+    """A value for a control of points: so many of them, anywhere in its axes."""
+    view = live.figure.axes[control.axes].viewLim
+    X = rng.uniform(view.min, view.max, (count, 2))
+    return X if control.classes is None else (X, rng.choice(control.classes, count))
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", CATALOG)
 def test_sweep(name, canvas):
@@ -57,6 +69,13 @@ def test_sweep(name, canvas):
                 check_all()
                 live.reset()
                 assert live._layers == first
+    for label in live.controls.keys() - sliders_and_menus(live).keys():
+        for count in (control := live.controls[label]).count:
+            control.value = scattered(live, control, count, np.random.default_rng(0))
+            assert live._view.shown["frame"] == frames.draw(twin, {})[0]
+            check_all()
+            live.reset()
+            assert live._layers == first
 
 
 def assert_finite(live):
@@ -82,14 +101,15 @@ def between_stops(control, rng):
 @pytest.mark.filterwarnings("ignore:.* is not on its slider")  # such as k above N
 def test_no_setting_is_invalid_and_the_figure_saves(name):
     live, rng = CATALOG[name](), np.random.default_rng(0)
+    controls = sliders_and_menus(live)
     for end in 0, -1:
-        live.set(**{label: stops(control)[end] for label, control in live.controls.items()})
+        live.set(**{label: stops(control)[end] for label, control in controls.items()})
         assert_finite(live)
     for _ in range(6):
-        live.set(**{label: rng.choice(stops(c)).item() for label, c in live.controls.items()})
+        live.set(**{label: rng.choice(stops(c)).item() for label, c in controls.items()})
         assert_finite(live)
     for _ in range(4):
-        live.set(**{label: between_stops(c, rng) for label, c in live.controls.items()})
+        live.set(**{label: between_stops(c, rng) for label, c in controls.items()})
         assert_finite(live)
     pdf = io.BytesIO()
     live.figure.savefig(pdf, format="pdf")

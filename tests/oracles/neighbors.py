@@ -1,5 +1,7 @@
 """Oracles for k nearest neighbours."""
 
+from fractions import Fraction
+
 import numpy as np
 from pytest import approx
 from scipy.spatial.distance import cdist
@@ -65,10 +67,33 @@ def luck(m):
     }, None
 
 
-def neighbourhoods(metric, stretch, k):
+def shared_vote(X, y, k, x):
+    """The k-NN average at one place, filling the places group by group of equally far points."""
+    distance, places, total = np.round(np.hypot(*(X - x).T), 9), k, 0
+    for each in np.unique(distance):
+        group = y[distance == each]
+        taken = min(places, len(group))
+        places, total = places - taken, total + Fraction(taken * int(group.sum()), len(group))
+    return total / k
+
+
+def your_points(k, points):
+    X, y = points
+    training = [shared_vote(X, y, k, x) > 0.5 for x in X]
+    left_out = [
+        shared_vote(np.delete(X, i, 0), np.delete(y, i), k, x) > 0.5 for i, x in enumerate(X)
+    ]
+    model, _ = knn_model(X, y, k)
+    return {
+        "training_error": np.mean(training != y),
+        "leave_one_out_error": np.mean(left_out != y),
+    }, lambda at: model.predict(at) > 0.5
+
+
+def neighbourhoods(metric, stretch, k, x1=1, x2=0.5):
     units = np.array([1, stretch])
     model, to = knn_model(BOOK.X * units, BOOK.y, k, metric)
-    query = to([[1, 0.5]] * units)
+    query = to([[x1, x2]] * units)
 
     def rule(X):
         return model.predict(to(X * units)) > 0.5

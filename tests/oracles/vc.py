@@ -1,6 +1,8 @@
 """Oracles for VC dimension."""
 
 import math
+from fractions import Fraction
+from itertools import combinations, combinations_with_replacement, product
 
 import numpy as np
 from pytest import approx
@@ -23,6 +25,45 @@ def count(family, N):
     line = {"one function": 1, "constants": 2, "thresholds": N + 1, "two-way thresholds": 2 * N}
     known = line | {"intervals": math.comb(N + 1, 2) + 1, "half-planes": N * N - N + 2}
     return known.get(family) or rectangles_on_a_circle(N)
+
+
+def _turn(a, b, c):
+    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+
+
+def _in_box(point, corners):
+    return all(min(side) <= at <= max(side) for at, *side in zip(point, *corners, strict=True))
+
+
+def _hulls_meet(first, second):
+    """A point of one is in a triangle of the other, perhaps a flat one, or two sides cross."""
+    for these, those in (first, second), (second, first):
+        for point, (a, b, c) in product(these, combinations_with_replacement(those, 3)):
+            turns = _turn(a, b, point), _turn(b, c, point), _turn(c, a, point)
+            if (min(turns) >= 0 or max(turns) <= 0) and _in_box(point, (a, b, c)):
+                return True
+    return any(
+        _turn(a, b, c) * _turn(a, b, d) < 0 and _turn(c, d, a) * _turn(c, d, b) < 0
+        for (a, b), (c, d) in product(combinations(first, 2), combinations(second, 2))
+    )
+
+
+def made_exactly(family, points):
+    """The labellings that half-planes or rectangles make, in fractions, from 12 decimals."""
+    X, made = [[Fraction(f"{at:.12f}") for at in point] for point in points], set()
+    for labels in product([False, True], repeat=len(X)):
+        blue, orange = ([x for x, y in zip(X, labels, strict=True) if y == g] for g in (0, 1))
+        if family == "half-planes":
+            fails = _hulls_meet(blue, orange)
+        else:
+            fails = orange and any(_in_box(point, orange) for point in blue)
+        if not fails:
+            made.add(labels)
+    return made
+
+
+def your_points(family, points):
+    return {"labellings": len(made_exactly(family, points)), "of": 2 ** len(points)}, None
 
 
 def growth(N, family):
