@@ -159,5 +159,6 @@ def _parser() -> argparse.ArgumentParser:
         "be new, empty, or an earlier build.",
     ).add_argument
     add("folder", type=Path, metavar="DIR")
-    add("--frames", type=int, default=32, metavar="N", help="at most, for a slider; default 32")
+    joint = "a figure holds up to 12 N joint settings beyond those of the text; default 32"
+    add("--frames", type=int, default=32, metavar="N", help=joint)
     return parser

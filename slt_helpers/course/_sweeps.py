@@ -1,17 +1,15 @@
-"""A live figure's pictures as its main control moves: for the website, and for animations."""
+"""The values that an animation sweeps, and the processes that it shares with the website."""
 
 import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from typing import Any, TypeVar
 
 import numpy as np
-from PIL import Image
 
-from ..live import LiveFigure
 from ..live._controls import reading, stops
 
 Result = TypeVar("Result")
@@ -26,10 +24,6 @@ def check_frames(count: int) -> None:
         raise ValueError(f"--frames is {count}: it must be from 3 to {MOST_FRAMES}")
 
 
-def main_control(figure: LiveFigure) -> Any:
-    return next(iter(figure.controls.values()))
-
-
 def shown(control: Any) -> str:
     """The control's value, as a reader should see it."""
     value = reading(control)
@@ -38,11 +32,11 @@ def shown(control: Any) -> str:
     return f"{value:,}" if isinstance(value, int) else str(value)
 
 
-def values(control: Any, count: int, wanted: Collection[str] = ()) -> list[Any]:
+def values(control: Any, count: int) -> list[Any]:
     """At most `count` of the control's values, with both ends and the present one.
 
-    Those that are `wanted`, as `shown` writes them, come next. The rest fill the widest gaps, and
-    on a long scale of counts gaps go by ratio, since k = 1 and 2 differ more than 101 and 102.
+    The rest fill the widest gaps. On a long scale of counts gaps go by ratio, since k = 1 and 2
+    differ more than 101 and 102.
     """
     every = stops(control)
     if hasattr(control, "options"):
@@ -54,24 +48,9 @@ def values(control: Any, count: int, wanted: Collection[str] = ()) -> list[Any]:
     if isinstance(control.value, int) and not hasattr(control, "options") and len(every) > 60:
         place = np.log(place + 5)
     chosen = {0, present, len(every) - 1}
-    named = [i for i, value in enumerate(every) if _written(value) in wanted]
-    chosen |= set(named[: (count - 3) // 2])
     while len(chosen) < min(count, len(every)):
         chosen.add(int(np.abs(place[:, None] - place[list(chosen)]).min(axis=1).argmax()))
     return [every[i] for i in sorted(chosen)]
-
-
-def _written(value: Any) -> str:
-    return f"{value:.6g}" if isinstance(value, int | float) else str(value)
-
-
-def pictures(figure: LiveFigure, settings: Sequence[Any], width: int) -> Iterator[Image.Image]:
-    """The figure at each of these values of its main control, this many pixels wide."""
-    control = main_control(figure)
-    for value in settings:
-        control.value = value
-        picture = figure._picture()
-        yield picture.resize((width, picture.height * width // picture.width), Image.Resampling.BOX)
 
 
 def on_every_core(

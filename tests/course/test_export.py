@@ -1,4 +1,4 @@
-"""`slt export`, and the choice of frames that it shares with the website."""
+"""`slt export`, and its choice of frames."""
 
 from xml.etree import ElementTree
 
@@ -15,10 +15,10 @@ from slt_helpers.course import _figure_files, _sweeps, main
 from slt_helpers.live._controls import stops
 
 
-@given(st.integers(0, 300), st.integers(0, 300), st.integers(3, 40), st.sets(st.integers(0, 600)))
-def test_frames_are_in_order_and_hold_both_ends_and_the_opening_value(start, more, count, wanted):
+@given(st.integers(0, 300), st.integers(0, 300), st.integers(3, 40))
+def test_frames_are_in_order_and_hold_both_ends_and_the_opening_value(start, more, count):
     control = live.slider(start, 0, start + more)
-    values = _sweeps.values(control, count, set(map(str, wanted)))
+    values = _sweeps.values(control, count)
     assert values == sorted(set(values)) and len(values) == min(count, len(stops(control)))
     assert {0, start, start + more} <= set(values)
 
