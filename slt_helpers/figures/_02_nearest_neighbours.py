@@ -150,6 +150,8 @@ def knn_on_your_points() -> live.LiveFigure:
 
     def setup(figure: Figure) -> live.Update:
         plane = ClassMap(panel(figure, 0.65, 4.0), grid).legend()
+        for markers in plane.ax.lines:
+            markers.set_clip_on(False)  # a point can be dragged right up to the edge
         title = heading(plane.ax)
         ax = panel(figure, 5.6, 3.2, xlim=(0.5, ks[-1] + 0.5), xticks=ks, ylim=(-0.03, 1.03))
         ax.set(xlabel="neighbours, $k$", ylabel="error rate")
