@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 
 from .checks import Bools, Floats, Ints, whole
 
+_NEAR = 1e-9  # of the points' spread
+
 
 def thresholds(x: Floats) -> Bools:
     """From all True to all False."""
@@ -21,10 +23,14 @@ def half_planes(X: Floats) -> Bools:
     tables = [np.ones((1, len(z)), bool)]
     for a, b in itertools.combinations(np.unique(z), 2):
         turned = (z - a) * abs(b - a) / (b - a)  # the line through a and b is now the real axis
-        on_line = np.abs(turned.imag) <= 1e-9
-        along = thresholds(turned.real[on_line])
-        tables.append(np.tile(turned.imag > 0, (2 * len(along), 1)))
-        tables[-1][:, on_line] = np.vstack([along, ~along])
+        along, above = turned.real, turned.imag
+        on_line = np.abs(above) <= _NEAR
+        places = np.sort(along[on_line])
+        pivots = ((places[1:] + places[:-1]) / 2)[np.diff(places) > _NEAR, np.newaxis]
+        # Each row is the cut of a real line, so near misses cannot add up to too many labellings.
+        slopes = np.abs(above[on_line] / (along[on_line] - pivots)).max(axis=1, keepdims=True)
+        tilts = (2 * slopes + 1e-12) * (along - pivots)
+        tables += [above > _NEAR, above >= -_NEAR, above > tilts, above > -tilts]
     return np.vstack([*tables, ~np.vstack(tables)])
 
 

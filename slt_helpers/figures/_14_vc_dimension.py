@@ -142,11 +142,7 @@ def shattering() -> live.LiveFigure:
 
 
 def _merged(points: Floats) -> Floats:
-    """The points, with any that are far less than a pixel apart put in one place.
-
-    `vc.labellings` takes a point that is nearly on a line to be on it. Two points that nearly
-    coincide are both nearly on lines of every direction, and would be cut apart in too many ways.
-    """
+    """The points, with any that are too close to show a line between them put in one place."""
     X = points.copy()
     for point in X:
         X[np.abs(X - point).max(axis=1) < 1e-5] = point

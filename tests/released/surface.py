@@ -51,11 +51,16 @@ def flags():
 
 
 def controls_and_numbers(live):
+    def start(control):
+        return control.table().tolist() if hasattr(control, "count") else control.value
+
     def reach(control):
+        if hasattr(control, "count"):  # points
+            return list(control.count)
         return list(control.options) if hasattr(control, "options") else [control.min, control.max]
 
     return {
-        "controls": {name: [c.value, reach(c)] for name, c in live.controls.items()},
+        "controls": {name: [start(c), reach(c)] for name, c in live.controls.items()},
         "buttons": list(live._buttons),
         "numbers": live.numbers,
     }

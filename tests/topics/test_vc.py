@@ -103,3 +103,13 @@ def test_the_uniform_gap_against_every_cut_with_repeated_inputs(seed):
     assert vc.uniform_gap(x, y, cuts, risks) == approx(max(gaps), abs=1e-3)
     with pytest.raises(ValueError, match="increasing"):
         vc.uniform_gap(x, y, cuts[::-1], risks)
+
+
+@pytest.mark.parametrize("gap", 10.0 ** -np.arange(4, 17))
+def test_points_that_nearly_coincide_are_cut_only_as_a_line_can_cut_them(gap):
+    rng = np.random.default_rng(0)
+    for _ in range(20):
+        X = rng.standard_normal((5, 2))
+        X[3:] = X[rng.integers(2, size=2)] + gap * rng.standard_normal((2, 2))
+        count = len(vc.labellings("half-planes", X))
+        assert count == 22 if gap > 1e-6 else 8 <= count <= 22  # N(N - 1) + 2, for 5 and for 3
