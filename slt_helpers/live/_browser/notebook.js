@@ -47,7 +47,6 @@ class Link {
     this.view?.close();
     this.view = new View(about, this);
     this.parent.replaceChildren(this.view.element);
-    this.parent.closest(".live-figure")?.style.setProperty("--aspect", about.size[0] / about.size[1]);
     this.view.element.liveView = this.view; // for saving the picture as it was left
     this.view.showControls(this.model.get("shown").frame);
     this.hear();
