@@ -5,6 +5,7 @@ Colab itself is not used. `stand_in.py` imitates it, and git is sent to a folder
 
 import base64
 import io
+import json
 import os
 import re
 import shutil
@@ -15,7 +16,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
 from slt_helpers import figures
@@ -43,9 +44,13 @@ for name in {names}:
     assert figure._layers != before, name
     json.dumps(figure._view.get_state(), allow_nan=False)"""
 
-PICTURE = """import base64, io
-figure._picture().save(png := io.BytesIO(), "png", compress_level=1)
-print(base64.b64encode(png.getvalue()).decode())"""
+# Matplotlib 3.10 sets letters up to five pixels from where a browser does, so text is left out.
+PICTURE = """import json, os, matplotlib.text
+figure._picture().save("picture.bmp")
+texts = [text for text in figure.figure.findobj(matplotlib.text.Text) if text.get_text()]
+with figure._drawing._styled():
+    extents = [matplotlib.text.Text.get_window_extent(text).padded(8).extents for text in texts]
+print(json.dumps([os.path.abspath("picture.bmp"), [list(box) for box in extents]]))"""
 
 SLOW_WORK = """import os, time
 from slt_helpers import live
@@ -123,7 +128,7 @@ def colab(everything, pytestconfig, tmp_path_factory):
 
 def shown(page, name):
     """Show a figure of the catalog as `figure`. Returns its view on the page."""
-    page.evaluate("Jupyter.notebook.clear_all_output()")
+    page.evaluate("Jupyter.notebook.delete_cells([...Jupyter.notebook.get_cells().keys()]) && 0")
     output = classic.run(page, f"figure = figures.catalog()[{name!r}]()\nfigure")[-1]
     assert output["metadata"][VIEW] == {"colab": {"custom_widget_manager": {"url": "manager.js"}}}
     view = page.locator(".live-view")
@@ -134,10 +139,6 @@ def shown(page, name):
 
 def expect_a_change(page, view, act):
     """After `act`, the kernel has moved, and the page shows its numbers and its picture."""
-
-    def decoded(text):
-        return Image.open(io.BytesIO(base64.b64decode(text))).convert("RGB")
-
     before = view.locator("canvas").evaluate("canvas => canvas.toDataURL()")
     classic.run(page, "before = figure._layers")
     act()
@@ -146,10 +147,16 @@ def expect_a_change(page, view, act):
             break
         page.wait_for_timeout(100)
     expect(view.get_by_role("status")).to_have_text(classic.printed(page, "print(figure)"))
-    truth = decoded(classic.printed(page, PICTURE))
+    path, texts = json.loads(classic.printed(page, PICTURE))
+    truth = Image.open(path).convert("RGB")
     painted = view.locator("canvas").evaluate("canvas => canvas.toDataURL()")
     assert painted != before
-    assert unexplained(decoded(painted.partition(",")[2]), truth) <= ALIKE
+    painted = Image.open(io.BytesIO(base64.b64decode(painted.partition(",")[2]))).convert("RGB")
+    for picture in painted, truth:
+        for left, bottom, right, top in texts:
+            box = left, truth.height - top, right, truth.height - bottom
+            ImageDraw.Draw(picture).rectangle(box, "white")
+    assert unexplained(painted, truth) <= ALIKE
 
 
 def step(view):
@@ -175,7 +182,7 @@ def test_figures_show_and_move(colab, everything):
     page, start = colab
     start(CHAPTERS[0])
     classic.run(page, "from slt_helpers import figures")
-    for name in figures.catalog() if everything else ["esl-2.2"]:
+    for name in figures.catalog() if everything else ["luck-of-the-test"]:
         print(name)
         view = shown(page, name)
         expect_a_change(page, view, lambda view=view: step(view))
