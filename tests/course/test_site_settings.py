@@ -1,11 +1,16 @@
 """Which settings of a figure the website holds."""
 
+import base64
+import io
+import json
 from itertools import product
 
+import numpy as np
 import pytest
+from PIL import Image
 
 from slt_helpers import live
-from slt_helpers.course._site import figures, routes
+from slt_helpers.course._site import figures, packing, routes
 from slt_helpers.course._site.settings import MOST_STOPS, Settings
 
 from ..support.site import unpacked
@@ -85,3 +90,14 @@ def test_an_error_stops_the_build_only_at_a_setting_that_is_needed(tmp_path):
     assert len(unpacked(tmp_path / "frames/cube-held.js")["frames"]) == 125 - 5
     with pytest.raises(ValueError, match=r"'a': 4, 'b': 4.*ZeroDivisionError"):
         figures.stage(cube(check=check), [[("a", 4), ("b", 4)]], tmp_path, "cube", 32)
+
+
+def test_a_large_image_is_lightened_and_looks_the_same():
+    ramp = (
+        np.linspace(0, 250, 400)[:, None, None] + np.random.default_rng(0).random((400, 400, 3)) * 4
+    )
+    Image.fromarray(ramp.astype(np.uint8)).save(png := io.BytesIO(), "png")
+    layer = json.dumps({"image": base64.b64encode(png.getvalue()).decode()}, separators=(",", ":"))
+    light = packing.lightened(layer)
+    after = Image.open(io.BytesIO(base64.b64decode(json.loads(light)["image"])))
+    assert len(light) < len(layer) / 4 and np.abs(np.asarray(after) - ramp).max() < 10

@@ -10,7 +10,7 @@ from ...live import LiveFigure
 from ...live._frames import Frame
 from ...live._points import Points
 from .._files import write
-from .packing import packed
+from .packing import lightened, packed
 from .routes import Step
 from .settings import Setting, Settings
 
@@ -74,7 +74,7 @@ class _Held:
                 if needed:
                     raise ValueError(f"at {browser.values(moves)} it raised {error!r}") from None
             else:
-                self._layers.update(layers)
+                self._layers |= {n: lightened(text) for n, text in layers if n not in self._layers}
 
     def packed(self, **more: Any) -> bytes:
         """Layers go by their numbers, since their names do not compress."""

@@ -34,12 +34,11 @@ function fit(block) {
   const formulas = [...block.querySelectorAll("mjx-math")];
   for (const math of formulas) math.style.fontSize = "";
   for (const math of formulas) {
-    const tooWide = math.offsetWidth > block.clientWidth;
-    if (tooWide && !math.matches(".site-broken")) allowBreaks(math);
+    if (math.offsetWidth <= block.clientWidth) continue;
+    if (!math.matches(".site-broken")) allowBreaks(math);
+    let size = Number.parseFloat(getComputedStyle(math).fontSize);
+    while (overflows() && (size -= 0.5) >= SMALLEST_TYPE) math.style.fontSize = `${size}px`;
   }
-  if (!block.matches(".math")) return;
-  let size = Number.parseFloat(getComputedStyle(formulas[0]).fontSize);
-  while (overflows() && (size -= 0.5) >= SMALLEST_TYPE) formulas[0].style.fontSize = `${size}px`;
 }
 
 export async function fitFormulas() {
