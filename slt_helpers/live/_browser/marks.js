@@ -143,15 +143,17 @@ function stamp(context, mark, colour) {
   image.close();
 }
 
-function useFont(context, size) {
-  context.font = `${size}px "${FONT}"`;
+const EM = 128; // Firefox rounds most sizes of a font, so text is set in this one and scaled
+
+function useFont(context) {
+  context.font = `${EM}px "${FONT}"`;
   context.textRendering = "geometricPrecision";
   context.direction = "ltr";
 }
 
 function textBox({ text, size, x, y, angle }) {
-  useFont(ruler, size);
-  const { width } = ruler.measureText(text);
+  useFont(ruler);
+  const width = (ruler.measureText(text).width * size) / EM;
   const [cos, sin] = [Math.cos, Math.sin].map((of) => of((-angle * Math.PI) / 180));
   const corner = (u, v) => [x + u * cos - v * sin, y + u * sin + v * cos];
   const [up, down] = [-size, 0.3 * size];
@@ -160,10 +162,11 @@ function textBox({ text, size, x, y, angle }) {
 }
 
 function paintText(context, { text, size, x, y, angle, fill }, colour) {
-  useFont(context, size);
+  useFont(context);
   context.fillStyle = colour(fill[0]);
   context.translate(x, y);
   context.rotate((-angle * Math.PI) / 180);
+  context.scale(size / EM, size / EM);
   context.fillText(text, 0, 0);
 }
 
