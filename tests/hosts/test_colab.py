@@ -5,7 +5,6 @@ Colab itself is not used. `stand_in.py` imitates it, and git is sent to a folder
 
 import base64
 import io
-import json
 import os
 import re
 import shutil
@@ -16,14 +15,14 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image
 from playwright.sync_api import expect
 
 from slt_helpers import figures
 
 from ..conftest import ROOT, homework, slt
 from ..support import jupyterlab
-from ..support.canvas import ALIKE, unexplained
+from ..support.canvas import unexplained
 from ..support.submissions import submission
 from . import classic
 
@@ -44,13 +43,12 @@ for name in {names}:
     assert figure._layers != before, name
     json.dumps(figure._view.get_state(), allow_nan=False)"""
 
-# Matplotlib 3.10 sets letters up to five pixels from where a browser does, so text is left out.
-PICTURE = """import json, os, matplotlib.text
+# Pixels of `unexplained`. Matplotlib 3.10 sets letters up to five pixels from where a browser does.
+ALIKE = 200
+
+PICTURE = """import os
 figure._picture().save("picture.bmp")
-texts = [text for text in figure.figure.findobj(matplotlib.text.Text) if text.get_text()]
-with figure._drawing._styled():
-    extents = [matplotlib.text.Text.get_window_extent(text).padded(8).extents for text in texts]
-print(json.dumps([os.path.abspath("picture.bmp"), [list(box) for box in extents]]))"""
+print(os.path.abspath("picture.bmp"))"""
 
 SLOW_WORK = """import os, time
 from slt_helpers import live
@@ -147,15 +145,10 @@ def expect_a_change(page, view, act):
             break
         page.wait_for_timeout(100)
     expect(view.get_by_role("status")).to_have_text(classic.printed(page, "print(figure)"))
-    path, texts = json.loads(classic.printed(page, PICTURE))
-    truth = Image.open(path).convert("RGB")
+    truth = Image.open(classic.printed(page, PICTURE)).convert("RGB")
     painted = view.locator("canvas").evaluate("canvas => canvas.toDataURL()")
     assert painted != before
     painted = Image.open(io.BytesIO(base64.b64decode(painted.partition(",")[2]))).convert("RGB")
-    for picture in painted, truth:
-        for left, bottom, right, top in texts:
-            box = left, truth.height - top, right, truth.height - bottom
-            ImageDraw.Draw(picture).rectangle(box, "white")
     assert unexplained(painted, truth) <= ALIKE
 
 
@@ -182,7 +175,7 @@ def test_figures_show_and_move(colab, everything):
     page, start = colab
     start(CHAPTERS[0])
     classic.run(page, "from slt_helpers import figures")
-    for name in figures.catalog() if everything else ["luck-of-the-test"]:
+    for name in figures.catalog() if everything else ["esl-2.2"]:
         print(name)
         view = shown(page, name)
         expect_a_change(page, view, lambda view=view: step(view))
