@@ -104,12 +104,37 @@ def test_a_new_question_is_no_zero_for_those_who_never_had_it(term, graded_befor
     assert term.rows("score", "score_is")["Ana"] == "30 provisional"
 
 
+def drop_the_first_two_questions(term):
+    notebook = nbformat.read(term.source, 4)
+    starts = [i for i, cell in enumerate(notebook.cells) if "BEGIN QUESTION" in cell.source]
+    del notebook.cells[starts[0] : starts[2]]
+    nbformat.write(notebook, term.source)
+
+
+def test_marks_that_are_typed_while_their_question_is_away_keep_its_scale(marked):
+    whole = marked.source.read_bytes()
+    drop_the_first_two_questions(marked)
+    marked.grade()
+    marked.sheet(MARKS.replace("Bo,,", "Bo,,3"))
+    marked.grade()
+    marked.source.write_bytes(whole)
+    marked.grade()
+    assert marked.rows("q2") == {"Ana": "6", "Bo": "3"}
+
+
+def test_a_new_question_does_not_inherit_the_marks_of_a_dropped_namesake(marked):
+    marked.mark("Ana", "q1", 1, reason="Copied.")
+    drop_the_first_two_questions(marked)
+    marked.grade()
+    add_a_coded_question(marked)
+    marked.edit("name: q7", "name: q1")
+    assert "q1 is not in the copy that was handed in by Ana, Bo." in marked.grade()
+    assert marked.rows("q1") == {"Ana": "", "Bo": ""}
+
+
 def test_a_dropped_question_keeps_its_marks_for_its_return(marked):
     whole = marked.source.read_bytes()
-    notebook = nbformat.read(marked.source, 4)
-    starts = [i for i, cell in enumerate(notebook.cells) if "BEGIN QUESTION" in cell.source]
-    del notebook.cells[starts[0] : starts[2]]  # q1 and q2
-    nbformat.write(notebook, marked.source)
+    drop_the_first_two_questions(marked)
     marked.edit("name: q5", "name: q2")
     assert "q2 has gone" in marked.grade()
     assert marked.rows("q2", "score", "max_score", "notes")["Ana"] == "3 20 30 "

@@ -1,5 +1,6 @@
 """Who handed in which files, from their names alone."""
 
+import os
 import random
 from pathlib import Path
 
@@ -23,7 +24,7 @@ def listed(paths):
 
 def students(paths, *settled):
     """Each student, as "section/name id", with how many files they have."""
-    found, strays = by_student(listed(paths.split(", ")), "in", set(settled), set())
+    found, strays = by_student(listed(paths.split(", ")), "in", set(settled), [])
     said = [
         f"{s.section}/{s.name} {s.lms_id}".strip("/ ") + "+" * (len(s.files) - 1) for s in found
     ]
@@ -32,7 +33,7 @@ def students(paths, *settled):
 
 def found_in(source):
     with read_folder_or_zip(source, Path("out")) as files:
-        return {(s.name, s.lms_id) for s in by_student(files, source.name, set(), set())[0]}
+        return {(s.name, s.lms_id) for s in by_student(files, source.name, set(), [])[0]}
 
 
 @pytest.mark.parametrize("packing", ["folder", "zip", "zip of the folder"])
@@ -92,6 +93,10 @@ def test_layouts(tmp_path, packing, name, student, lms_id):
         ("STAT_435_1_Ana.ipynb, STAT_435_1_Bo.ipynb", "STAT_435_1_Ana, STAT_435_1_Bo"),
         ("STAT_435_1_Ana.ipynb", "STAT_435_1_Ana"),
         ("a/hw_1_2_x.ipynb, b/hw_1_2_x.ipynb", "a, b"),
+        ("Ana_435_1_hw1.ipynb, Bo_435_1_hw1.ipynb", "Ana_435_1_hw1, Bo_435_1_hw1"),
+        ("a/a_435_20261001_hw1.ipynb, b/b_435_20261002_hw1.ipynb", "a, b"),
+        ("Ana/hw1.ipynb, Ana/ridge.ipynb, Bo/hw1.ipynb", "Ana+, Bo"),
+        ("Ana/part1/hw1.ipynb, Ana/part2/hw1.ipynb, Bo/hw1.ipynb", "Ana+, Bo"),
         ("a/stat_435_20261001_hw1.ipynb, b/stat_435_20261002_hw1.ipynb", "a, b"),
         ("all/a_12_88113_x.ipynb, late/b_LATE_13_88114_x.ipynb", "a 12, b 13"),
         ("roeana_12_88113_hw1.ipynb, leeana_12_88200_hw1-1.ipynb", "leeana 12+"),
@@ -119,6 +124,12 @@ def test_nobody_is_merged_or_split(paths, expected):
     [
         ("mon/Ana.ipynb, mon/Bo.ipynb, Cy.ipynb", "folders", "Cy, mon+", "Cy, mon/Ana, mon/Bo"),
         ("x/y/Ana.ipynb, x/y/Bo.ipynb, Cy.ipynb", "folders", "Cy, x/y+", "Cy, x/y/Ana, x/y/Bo"),
+        ("mon/hw1.ipynb, mon/Bo.ipynb, Cy.ipynb", "folders", "Cy, mon+", "Cy, mon/Bo, mon/hw1"),
+        ("Ana/hw1.ipynb, Ana/x/a.ipynb, Ana/y/a.ipynb, Bo/hw1.ipynb",
+         "folders", "Ana++, Bo", "Ana/hw1, Ana/x/a, Ana/y/a, Bo"),
+        ("s_4_70001_ana.ipynb, s_4_70002_bo.ipynb, hw_1_2_cy.ipynb",
+         "lms", "hw 1, s 4+", "hw_1_2_cy, s_4_70001_ana, s_4_70002_bo"),
+        ("a_4_70001_hw1.ipynb, b_4_70002_hw1.ipynb", "lms", "b 4+", "a_4_70001_hw1, b_4_70002_hw1"),
         ("s_4_1_ana.ipynb, s_4_2_bo.ipynb", "lms", "s 4+", "s_4_1_ana, s_4_2_bo"),
         ("s_4_70001_ana.ipynb, s_4_70002_bo.ipynb", "lms", "s 4+", "s_4_70001_ana, s_4_70002_bo"),
         ("T 1-Ana_7_assignsubmission_file/a.ipynb, T 1-Bo_7_assignsubmission_file/a.ipynb",
@@ -157,6 +168,18 @@ def test_an_empty_folder_is_a_student_on_disk_and_in_a_zip(tmp_path):
     )
 
 
+def test_a_folder_that_cannot_be_listed_stops_the_run(tmp_path, monkeypatch):
+    def scandir(path, usual=os.scandir):
+        if Path(path).name == "Bo":
+            raise PermissionError(13, "Permission denied", path)
+        return usual(path)
+
+    lay_out(tmp_path, {"Ana/hw1.ipynb": b"", "Bo/hw1.ipynb": b""})
+    with monkeypatch.context() as patch, pytest.raises(PermissionError, match="Bo"):
+        patch.setattr(os, "scandir", scandir)
+        found_in(tmp_path)
+
+
 def test_a_class_past_the_limit_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(reading, "LARGEST_CLASS", (2**20, 10))
     (tmp_path / "class.zip").write_bytes(zipped({"a.ipynb": bytes(2**21)}))
@@ -176,7 +199,7 @@ PEOPLE = [
     "Ana Li",
     "Li Ana",
     "Bo",
-    "bo",
+    "Bob",
     "Zoë",
     "Summer",
     "Mark",
@@ -193,6 +216,8 @@ NAMINGS = [
     "{name}/homework/hw1_two_learners.ipynb",
     "STAT_435_1_{name}.ipynb",
     "stat_435_{i}_{name}.ipynb",
+    "stat_435_1000{i}_{name}.ipynb",
+    "{name}_435_1_hw1.ipynb",
     "{squashed}_{i}_7000{i}_hw1.ipynb",
     "{name}_{i}_assignsubmission_file/hw1.ipynb",
     "Team 1-{name}_{i}_assignsubmission_file_hw1.ipynb",
@@ -218,13 +243,15 @@ def test_no_two_students_ever_share_a_row_and_no_file_is_lost(seed):
         paths, cut, roster, rows = list(owners), rng.randint(1, len(owners)), Roster([]), {}
         try:
             for run in filter(None, [paths[:cut], paths[cut:]]):
-                found, strays = by_student(listed([*run, "roster.csv"]), "in", set(), set())
-                placed = roster.place(found, settled=False)
+                known = list(roster.students.values())
+                found, strays = by_student(listed([*run, "roster.csv"]), "in", set(), known)
+                placed = roster.place(found, settled=set())
                 assert sorted(f.name for files in placed.values() for f in files) == sorted(run)
                 assert [file.name for file in strays] == ["roster.csv"]
                 for key, files in placed.items():
                     rows.setdefault(key, set()).update(owners[file.name] for file in files)
                     roster.students[key].seen |= {file.digest(): [file.name] for file in files}
+                    roster.students[key].handed_in = files[0].handed_in
         except ValueError as error:
             assert "--student" in str(error)
             asked += 1

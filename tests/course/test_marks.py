@@ -137,4 +137,4 @@ def test_any_name_comes_back_from_its_own_sheet_and_is_never_a_formula(tmp_path_
         sheet = sheets.add_sheet(record, set())
         assert sheet.read_text("utf-8-sig").split("\n")[1].lstrip('"')[0] not in "=+-@"
         record.set_fact("sheets", {})
-        assert list(sheets.read(record, record.students(), record.questions).comments) == ["s0"]
+        assert sheets.read(record, record.students(), record.questions).listed == {"s0"}

@@ -4,7 +4,7 @@ import pytest
 
 from slt_helpers.course._grading.results import COMMENT, PENALTY, TOTAL
 
-from ..support.term import table, work
+from ..support.term import table, work, zipped
 
 SOLVED, MISTAKEN, BLANK = work(), work("mistaken"), work("blank")
 ALL_MARKED = "student,q2,q3b,q5,q6a\nAna,6,5,6,5\n"
@@ -150,3 +150,116 @@ def test_a_mistake_in_the_input_changes_nothing(term):
     term.sheet("student,q2\n")
     term.grade({"Cy.ipynb": BLANK})
     assert term.rows("score") == {"Ana": "2", "Cy": "0"}
+
+
+def owners(term):
+    """The student of each file."""
+    return {row["file"]: row["student"] for row in table(term.out / "files.csv")}
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("stat_435_10001_ana.ipynb", "stat_435_10002_bo.ipynb"),
+        ("ana_435_20261001_hw1.ipynb", "bo_435_20261002_hw1.ipynb"),
+        ("monday/Ana.ipynb", "monday/Bo.ipynb"),
+        ("monday/hw1.ipynb", "monday/Bo.ipynb"),
+        ("monday/Ana.ipynb", "monday/hw1.ipynb"),
+    ],
+)
+def test_a_second_person_in_a_later_run_never_passes_for_a_resubmission(term, first, second):
+    term.grade({first: SOLVED})
+    term.sheet(f"student,q2\n{owners(term)[first]},5\n")
+    with pytest.raises(SystemExit, match="two ways"):
+        term.grade({second: MISTAKEN})
+    term.grade(None, "--students", "files")
+    term.grade({first: SOLVED, second: MISTAKEN}, "--students", "files")
+    assert set(term.rows("file", "score").values()) == {f"{first} 23", f"{second} 2"}
+    assert len(term.rows()) == 2
+
+
+@pytest.mark.parametrize(
+    "names", [("Ana_435_1_hw1.ipynb", "Bo_435_1_hw1.ipynb"), ("final.ipynb", "final.ipynb")]
+)
+def test_names_that_show_no_resubmission_get_two_rows(term, names):
+    term.grade({names[0]: SOLVED})
+    term.grade({names[1]: MISTAKEN})
+    assert sorted(term.rows("score").values()) == ["18", "2"]
+
+
+@pytest.mark.parametrize(
+    ("first", "other", "again"),
+    [
+        ("roe_12_70001_mine.ipynb", "bo_13_70002_x.ipynb", "lee_12_70003_redone.ipynb"),
+        ("roe_12_1_hw1.ipynb", "bo_13_2_hw1.ipynb", "roe_12_3_redone.ipynb"),
+        ("Ana/hw1.ipynb", "Bo/hw1.ipynb", "Ana/redone.ipynb"),
+        ("Ana.ipynb.json", "Bo.ipynb", "Ana.ipynb (1).json"),
+        ("section-a/Ana.ipynb", "section-b/Bo.ipynb", "Section A (1)/Ana.ipynb"),
+        ("section-a/Ana.ipynb", "section-b/Bo.ipynb", "section-a late/Ana.ipynb"),
+        ("class_hw1/Ana.ipynb", "class_hw1/Bo.ipynb", "class_late/Ana.ipynb"),
+    ],
+)
+@pytest.mark.parametrize("packed", [False, True])
+def test_a_resubmission_by_itself_finds_its_row(term, first, other, again, packed):
+    term.grade({first: MISTAKEN, other: BLANK})
+    (term.folder / "late.zip").write_bytes(zipped({again: SOLVED}))
+    term.grade("late.zip" if packed else {again: SOLVED})
+    assert sorted(term.rows("score").values()) == ["0", "18"]
+
+
+def test_a_late_file_beside_the_folder_around_the_sections_doubles_nobody(term):
+    files = {"fall/section-a/Ana.ipynb": SOLVED, "fall/section-b/Ana.ipynb": MISTAKEN}
+    term.grade(files)
+    term.grade(files | {"Cy.ipynb": BLANK})
+    assert [row["score"] for row in table(term.out / "grades.csv")] == ["18", "2", "0"]
+
+
+def test_namesakes_in_two_labs_that_are_graded_in_turn_have_two_rows(term):
+    term.grade({"lab 1/Ana.ipynb": SOLVED})
+    term.grade({"lab 2/Ana.ipynb": MISTAKEN})
+    assert [row["score"] for row in table(term.out / "grades.csv")] == ["18", "2"]
+
+
+def test_a_row_stays_with_its_own_work_when_a_namesake_turns_up(term):
+    term.grade({"Ana.ipynb": SOLVED})
+    term.mark("Ana", "q2", 5)
+    term.grade({"section-a/Ana.ipynb": MISTAKEN, "section-b/Ana.ipynb": SOLVED})
+    found = {row["section"]: row["score"] for row in table(term.out / "grades.csv")}
+    assert found == {"section-a": "2", "section-b": "23"}
+
+
+def test_naming_the_owner_of_a_nameless_file_keeps_one_row_and_its_marks(term):
+    files = {"hw1.ipynb": SOLVED, "Bo.ipynb": MISTAKEN}
+    term.grade(files)
+    term.mark("hw1", "q2", 5)
+    term.grade({"hw1.ipynb": SOLVED}, "--student", "Ana")
+    assert "does not say whose" not in term.grade(files)
+    assert term.rows("score") == {"Ana": "23", "Bo": "2"}
+
+
+def test_a_nameless_file_that_goes_to_a_known_student_leaves_a_row_that_is_named(term):
+    term.grade({"hw1.ipynb": SOLVED, "Bo.ipynb": MISTAKEN})
+    assert '--remove "hw1"' in term.grade({"hw1.ipynb": SOLVED}, "--student", "Bo")
+
+
+def test_a_student_may_go_back_to_an_earlier_copy_by_uploading_it_again(term):
+    term.grade({"roe_12_70001_hw1.ipynb": SOLVED})
+    term.grade({"roe_12_70002_hw1.ipynb": MISTAKEN})
+    term.grade({"roe_12_70003_hw1.ipynb": SOLVED})
+    assert term.rows("score", "file") == {"roe": "18 roe_12_70003_hw1.ipynb"}
+
+
+@pytest.mark.parametrize("left", [None, "student,q5\nAna,\n", "student,q2,comment\n"])
+def test_a_sheet_column_or_row_that_has_gone_takes_nothing_back_in_later_runs(term, left):
+    term.grade({"Ana.ipynb": SOLVED})
+    term.sheet("student,q2,comment\nAna,5,Neat\n")
+    term.grade()
+    term.sheet(left) if left else (term.out / "marks.csv").unlink()
+    term.grade()
+    term.grade()
+    assert term.rows("q2") == {"Ana": "5"} and "Neat" in term.feedback("Ana")
+    term.sheet("student,q2,comment\nAna,5,Neat\n")
+    term.grade()
+    term.sheet("student,q2,comment\nAna,,\n")
+    term.grade()
+    assert term.rows("q2") == {"Ana": ""} and "Neat" not in term.feedback("Ana")

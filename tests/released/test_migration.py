@@ -64,3 +64,16 @@ def test_a_mistake_leaves_it_in_format_1(term):
     with pytest.raises(SystemExit, match="two marks"):
         term.grade()
     assert {path: path.read_bytes() for path in before} == before
+
+
+def test_two_students_whose_pages_had_one_file_name_both_return(term):
+    label = json.loads((path := term.out / ".slt-grading/class.json").read_bytes())
+    label["students"] += [["Di ipynb", ""], ["Di_ipynb", ""]]
+    path.write_text(json.dumps(label))
+    term.grade({"Fay.ipynb": work()})
+    assert term.rows("score") == SCORES | {"Fay": "18", "Di ipynb": "", "Di_ipynb": ""}
+
+
+def test_a_late_file_that_cannot_be_read_does_not_make_the_graded_one_late(term):
+    term.grade({"Ed.ipynb": b"{"}, "--late")
+    assert "late" not in term.rows("notes")["Ed"].split("; ")

@@ -63,9 +63,10 @@ class Term:
         monkeypatch.setattr(running, "run", lambda c, t, *_: _run(tuple(c), tuple(t.items())))
 
     def grade(self, files=None, *options):
-        """Grade these files, or the last ones again. Returns what was printed."""
-        self.count += files is not None
-        source = lay_out(self.folder / f"in{self.count}", files or {})
+        """Grade these files, or the last ones again, or a path. Returns what was printed."""
+        self.count += isinstance(files, dict)
+        folder = self.folder / f"in{self.count}"
+        source = files if isinstance(files, str) else lay_out(folder, files or {})
         with redirect_stdout(said := io.StringIO()):
             main(["grade", "hw1", str(source), "--out", str(self.out), "--jobs=1", *options])
         return said.getvalue()

@@ -14,9 +14,9 @@ from .editions import Editions
 from .files import File, plain, read_folder_or_zip
 from .record import Record, opened
 from .results import GRADED, NOT_RUN, Run, Student
-from .roster import Roster
+from .roster import Roster, is_nameless
 from .runs import Runs
-from .submissions import Submission, all_of_one, by_student
+from .submissions import all_of_one, by_student
 from .versions import receive, stored_copy
 
 
@@ -47,7 +47,7 @@ def grade(name: str, source: Path, out: Path, options: Options) -> None:
                 gradebook.remember(record, options.gradebook, options.column)
         print(*batch.said, sep="\n", end="\n" * bool(batch.said))
         batch.run()
-        sheet = sheets.add_sheet(record, set(batch.sheets.comments))
+        sheet = sheets.add_sheet(record, batch.sheets.listed)
         print(*reports.write(record), sep="\n")
         if any(not grade.final for grade in record.grades()):
             print(f"To mark the rest: slt mark {out}" + f", or fill in {sheet}" * bool(sheet))
@@ -98,7 +98,7 @@ class _Batch:
             student = students[key]
             student.limits = [self.options.timeout, self.options.memory]
             told = receive(student, theirs, editions, record.out, bool(self.options.student))
-            student.late |= self.options.late and (self._has_new_copy(student) or not student.copy)
+            student.late |= self.options.late and (self._has_new_copy(student) or not student.file)
             self.said += [f"{student.label}: {line}." for line in told]
         self._remove()
         for student in students.values():
@@ -141,19 +141,23 @@ class _Batch:
 
     def _place(self, files: list[File], source: str) -> None:
         roster, settled = self.roster, set(self.options.students)
-        known = {student.name for student in self.earlier.values()}
+        known = list(self.earlier.values())
         strays: list[File] = []
         if name := self.options.student:
-            student = roster.called(name) or roster.enrol(Submission(plain(name)))
+            student, doubles = roster.owner(name, files)
             self.placed = {student.key: all_of_one(files)}
+            for label in sorted({row.label for row in doubles}):
+                advice = f'Its marks do not move. To drop it, give --remove "{label}"'
+                self.said.append(f"The row {label} holds this file too. {advice}.")
         else:
             submissions, strays = by_student(files, source, settled, known)
             if not submissions:
                 raise ValueError(f"{source} holds no notebook, and nothing else of a student's")
-            self.placed = roster.place(submissions, bool(settled))
-            for submission in (each for each in submissions if each.nameless):
-                advice = "so it has a row of its own. To name its owner, use --student"
-                self.said.append(f"{submission.files[0].name} does not say whose it is, {advice}.")
+            self.placed = roster.place(submissions, settled)
+            for key, (file, *_) in self.placed.items():
+                if is_nameless(student := roster.students[key]) and not student.removed:
+                    advice = "so it has a row of its own. To name its owner, use --student"
+                    self.said.append(f"{file.name} does not say whose it is, {advice}.")
         new = [roster.students[key].label for key in self.placed if key not in self.earlier]
         if new and self.earlier:
             self.said.append(f"New in the class: {', '.join(new)}.")

@@ -11,15 +11,15 @@ from .results import ELSEWHERE, Grade, Question
 
 def todays_questions(record: Record, homework: Homework) -> list[Question]:
     """Each keeps the id of the earlier question with its prompt, or else with its name."""
-    earlier = record.questions + _retired(record)
-    pairs = []
+    earlier = record.questions + record.retired
+    pairs, current = [], {question.id for question in record.questions}
     for (i, new), old in itertools.product(enumerate(homework.questions), earlier):
         if old.automatic == (new.tests is not None):
             same = old.prompt == new.prompt
             alike = same or max(likeness(old.prompt, new.prompt), likeness(old.guide, new.guide))
-            if alike >= ALIKE or old.name == new.name:
+            if alike >= ALIKE or (old.name == new.name and old.id in current):
                 rank = same, alike >= ALIKE and likeness(old.prompt, new.prompt) + alike
-                pairs.append((rank, old.name == new.name, old in record.questions, i, old.id))
+                pairs.append((rank, old.name == new.name, old.id in current, i, old.id))
     ids: dict[int, str] = {}
     for *_, i, id in sorted(pairs, reverse=True):
         if i not in ids and id not in ids.values():
@@ -35,7 +35,7 @@ def todays_questions(record: Record, homework: Homework) -> list[Question]:
 def adopt(record: Record, homework: Homework, questions: list[Question]) -> Editions:
     """Make these the class's questions, and remember the handout that goes with them."""
     ids = {question.id for question in questions}
-    retired = [q for q in record.questions + _retired(record) if q.id not in ids]
+    retired = [q for q in record.questions + record.retired if q.id not in ids]
     today = Edition.of(homework, questions)
     stored = map(Edition.from_json, record.fact("editions", []))
     editions = [*(e for e in stored if e.fingerprint != today.fingerprint), today]
@@ -81,7 +81,3 @@ def some(grades: list[Grade], most: int = 8) -> str:
     """Their names, or the first few."""
     labels = [grade.student.label for grade in grades]
     return ", ".join(labels[:most]) + f" and {len(labels) - most} more" * (len(labels) > most)
-
-
-def _retired(record: Record) -> list[Question]:
-    return [Question(**question) for question in record.fact("retired", [])]

@@ -103,8 +103,11 @@ def _litter(name: str) -> bool:
 
 
 def _in_folder(source: Path, out: Path) -> list[File]:
+    def stop(error: OSError) -> None:  # or else the students in that folder would be left out
+        raise error
+
     files, skipped = [], out.resolve()
-    for folder, subfolders, entries in os.walk(source.resolve()):
+    for folder, subfolders, entries in os.walk(source.resolve(), onerror=stop):
         here = Path(folder)
         subfolders[:] = [
             name
@@ -115,9 +118,7 @@ def _in_folder(source: Path, out: Path) -> list[File]:
         links = [name for name in subfolders if (here / name).is_symlink()]
         entries = [name for name in entries + links if not _litter(name)]
         files += [_on_disk(here / name, (*prefix, name)) for name in entries]
-        if prefix and not (
-            entries or subfolders
-        ):  # a student with an empty folder still gets a row
+        if prefix and not (entries or subfolders):  # a student's empty folder still gets a row
             files.append(File((*prefix, ""), 0, (), bytes))
     return files
 

@@ -3,8 +3,10 @@
 # ruff: noqa: RUF071
 # (commonprefix is meant to compare by characters, or by the parts of paths.)
 
+import itertools
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from os.path import commonprefix
@@ -13,7 +15,7 @@ import pandas as pd
 
 from . import names
 from .files import File, plain
-from .results import Failure
+from .results import Failure, Student
 
 _PATTERNS = {
     # Full Name_participant_assignsubmission_kind, as a folder or in front of the file's name. In
@@ -32,6 +34,7 @@ _PATTERNS = {
 }
 _DATE = re.compile(r"20\d\d_\d\d?_\d\d?[T_.]")  # as in otter's exports, and not Canvas's numbers
 _REAL_UPLOAD = 10_000  # Canvas numbers all the files of a site in one series
+_MOST_TITLES = 3  # different names that one student gives to the files of one homework
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,9 @@ def recognise(part: str) -> Origin | None:
     return None
 
 
-def origins(files: list[File], settled: set[str]) -> tuple[dict[File, Origin], list[str]]:
+def origins(
+    files: list[File], settled: set[str], known: Iterable[Student]
+) -> tuple[dict[File, Origin], list[str]]:
     """The files that an LMS named, and both readings of any names that leave a doubt."""
     found = {}
     for file in files:
@@ -75,13 +80,22 @@ def origins(files: list[File], settled: set[str]) -> tuple[dict[File, Origin], l
     senders: dict[tuple[str, str], dict[File, Origin]] = defaultdict(dict)
     for file, origin in found.items():
         senders[origin.lms, origin.id or origin.name][file] = origin
-    several = len({origin.name for origin in found.values() if origin.lms == "canvas"}) > 1
+    earlier: dict[str, dict[Origin, set[str]]] = defaultdict(dict)
+    for student in known:
+        if student.lms == "canvas" and (origin := recognise(student.handed_in)):
+            earlier[origin.id][origin] = set(student.seen)
+    now = [origin for origin in found.values() if origin.lms == "canvas"]
+    class_now, class_ever = _is_class(now), _is_class(itertools.chain(now, *earlier.values()))
     wrappers = len(commonprefix([file.parts[:-1] for file in files]))
     doubts = []
     for (lms, number), theirs in senders.items():
-        verdict = _is_canvas(theirs, several, wrappers) if lms == "canvas" else _is_one(theirs)
+        before = earlier[number] if lms == "canvas" else {}
+        several = class_ever if before else class_now
+        verdict = (
+            _is_canvas(theirs, before, several, wrappers) if lms == "canvas" else _is_one(theirs)
+        )
         if verdict is None and not settled:
-            listed = ", ".join(sorted({origin.part for origin in theirs.values()})[:4])
+            listed = ", ".join(sorted({origin.part for origin in [*before, *theirs.values()]})[:4])
             doubts.append(
                 f"{listed}\n  --students lms:    one student, whose {lms.title()} id is {number}"
                 "\n  --students files:  different students"
@@ -100,25 +114,61 @@ def is_receipt(file: File) -> bool:
     return origin is not None and origin.lms == "blackboard" and origin.rest == ".txt"
 
 
-def _is_canvas(theirs: dict[File, Origin], several: bool, wrappers: int) -> bool | None:
-    """STAT_435_1_Ana.ipynb has the form of Canvas's names too. None if it could be either."""
+def _is_lifelike(origin: Origin) -> bool:
+    return origin.order >= _REAL_UPLOAD and origin.name.lower() == origin.name
+
+
+def _is_class(origins: Iterable[Origin]) -> bool:
+    """A course's number, in the place of Canvas's id, would be the same for everybody."""
+    every = list(origins)
+    senders = {(origin.id, origin.name) for origin in list(filter(_is_lifelike, every)) or every}
+    return len(dict(senders)) > 1 and len({name for _, name in senders}) > 1
+
+
+def _is_canvas(
+    theirs: dict[File, Origin], earlier: dict[Origin, set[str]], several: bool, wrappers: int
+) -> bool | None:
+    """STAT_435_1_Ana.ipynb has the form of Canvas's names too. None if it could be either.
+
+    `earlier` has what came under this id in other runs, with the digests of that student's files.
+    """
     uploads = {f: o for f, o in theirs.items() if o.rest}
-    if all(origin.late or origin.id.startswith("anon") for origin in uploads.values()):
+    every = [origin for origin in [*earlier, *uploads.values()] if origin.rest]
+    if not uploads or all(origin.late or origin.id.startswith("anon") for origin in every):
         return True
-    contents = {(o.order, names.original(names.stem(o.rest))[0]) for o in uploads.values()}
-    sizes = {(o.part, f.size) for f, o in uploads.items() if f.parts[-1] == o.part}
-    if len(contents) > len(dict(contents)) or len(sizes) > len(dict(sizes)):
-        return False  # Canvas never gives one number to two uploads
-    lifelike = all(o.order >= _REAL_UPLOAD and o.name.lower() == o.name for o in uploads.values())
-    if lifelike and several:
-        return True
+    if _shares_a_number(uploads, earlier):
+        return False
+    lifelike = all(map(_is_lifelike, every))
+    several |= any(origin.late for origin in every)
     around = [part for f, o in theirs.items() for part in f.parts[wrappers : f.parts.index(o.part)]]
-    if not all(map(names.is_collection, around)):
+    if not ((lifelike and several) or all(map(names.is_collection, around))):
         return False  # a student's own name for a file, in a folder of their own
-    people = {names.personal(names.stem(o.rest)) for o in uploads.values() if names.is_work(o.rest)}
-    if len(people - {()}) > 1:
+    called = {"".join(names.personal(origin.name)) for origin in every}
+    titles = (names.personal(names.stem(o.rest)) for o in every if names.is_work(o.rest))
+    people = set(filter(None, titles))
+    others = {words for words in people if not any(words[0] in name for name in called)}
+    one_upload = lifelike and len({origin.order for origin in every}) == 1
+    first_name_stays = len(commonprefix([name[::-1] for name in called])) >= 3
+    if len(called) > (2 if several or one_upload or first_name_stays else 1):
         return None
-    return lifelike or several or not any(people)
+    if len(others) > (_MOST_TITLES if several and lifelike else 1):
+        return None
+    return lifelike or several or bool(earlier) or not people
+
+
+def _shares_a_number(uploads: dict[File, Origin], earlier: dict[Origin, set[str]]) -> bool:
+    """Canvas never gives one number to two uploads, though it may give one upload two names."""
+    every = [*earlier, *uploads.values()]
+    titles = {(o.order, names.original(names.stem(o.rest))[0]) for o in every}
+    sizes = {(o.part, f.size) for f, o in uploads.items() if f.parts[-1] == o.part}
+    if len(titles) > len(dict(titles)) or len(sizes) > len(dict(sizes)):
+        return True
+    digests: dict[int, dict[str, set[str]]] = defaultdict(dict)
+    if len({origin.name for origin in every}) > 1:
+        for origin, held in [*earlier.items(), *((o, {f.digest()}) for f, o in uploads.items())]:
+            if held:
+                digests[origin.order].setdefault(origin.name, set()).update(held)
+    return any(not set.intersection(*by_name.values()) for by_name in digests.values())
 
 
 def _is_one(theirs: dict[File, Origin]) -> bool | None:

@@ -7,6 +7,7 @@ student's points come from their feedback page too, and stand until their file i
 import html
 import json
 import re
+from collections import Counter
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -30,14 +31,7 @@ def migrate(record: Record, homework: Homework, everybody: list[list[str]]) -> N
     rows = {(r["student"].lstrip("'"), r.get("lms_id", "").lstrip("'")): r for _, r in grades}
     questions = _questions(out, homework)
     cells = {}
-    for name, lms_id in everybody:
-        usual, unique = file_names(name, lms_id)
-        marked = out / STATE / "marked"
-        key = (
-            usual
-            if _text(marked / f"{usual}.json") and not _text(marked / f"{unique}.json")
-            else unique
-        )
+    for (name, lms_id), key in _keys(out, homework.name, everybody).items():
         student = Student(key, name, lms_id=lms_id)
         student.reason = "its result was not kept: give its file again"
         page = _text(out / "feedback" / f"{key}.html")
@@ -56,6 +50,18 @@ def migrate(record: Record, homework: Homework, everybody: list[list[str]]) -> N
     record.set_fact("cells", cells)
     columns = {q.name.lower(): q.id for q in questions if not q.automatic}
     record.set_fact("sheets", {path.name: {"columns": columns} for path in out.glob("marks*.csv")})
+
+
+def _keys(out: Path, homework: str, everybody: list[list[str]]) -> dict[tuple[str, str], str]:
+    """The name of each one's files. "A B" and "A_B", graded apart, wrote over each other's."""
+    options = {(name, lms_id): file_names(name, lms_id) for name, lms_id in everybody}
+    uses, keys = Counter(usual for usual, _ in options.values()), {}
+    for (name, lms_id), (usual, unique) in options.items():
+        kept = [s for s in (unique, usual) if _text(out / STATE / "marked" / f"{s}.json")]
+        page = html.unescape(_text(out / "feedback" / f"{usual}.html"))
+        theirs = uses[usual] == 1 or f"<h1>{homework}: {name}</h1>" in page
+        keys[name, lms_id] = usual if kept == [usual] and theirs else unique
+    return keys
 
 
 def _questions(out: Path, homework: Homework) -> list[Question]:

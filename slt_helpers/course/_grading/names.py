@@ -5,17 +5,19 @@ from functools import cache
 
 from .._folders import course_notebooks
 
-_NOTEBOOK = r"\.ipynb(\.json|\.txt)?"  # some browsers add to the name
+_NOTEBOOK = r"\.ipynb(?:(?P<copy> ?\(\d\))?\.(?:json|txt))?"  # some browsers add to the name
 _COPY = re.compile(r"( ?\((?P<number>\d)\)|( - | |-)copy ?(?P<copy>\d)?)$", re.IGNORECASE)
 _HOMEWORK = r"(hw|homework|assignment|problem set|pset|week) ?\d{0,2}"
 _IMPERSONAL = re.compile(
-    rf"\b({_HOMEWORK}|(v|version|attempt|try|draft|copy|untitled|final) ?\d{{0,2}}"
+    rf"\b({_HOMEWORK}|(v|version|attempt|try|draft|copy|untitled|final|part) ?\d{{0,2}}"
     r"|20\d\d \d\d? \d\d?(t\d\d \d\d \d\d( \d+)?)?"  # a date, as in otter's exports
     r"|notebooks?|submission|submitted|resubmission|resubmitted|solutions?|solved|answers?|work"
     r"|first|second|third|last|latest|late|old|older|new|newer|fixed|updated|revised|corrected"
-    r"|completed?|done|backup|scratch|checkpoint|files?|code|slt|course|of)\b"
+    r"|completed?|done|backup|scratch|checkpoint|files?|code|main|slt|course|of)\b"
 )
-_NOBODY = re.compile(rf"\b({_HOMEWORK}|untitled\d*|notebook|submission|solutions?|answers?)\b")
+_NOBODY = re.compile(
+    rf"\b({_HOMEWORK}|untitled\d*|notebook|(re)?submission|solutions?|answers?|final|main)\b"
+)
 _MANY = r"submissions|resubmissions|students|class|downloads?|uploads|notebooks|inbox|all|late"
 _SECTION = r"section|class|tutorial|cohort|seminar|recitation"
 _PAPERWORK = re.compile(
@@ -42,7 +44,8 @@ def is_paperwork(name: str) -> bool:
 
 
 def stem(file_name: str) -> str:
-    return re.sub(rf"(?<=.)({_NOTEBOOK}|\.\w{{1,5}})$", "", file_name, count=1, flags=re.I).strip()
+    ending = rf"(?<=.)({_NOTEBOOK}|\.\w{{1,5}})$"
+    return re.sub(ending, r"\g<copy>", file_name, count=1, flags=re.IGNORECASE).strip()
 
 
 def original(name: str) -> tuple[str, int]:
@@ -64,16 +67,24 @@ def is_nameless(name: str) -> bool:
     return not personal(name) and bool(_NOBODY.search(_words(name)))
 
 
-def is_section(name: str) -> bool:
-    """Such as "Section A", whose Ana is not the Ana of another section."""
-    return bool(re.fullmatch(rf"({_SECTION})( .+|\d.*|[a-z])", _words(original(name)[0])))
+def section(name: str) -> str:
+    """Such as "sectiona" for both "Section A" and "section-a late (1)", or "" if it is no section.
+
+    The Ana of one section is not the Ana of another.
+    """
+    words = [word for word in personal(name) if word == "class" or not re.fullmatch(_MANY, word)]
+    labelled = re.search(rf"\b({_SECTION}|lab|group)( \w|\d|[a-z]\b)", " ".join(words))
+    return "".join(words) if labelled else ""
 
 
 def is_collection(name: str) -> bool:
     """Such as "hw1 submissions", "late" or "section-a": a name that no student has."""
     known = rf"{_MANY}|{_HOMEWORK}|handed in|on time"
     pattern = rf"(\d+ )*({known})( ?({known}|work|\d+))*"
-    return is_section(name) or bool(re.fullmatch(pattern, _titles().sub("", _words(name)).strip()))
+    return bool(
+        re.fullmatch(rf"({_SECTION})( .+|\d.*|[a-z])", _words(original(name)[0]))
+        or re.fullmatch(pattern, _titles().sub("", _words(name)).strip())
+    )
 
 
 def suggests_many(name: str) -> bool:

@@ -80,6 +80,11 @@ class Record:
         """As they were at the last `slt grade`."""
         return [Question(**question) for question in self.fact("questions", [])]
 
+    @property
+    def retired(self) -> list[Question]:
+        """Those that the homework no longer has."""
+        return [Question(**question) for question in self.fact("retired", [])]
+
     def students(self, removed_too: bool = False) -> list[Student]:
         """By name."""
         everybody = (Student(**value) for value in self._read("students"))

@@ -3,7 +3,8 @@
 import hashlib
 import itertools
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from functools import cache
 
 from . import lms, names
 from .files import File, plain
@@ -33,17 +34,44 @@ class Roster:
             raise ValueError(f"{name!r} could be any of {labels}: give one of these in full")
         return next(iter(found), None)
 
-    def place(self, submissions: list[Submission], settled: bool) -> dict[str, list[File]]:
+    def owner(self, name: str, files: list[File]) -> tuple[Student, list[Student]]:
+        """The student who is given these files, and any nameless rows that hold them as well."""
+        rows = [s for file in files for s in self._index["digest", file.digest()] if is_nameless(s)]
+        if (student := self.called(name)) is None:
+            student = rows[0] if rows else self.enrol(Submission(plain(name)))
+            self._rename(student, plain(name))
+        return student, [row for row in rows if row is not student and not row.removed]
+
+    def place(self, submissions: list[Submission], settled: set[str]) -> dict[str, list[File]]:
         """Each student's files, by their key. New students join the roster."""
         placed: dict[str, list[File]] = defaultdict(list)
-        taken: dict[str, Submission] = {}
-        # Those with an id or a section come first, so that a bare name can find its owner.
-        for submission in sorted(submissions, key=lambda s: (not s.lms, not s.section, s.name)):
-            student = self._match(submission, taken) or self.enrol(submission)
-            if not settled:
-                _refuse_a_second_person(student, submission)
-            self._update(student, submission)
-            taken.setdefault(student.key, submission)
+        taken: set[str] = set()
+        namesakes = Counter(submission.name for submission in submissions)
+        personal = sum(f"/{s.name}/" in f"/{s.file}" for s in self.students.values()) > 1
+
+        def turn(new: Submission) -> tuple[bool, bool, bool, str]:
+            """A bare name finds its owner, and of two namesakes the earlier one finds their row."""
+            rows = self._index["name", new.name] if namesakes[new.name] > 1 else []
+            digests = [file.digest() for file in new.files] if rows else []
+            returning = any(digest in row.seen for row in rows for digest in digests)
+            return not new.lms, not new.section, not returning, new.name
+
+        for submission in sorted(submissions, key=turn):
+            student = self._match(submission, taken)
+            doubt = _second_person(student, submission, personal) if student else None
+            if doubt and not settled & {"files", "folders"}:
+                raise two_readings([doubt])
+            if doubt and "files" in settled:
+                student, submission.nameless = None, True
+            if student is None:
+                student = self._graded_on(submission) or self.enrol(submission)
+            else:
+                self._update_name(student, submission)
+            student.lms = student.lms or submission.lms
+            student.lms_id = student.lms_id or submission.lms_id
+            student.section = student.section or submission.section
+            self._file(student)
+            taken.add(student.key)
             placed[student.key] += submission.files
         return placed
 
@@ -62,7 +90,7 @@ class Roster:
         self._file(student)
         return student
 
-    def _match(self, new: Submission, taken: dict[str, Submission]) -> Student | None:
+    def _match(self, new: Submission, taken: set[str]) -> Student | None:
         def free(students: list[Student]) -> list[Student]:
             return [student for student in students if student.key not in taken]
 
@@ -84,29 +112,42 @@ class Roster:
         if new.lms:
             namesakes = free([student for student in namesakes if not student.lms_id])
             return namesakes[0] if len(namesakes) == 1 else None
-        here = [s for s in namesakes if s.section == new.section and not s.lms_id]
-        namesakes = here or [s for s in namesakes if not (s.section and new.section)]
+        here = [s for s in namesakes if _path(s.section) == _path(new.section) and not s.lms_id]
+        near = [s for s in namesakes if _may_share(s.section, new.section)]
+        namesakes = here or [s for s in near if not (s.section and new.section) or free([s])]
         if len(namesakes) > 1:
             labels = " or ".join(student.label for student in namesakes)
             advice = "Grade it by itself, with --student and one of these"
             raise ValueError(f"{new.files[0].name} could be from {labels}. {advice}.")
         return next(iter(namesakes), None)
 
-    def _update(self, student: Student, new: Submission) -> None:
+    def _graded_on(self, new: Submission) -> Student | None:
+        """The row with one of these very files, from when its name was read in another way."""
+        for file in new.files:
+            for student in self._index["source", file.name]:
+                if student.source == file.digest() and _may_share(student.section, new.section):
+                    if student.name in file.parts[:-1] and not new.nameless:
+                        self._rename(student, new.name)
+                    return student
+        return None
+
+    def _update_name(self, student: Student, new: Submission) -> None:
         newest = max(file.order for file in new.files) >= student.order
         informative = new.name != new.lms_id or student.name == student.lms_id
-        renamed = new.name != student.name and not new.nameless and informative
-        if renamed and (newest or not new.lms) and (new.lms or not student.lms):
+        if informative and not new.nameless and (newest if new.lms else not student.lms):
+            self._rename(student, new.name)
+
+    def _rename(self, student: Student, name: str) -> None:
+        if name != student.name:
             student.former_names.append(student.name)
-            student.name = new.name
-        student.lms, student.lms_id = student.lms or new.lms, student.lms_id or new.lms_id
-        student.section = student.section or new.section
-        self._file(student)
+            student.name = name
+            self._file(student)
 
     def _file(self, student: Student) -> None:
         entries = [("name", student.name), ("id", student.lms_id)]
         entries += [("sender", _sender(student.handed_in))]
         entries += [("digest", digest) for digest in student.seen]
+        entries += [("source", path) for path in student.seen.get(student.source, [])]
         entries += [("file", student.file)] * (not student.copy)
         for entry in entries:
             if entry[1] and all(other is not student for other in self._index[entry]):
@@ -123,6 +164,22 @@ def _is_safe(name: str) -> bool:
     return 0 < len(name) <= 50 and not _RESERVED.fullmatch(name)
 
 
+def is_nameless(student: Student) -> bool:
+    name = student.name.partition(" #")[0]
+    return not student.lms and (names.is_nameless(name) or names.is_collection(name))
+
+
+@cache
+def _path(section: str) -> list[str]:
+    """From the inside out, and the same for every spelling."""
+    return [names.section(part) or part for part in section.split("/")[::-1] if part]
+
+
+def _may_share(one: str, other: str) -> bool:
+    """Whether these are one section, with more of the folders around it in one of its names."""
+    return all(a == b for a, b in zip(_path(one), _path(other), strict=False))
+
+
 def _sender(handed_in: str) -> str:
     """Blackboard's title and user together, since a file with no receipt may be split otherwise."""
     origin = lms.recognise(handed_in)
@@ -135,8 +192,11 @@ def _may_have_been(student: Student, new: Submission) -> bool:
     return whole or (bool(people([tuple(student.file.split("/"))], "")) and not student.section)
 
 
-def _refuse_a_second_person(student: Student, new: Submission) -> None:
-    """monday/Ana.ipynb passed for a student called monday, and now monday/Bo.ipynb has come."""
+def _second_person(student: Student, new: Submission, personal: bool) -> str | None:
+    """monday/Ana.ipynb passed for a student called monday, and now monday/Bo.ipynb has come.
+
+    Returns both readings. `personal` says that other students have folders of their own.
+    """
 
     def inside(paths: list[str]) -> list[tuple[str, ...]]:
         tails = (f"/{path}".partition(f"/{student.name}/")[2] for path in paths)
@@ -144,6 +204,7 @@ def _refuse_a_second_person(student: Student, new: Submission) -> None:
 
     then = inside([path for paths in student.seen.values() for path in paths])
     now = inside([file.name for file in new.files])
-    before = people(then, student.name)
-    if before and people(now, student.name) - before:
-        raise two_readings([folder_doubt(student.name, map("/".join, then + now))])
+    before = people(then, student.name, nameless_too=not personal)
+    if before and people(now, student.name, nameless_too=not personal) - before:
+        return folder_doubt(student.name, map("/".join, then + now))
+    return None

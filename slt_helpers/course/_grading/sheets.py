@@ -14,7 +14,7 @@ from typing import Any
 from . import spreadsheets
 from .files import plain
 from .record import Record
-from .results import Mark, Question, Student
+from .results import COMMENT, Mark, Question, Student
 
 _SHEET = re.compile(r"marks(-\d+)?\.(csv|tsv)", re.IGNORECASE)
 _WORKBOOK = re.compile(r"marks.*\.(xlsx|xlsm|xls|ods|fods|numbers|txt)", re.IGNORECASE)
@@ -34,7 +34,8 @@ class Sheets:
 
     marks: dict[tuple[str, str], _Cell] = field(default_factory=dict)
     empty: set[tuple[str, str, str]] = field(default_factory=set)  # key, id and sheet
-    comments: dict[str, list[str]] = field(default_factory=dict)  # for all who have a row
+    comments: dict[str, dict[str, str]] = field(default_factory=dict)  # key -> text -> sheet
+    listed: set[str] = field(default_factory=set)  # all who have a row
     meanings: dict[str, Any] = field(default_factory=dict)  # of each sheet's columns and rows
 
 
@@ -78,8 +79,11 @@ def read(record: Record, students: list[Student], today: list[Question]) -> Shee
         columns = _columns(path, header, theirs, record, today)
         sheets.meanings[path.name] = {"columns": columns, "rows": keys}
         for key, place, row in theirs:
-            comments = sheets.comments.setdefault(key, [])
-            comments += {row.get("comment", "")} - {"", *comments}
+            sheets.listed.add(key)
+            if comment := row.get("comment"):
+                sheets.comments.setdefault(key, {})[comment] = path.name
+            elif "comment" in row:
+                sheets.empty.add((key, COMMENT, path.name))
             for name, id in columns.items():
                 if not row[name]:
                     sheets.empty.add((key, id, path.name))
@@ -106,7 +110,7 @@ def take_in(
         for (key, id), cell in sheets.marks.items()
         if last[key].get(id, [None])[0] != cell.points
     }
-    today = {question.id: question.points for question in record.questions}
+    today = {question.id: question.points for question in record.questions + record.retired}
     worth = today | {question.id: question.points for question in before}
     for (_, id), cell in changed.items():  # a mark above the old points shows a marker who knew
         if cell.points > worth.setdefault(id, cell.points):
@@ -130,8 +134,8 @@ def take_in(
     for (key, id), cell in sheets.marks.items():
         last[key][id] = cell.points, cell.sheet
     for key, comments in sheets.comments.items():
-        if (student := record.student(key)).comment != "\n".join(comments):
-            record.save(replace(student, comment="\n".join(comments)))
+        last[key][COMMENT] = None, next(iter(comments.values()))
+        record.save(replace(record.student(key), comment="\n".join(comments)))
     record.set_fact("cells", last)
     record.set_fact("sheets", sheets.meanings)
     return [f"Took in {len(changed)} marks from the sheets."] * bool(changed) + said
@@ -140,12 +144,20 @@ def take_in(
 def _take_back(record: Record, sheets: Sheets, last: dict[str, dict[str, Any]]) -> list[str]:
     """An emptied cell takes its mark back. A sheet, row or column that has gone takes nothing."""
     said = []
-    for key, id, sheet in sorted(sheets.empty):
-        points, source = last[key].get(id, (None, None))
-        if source in (sheet, "") and (key, id) not in sheets.marks:
-            del last[key][id]
+    for key, cells in last.items():
+        for id, (points, sheet) in list(cells.items()):
+            if (key, id) in sheets.marks:
+                continue
+            if sheet == "":  # format 1 did not say which
+                sheet = next((s for s in sheets.meanings if (key, id, s) in sheets.empty), None)
+            if (key, id, sheet) not in sheets.empty:
+                cells[id] = points, None  # so that a fresh sheet of that name takes nothing either
+                continue
+            del cells[id]
             grade = record.grade(key)
-            if (mark := grade.mark(id)).points == points:
+            if id == COMMENT:
+                record.save(replace(grade.student, comment=""))
+            elif (mark := grade.mark(id)).points == points:
                 record.add(key, id, replace(mark, points=None, version=mark.version + 1))
                 said.append(f"{grade.student.label}: a mark of {points:g} has gone from {sheet}.")
     return said

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from . import lms, names
 from .files import File
-from .results import Failure
+from .results import Failure, Student
 
 _MOST_COPIES = 4  # more files than this, which differ only by a number, may be a class
 
@@ -25,15 +25,15 @@ class Submission:
 
 
 def by_student(
-    files: list[File], source: str, settled: set[str], known: set[str]
+    files: list[File], source: str, settled: set[str], known: list[Student]
 ) -> tuple[list[Submission], list[File]]:
     """The students, and the files that are nobody's. Each file is in exactly one of these places.
 
     `source` is the name of the folder or zip. `settled` has the values of --students, and `known`
-    the names that the class has already, which are never taken for the copy of another name.
+    the students that the class has already, whose names are never taken for copies of others.
     """
     files = [inner for file in files for inner in _opened_if_a_class(file)]
-    origins, doubts = lms.origins(files, settled)
+    origins, doubts = lms.origins(files, settled, known)
     found: dict[tuple[str, str], Submission] = {}
     for file, origin in sorted(origins.items(), key=lambda pair: (pair[1].order, pair[0].age)):
         key = origin.lms, origin.id or origin.name
@@ -41,8 +41,8 @@ def by_student(
         submission.name = origin.name  # the newest
         submission.files.append(_named(file, origin))
     downloads = {f.parts[:i] for f, o in origins.items() for i in range(f.parts.index(o.part) + 1)}
-    layout = _Layout(settled, known, doubts, downloads, names.is_zip(source))
-    section = (_title(source),) * names.is_section(_title(source))
+    layout = _Layout(settled, {s.name for s in known}, doubts, downloads, names.is_zip(source))
+    section = (_title(source),) * bool(names.section(_title(source)))
     layout.sort([file for file in files if file not in origins], 0, section, not origins)
     if doubts:
         raise two_readings(doubts)
@@ -51,7 +51,7 @@ def by_student(
 
 def all_of_one(files: list[File]) -> list[File]:
     """Files that the instructor says are one student's, with what an LMS's names say of them."""
-    origins, _ = lms.origins(files, {"lms"})
+    origins, _ = lms.origins(files, {"lms"}, [])
     senders = {origin.id for origin in origins.values()}
     if len(senders) > 1 or sum(names.is_work(file.name) for file in files) > _MOST_COPIES:
         raise ValueError("--student is for one student's files, and these look like a class")
@@ -76,15 +76,20 @@ def folder_doubt(folder: str, inside: Iterable[str]) -> str:
     )
 
 
-def people(paths: Iterable[tuple[str, ...]], folder: str) -> set[tuple[tuple[str, ...], ...]]:
-    """The different people whom these paths inside a folder might name, apart from its owner."""
+def people(
+    paths: Iterable[tuple[str, ...]], folder: str, nameless_too: bool = False
+) -> set[tuple[tuple[str, ...], ...]]:
+    """The different people whom these paths inside a folder might name, apart from its owner.
+
+    With `nameless_too`, all the paths that name nobody else count as one more person.
+    """
     own, found = set(names.personal(folder)), set()
     for *folders, file in paths:
         if names.is_work(file):
             parts = (names.personal(part) for part in (*folders, names.stem(file)))
             others = (tuple(word for word in words if word not in own) for words in parts)
             found.add(tuple(dict.fromkeys(filter(None, others))))
-    return found - {()}
+    return found if nameless_too else found - {()}
 
 
 def _named(file: File, origin: lms.Origin) -> File:
@@ -124,13 +129,14 @@ class _Layout:
                 folders[file.parts[depth]].append(file)
         with_work = {file.parts[depth] for file in files if names.is_work(file.name)}
         whole = whole and len(with_work) <= 1
-        many = {n: self._holds_many(inside, depth, whole) for n, inside in folders.items()}
+        personal = any(_is_plainly_one(inside, depth) for inside in folders.values())
+        many = {n: self._holds_many(each, depth, whole, personal) for n, each in folders.items()}
         sections = any(many[name] and not names.is_collection(_title(name)) for name in many)
         copies = Counter(names.original(names.stem(part))[0] for part in with_work)
         for name, inside in folders.items():
             title = _title(name)
             if many[name] or (sections and _named_subfolders(_work(inside, depth), title)):
-                apart = names.is_section(title) or not (whole or names.is_collection(title))
+                apart = bool(names.section(title)) or not (whole or names.is_collection(title))
                 self.sort(inside, depth + 1, section + (title,) * apart, whole)
             else:
                 nameless = names.is_collection(title) or names.is_nameless(title)
@@ -142,24 +148,29 @@ class _Layout:
             elif name:
                 self.strays.append(file)
 
-    def _holds_many(self, files: list[File], depth: int, whole: bool) -> bool:
-        """Whether this folder is around students, and not one student's own."""
+    def _holds_many(self, files: list[File], depth: int, whole: bool, personal: bool) -> bool:
+        """Whether this folder is around students, and not one student's own.
+
+        `personal` says that some student has a folder of their own beside it.
+        """
         name, work = _title(files[0].parts[depth]), _work(files, depth)
-        named = people(work, name)
+        named, personal = people(work, name), personal or name in self.known
         if files[0].parts[: depth + 1] in self.downloads:
             return True
         if names.is_collection(name):  # around one nameless file, its name is the best we have
             return [len(p) == 1 and names.is_nameless(names.stem(p[0])) for p in work] != [True]
         if "folders" in self.settled and any(len(path) == 1 for path in work):
             return False
-        if len(_named_subfolders(work, name)) > 1:
+        has_its_own = any(len(path) == 1 and not people([path], name) for path in work)
+        if len(_named_subfolders(work, name)) > 1 and not (personal and has_its_own):
             return True
         crowd = sum(not people([path], name) for path in work) > _MOST_COPIES
         if "files" in self.settled or (names.suggests_many(name) and (whole or len(named) > 1)):
             return bool(named) or crowd
-        if whole and len(named) > (0 if self.zipped else 1):
+        if whole and not personal and len(named) > (0 if self.zipped else 1):
             return True
-        if (len(named) > 1 or crowd) and "folders" not in self.settled:
+        several = len(people(work, name, nameless_too=not personal)) > 1
+        if (several or crowd) and "folders" not in self.settled:
             folder = "/".join(files[0].parts[: depth + 1])
             self.doubts.append(folder_doubt(folder, map("/".join, work)))
             return False
@@ -194,6 +205,12 @@ def _is_sign(file: File) -> bool:
 
 def _work(files: list[File], depth: int) -> list[tuple[str, ...]]:
     return [file.parts[depth + 1 :] for file in files if names.is_work(file.name)]
+
+
+def _is_plainly_one(files: list[File], depth: int) -> bool:
+    """Such as Ana/hw1.ipynb, where only the folder's name could be a person's."""
+    name, work = _title(files[0].parts[depth]), _work(files, depth)
+    return bool(work) and not (names.is_collection(name) or people(work, name))
 
 
 def _named_subfolders(work: list[tuple[str, ...]], folder: str) -> set[str]:

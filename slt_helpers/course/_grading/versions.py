@@ -34,7 +34,7 @@ def receive(
     `insist` takes the best of these files whatever came before.
     """
     digests = {file: file.digest() for file in files}
-    new = [file for file in files if digests[file] not in student.seen]
+    new = [file for file in files if _is_new(file, digests[file], student)]
     for file, digest in digests.items():
         student.seen[digest] = sorted({*student.seen.get(digest, []), file.name})
     current = [file for file in files if digests[file] == student.source]
@@ -69,6 +69,12 @@ def receive(
     notes += [f"also handed in: {file.name}" for file in extras[:5]]
     student.history = list(dict.fromkeys(student.history + notes))
     return said + [f"{student.file} stays; {'; '.join(notes)}"] * (kept and bool(notes))
+
+
+def _is_new(file: File, digest: str, student: Student) -> bool:
+    """An earlier copy that the student has uploaded again is new too."""
+    later = bool(file.handed_in) and file.order > student.order > 0 and digest != student.source
+    return digest not in student.seen or (later and file.name not in student.seen[digest])
 
 
 def _kept_against(
