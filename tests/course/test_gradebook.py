@@ -116,6 +116,22 @@ def test_another_maximum_is_pointed_out_and_not_changed(record, system):
     assert (lms.most, lms.grades) == (100, {"adiaz": 30})
 
 
+def test_late_work_that_goes_in_with_no_penalty_is_named(record):
+    lms = Canvas(people())
+    graded(record, [lms.student(p) | {"late": True} for p in lms.people], [30, 31, 32, None])
+    mark(record, "s0", PENALTY, 0)
+    mark(record, "s1", PENALTY, 4)
+    assert ": youngcy (313). " in line(upload(record, lms), "Late, and")
+    assert lms.grades == {"adiaz": 30, "boneil": 27, "cyoung": 32}
+
+
+def test_a_class_that_is_not_marked_yet_is_counted_and_not_listed(record):
+    lms = Canvas([Person("Al", f"B{i}", f"u{i}", i + 1) for i in range(300)])
+    graded(record, map(lms.student, lms.people), [])
+    said = line(upload(record, lms), "Not final")
+    assert len(said) < 200 and "300 students" in said
+
+
 def test_canvas_keeps_the_excused_and_never_takes_a_namesake_for_an_id(record):
     lms = Canvas(people())
     ana, bo, cy, _ = lms.people
@@ -243,6 +259,15 @@ def test_a_file_from_no_lms_is_matched_by_name_or_login(record, system, decimal,
     graded(record, [fields], [30])
     upload(record, lms)
     assert lms.grades == {"adiaz": 30}
+
+
+def test_the_homeworks_own_words_in_a_files_name_are_passed_over(record):
+    lms = Canvas([*people(), Person("Ed", "Li", "ed", 320)])
+    names = ["hw1_two_learners_ana_diaz", "Young, Cy - HW1 final", "dwu-hw1", "Ed New", "Jo Ed Li"]
+    graded(record, [{"name": name} for name in names], range(30, 35))
+    said = upload(record, lms)
+    assert lms.grades == {"adiaz": 30, "cyoung": 31, "dwu": 32}
+    assert "--student" in line(said, "Graded, but not")
 
 
 def test_a_student_number_is_matched_but_not_canvass_own_id(record):

@@ -12,7 +12,7 @@ from slt_helpers.course._grading.returns import write_feedback_zip
 
 from ..conftest import homework
 from ..support.classes import enrol
-from ..support.lms import Blackboard, Canvas, Moodle, people
+from ..support.lms import Blackboard, Canvas, Moodle, Person, people
 
 PAGE = '<!doctype html><title>hw1</title><style>p {{}}</style><p class="typed">Für {}: k &lt; n'
 
@@ -53,6 +53,23 @@ def test_canvas_hands_back_a_file_that_opens_under_the_name_it_gives(tmp_path):
     with zipfile.ZipFile(io.BytesIO(returned["boneil"][1])) as archive:
         assert archive.read("feedback.html") == page("s1")
     assert "3 of the 5" in said[0] and "wudi" in said[1] and ": Ed." in said[2]
+
+
+@pytest.mark.parametrize("file", ["hw1.pdf", "hw1.py", "hw1"])
+def test_no_page_goes_back_under_a_name_that_would_not_open_it(tmp_path, file):
+    lms = Canvas(people())
+    ana, bo = map(lms.student, lms.people[:2])
+    ana["handed_in"], bo["handed_in"] = f"diazana_311_71_{file}", "bo_312_72_hw1.HTML"
+    said = zipped(tmp_path, [ana, bo], final=2)
+    returned = lms.upload_zip(tmp_path / "feedback.zip", {(311, 71): file, (312, 72): "a.html"})
+    assert returned == {"boneil": ("a.html", page("s1"))}
+    assert "díazana (311)" in said[-1] and "would not open" in said[-1]
+
+
+def test_a_class_that_is_not_marked_yet_is_counted_and_not_listed(tmp_path):
+    lms = Canvas([Person("Al", f"B{i}", f"u{i}", i + 1) for i in range(40)])
+    said = zipped(tmp_path, [lms.student(p) for p in lms.people], final=1)
+    assert len(said[1]) < 200 and "39 students" in said[1]
 
 
 def test_an_anonymous_name_keeps_its_ids(tmp_path):

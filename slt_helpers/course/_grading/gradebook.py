@@ -4,6 +4,7 @@ import html
 import re
 from collections import defaultdict
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 
 from .._files import write
@@ -15,16 +16,20 @@ from .results import COMMENT, PENALTY, TOTAL, Grade
 from .tables import read_export
 
 UPLOAD = "upload.csv"
+_MOST_WAITING = 20  # who are named
 
 _LISTS = {
     "provisional": "Not final yet, so left out: {}.",
+    "late": "Late, and in the upload with no penalty: {}. Give one in `slt mark`, or 0 to excuse "
+    "them, unless the LMS takes off its own.",
     "withdrawn": "An earlier upload.csv had a score for these, and this one has no row, so that "
     "the LMS keeps what it has: {}.",
     "replaced": "These get a score in place of another that is in the export: {}.",
     "exempt": "Excused or not assigned in Canvas, so left as they are: {}.",
     "absent": "In the gradebook, with no submission: {}.",
     "unknown": "Graded, but not found in the gradebook: {}. Export it again for the whole class, "
-    "with names and logins, or enter their scores by hand.",
+    "with names and logins, or enter their scores by hand. If a file's name misled, grade it with "
+    "--student NAME, and --remove its old row, whose marks do not follow.",
     "anonymous": "Canvas hides who these are, and imports no grade while it does: {}. Enter their "
     "scores in SpeedGrader.",
     "ambiguous": "Left out, because a name fits more than one student or row: {}. Enter their "
@@ -51,6 +56,25 @@ def remember(record: Record, file: Path, column: str) -> None:
             record.set_fact("uploaded rows", [])
         fact = {"text": text, "encoding": encoding, "column": title, "saved": saved}
         record.set_fact("gradebook", fact)
+
+
+def canvas_rows(record: Record) -> dict[str, Row]:
+    """By user's id, since a file from Canvas says only "diazana". Do not change them."""
+    fact = record.fact("gradebook")
+    return _canvas_rows(fact["text"]) if fact else {}
+
+
+@lru_cache(maxsize=1)
+def _canvas_rows(text: str) -> dict[str, Row]:
+    export = exports.read(text)
+    return {row.lms_id: row for row in export.rows if export.lms == "canvas"}
+
+
+def waiting(labels: list[str]) -> list[str]:
+    """Those who are not final. Before the marking that is everybody, and would bury the rest."""
+    if len(labels) <= _MOST_WAITING:
+        return labels
+    return [f"{len(labels)} students, whom grades.csv lists"]
 
 
 def write_upload(record: Record) -> list[str]:
@@ -129,6 +153,10 @@ def _fill(export: Export, column: int, record: Record, lists: dict[str, list[str
                 row.cells[column] = score
                 _for_moodle(export, row, grade, homework)
                 filled.add(id(row))
+            unpenalized = grade.student.late and grade.mark(PENALTY).points is None
+            if unpenalized and any(id(row) in filled for row in found.rows):
+                lists["late"].append(grade.student.label)
+    lists["provisional"] = waiting(lists["provisional"])
     claimed = {id(row) for found in matches.values() for row in found.rows}
     lists["absent"] = [row.label for row in export.rows if id(row) not in claimed]
     return filled

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from .exports import Export, Row
+from .names import personal
 from .results import Student
 
 
@@ -44,6 +45,11 @@ def match(export: Export, students: list[Student]) -> dict[str, Match]:
                 for name in names
                 for row in by_name.get(_letters(name), []) + by_login.get(name.casefold(), [])
             )
+            if not (rows or student.lms):  # such as "hw1_ana_diaz_final"
+                words = " ".join(personal(student.name))
+                # "Ed New" is a name, and not the new copy of whoever has the login ed.
+                login = words if re.search(r"(?i)hw.?\d|homework", student.name) else ""
+                rows = _distinct(by_name.get(_letters(words), []) + by_login.get(login, []))
             rows = [row for row in rows if _in_section(student, row)] or rows
             named[student.key] = Match(rows, len(rows) == 1)
     _doubt_shared_rows(named, (found | named).values())

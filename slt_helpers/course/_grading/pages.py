@@ -8,9 +8,10 @@ from typing import Any
 import jinja2
 
 from .._files import replacing, write
+from .gradebook import canvas_rows
 from .markup import mathjax_files, our_markdown, students_markdown
 from .record import Record
-from .results import COMMENT, ELSEWHERE, GRADED, PENALTY, TOTAL, Grade
+from .results import COMMENT, ELSEWHERE, GRADED, PENALTY, TOTAL, Grade, Student
 
 _templates = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__),
@@ -25,7 +26,7 @@ _templates.filters["number"] = lambda value: f"{round(value, 2):g}"
 
 def write_feedback(record: Record, grades: list[Grade]) -> None:
     """Each page is given only what its student may see: no note, and no reason for an override."""
-    name = record.homework
+    name, canvas = record.homework, canvas_rows(record)
     for grade in grades:
         student, points = grade.student, grade.points
         rows = [
@@ -40,12 +41,14 @@ def write_feedback(record: Record, grades: list[Grade]) -> None:
             }
             for question in grade.questions
         ]
+        listed = canvas.get(student.lms_id) if student.lms == "canvas" else None
         comments = [student.comment, *(grade.mark(i).comment for i in (COMMENT, TOTAL, PENALTY))]
         _render(
             record.out / "feedback" / f"{student.key}.html",
             "feedback.html",
             homework=name,
-            **{field: getattr(student, field) for field in ("name", "file", "reason", "errors")},
+            name=listed.name if listed and listed.name else student.name,
+            **{field: getattr(student, field) for field in ("file", "reason", "errors")},
             **{field: getattr(grade, field) for field in ("score", "most", "final", "total")},
             penalty=grade.mark(PENALTY).points,
             rows=rows,
@@ -89,12 +92,27 @@ def write_summary(
         homework=record.homework,
         grades=grades,
         rows=rows,
+        attention=_to_look_at(grades),
         statuses=Counter(grade.student.status for grade in grades),
         students={student.key: student for student in record.students(removed_too=True)},
         lacking=lacking,
         returned=returned,
         **{name: record.fact(name, []) for name in ("copies", "changes", "strays")},
     )
+
+
+def _to_look_at(grades: list[Grade]) -> list[tuple[Student, list[str]]]:
+    """Those with no score come first, and those who are only late come last."""
+    found = []
+    for grade in sorted(grades, key=lambda g: (g.score is not None, g.notes == ["late"])):
+        student, notes = grade.student, grade.notes
+        written = {question.id for question in grade.questions if not question.automatic}
+        empty = written <= set(student.blank) and not any(student.points.values())
+        if student.status == GRADED and empty:
+            notes.append("no written answer and no automatic point, so it may be the wrong file")
+        if grade.score is None or notes:
+            found.append((student, notes))
+    return found
 
 
 def _render(path: Path, template: str, **values: Any) -> None:

@@ -7,17 +7,19 @@ import zipfile
 import nbformat
 
 from .._files import replacing
+from .gradebook import waiting
 from .record import Record
 from .results import Student
 
 FEEDBACK_ZIP = "feedback.zip"
+_KINDS = ".ipynb", ".json", ".zip", ".html", ".htm"  # that a page can be dressed as
 
 
 def write_feedback_zip(record: Record) -> list[str]:
     """Zip the pages in feedback/ whose scores are final, and say who is left out."""
     path, grades = record.out / FEEDBACK_ZIP, record.grades()
     systems = sorted({grade.student.lms for grade in grades} & {"canvas", "moodle"})
-    ready, provisional, nameless = [], [], []
+    ready, provisional, nameless, foreign = [], [], [], []
     for grade in grades:
         student = grade.student
         name = {"canvas": _in_canvas, "moodle": _in_moodle}.get(student.lms, lambda _: "")(student)
@@ -25,6 +27,8 @@ def write_feedback_zip(record: Record) -> list[str]:
             nameless.append(student.label)
         elif not grade.final:
             provisional.append(student.label)
+        elif student.lms == "canvas" and not student.handed_in.lower().endswith(_KINDS):
+            foreign.append(student.label)
         else:
             ready.append((name, record.out / "feedback" / f"{student.key}.html"))
     if not ready:
@@ -37,11 +41,16 @@ def write_feedback_zip(record: Record) -> list[str]:
         where = " and ".join(system.title() for system in systems)
         said = [f"{FEEDBACK_ZIP} has {len(ready)} of the {len(grades)} pages, for {where}."]
         if provisional:
-            said.append(f"Not final yet, so not in the zip: {'; '.join(provisional)}.")
+            said.append(f"Not final yet, so not in the zip: {'; '.join(waiting(provisional))}.")
     if nameless:
         said.append(
             "The zip cannot reach these, whose files' names lack the LMS's numbers: "
             f"{'; '.join(nameless)}. Send them their pages from feedback/."
+        )
+    if foreign:
+        said.append(
+            "Canvas would name the page after what these handed in, such as a PDF, and it would "
+            f"not open: {'; '.join(foreign)}. Send them their pages from feedback/."
         )
     return said if systems else []
 
