@@ -10,18 +10,23 @@ from contextlib import ExitStack, closing
 from dataclasses import asdict, replace
 from urllib.parse import urlsplit
 
+import nbformat
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from slt_helpers.course._grading.gradebook import remember
 from slt_helpers.course._grading.record import opened
 from slt_helpers.course._grading.results import COMMENT, ELSEWHERE, PENALTY, TOTAL, Student
+from slt_helpers.course._grading.versions import stored_copy
 from slt_helpers.course._marking import serve
 from slt_helpers.course._marking.names import MASK, masked
 
 from ..conftest import homework
 from ..support.classes import enrol
+from ..support.lms import Canvas, people
 from ..support.marking import press, serving, settled
+from ..support.submissions import submission
 
 # In hw1, q2, q3b, q5 and q6a are written. The other four give 18 of its 40 points.
 NAMES = ["Ana Smith", "Bo Okafor", "Cy Novak", "Di Haddad", "Ed Rossi", "Fay Weber"]
@@ -225,6 +230,34 @@ def test_a_name_is_masked_and_mathematics_is_not(name, text, expected):
     assert masked(Student("key", name), text) == expected.replace("#", MASK)
 
 
+def test_the_gradebook_supplies_the_names_that_canvas_runs_together(record, start):
+    lms = Canvas(people())
+    alter(record, "s0", **lms.student(lms.people[0]) | {"name": "adiazana"})
+    (export := record.out / "export.csv").write_bytes(lms.export())
+    remember(record, export, "hw1")
+    write(record, "s0", "q2", "By Ana (adiaz, 00312).")
+    give(record, "s0", "q2", 3, "Good, Ana.")
+    give(record, "s2", "q2", 3, "Good.")
+    page = start()
+    expect(page.locator(".comments li")).to_have_text(["3Good.×1"])
+    press(page, "ArrowLeft")
+    assert who(page) == "Ana Díaz"
+    press(page, "h")
+    assert page.inner_text(".answer").strip() == f"By {MASK} ({MASK}, {MASK})."
+    mark(page, "4")
+    assert said(record, "s0", "q2") == (4, "Good, Ana.", "")
+
+
+def test_a_total_for_an_earlier_copy_says_so_and_can_be_taken_back(record, start):
+    give(record, "s0", TOTAL, 0, reason="unreadable")
+    alter(record, "s0", digests=record.student("s0").digests | {TOTAL: "second"})
+    page = start()
+    press(page, "l", "Enter")
+    assert "has changed since this total was given" in page.inner_text(".work .notice")
+    press(page, "Backspace", "Enter")
+    assert page.inner_text(".score") == "18 / 40 provisional"
+
+
 def test_a_killed_server_loses_no_mark_and_no_typing(record, start):
     page = start()
     mark(page, "6\tGood.")
@@ -339,6 +372,8 @@ def test_one_students_scores_are_overridden(record, start):
     mark(page, "ran by hand")
     assert said(record, "s3", TOTAL) == (30, "", "ran by hand")
     assert page.inner_text(".score") == "30 / 40"
+    press(page, "ArrowUp")
+    assert "The notebook stopped before this was checked." in page.inner_text(".work")
 
     press(page, "n")
     assert who(page) == "Ed Rossi"
@@ -347,6 +382,36 @@ def test_one_students_scores_are_overridden(record, start):
     assert said(record, "s4", "q1") == (1, "", "hard-coded")
     assert said(record, "s4", COMMENT) == (None, "Well", "")
     assert page.inner_text(".score") == "12.5 / 40 provisional"
+
+
+def test_an_automatic_question_is_shown_with_the_students_code(record, start):
+    alter(record, "s0", copy="a")
+    (path := stored_copy(record.out, record.student("s0"))).parent.mkdir()
+    nbformat.write(submission("hw1", q1="one = 1  # Ana Smith", q3a="three = 3"), path)
+    page = start()
+    press(page, "v", "h", "ArrowUp")
+    shown = page.inner_text(".work")
+    assert f"one = 1  # {MASK}" in shown and "three = 3" not in shown
+    press(page, "ArrowDown", "ArrowDown")
+    shown = page.inner_text(".work")
+    assert "three = 3" in shown and "one = 1" not in shown
+
+
+def test_keys_are_commands_again_after_the_overall_comment(record, start):
+    page = start()
+    press(page, "v", "t", "ArrowDown", "ArrowDown", *"Well", "Escape", "Enter", "l")
+    assert (who(page), said(record, "s0", COMMENT)[1]) == ("6 students", "Well")
+    press(page, "Enter", "t", "ArrowDown", "ArrowDown", "End", "!", "Enter")
+    press(page, "c", "?", "Escape", "Escape", "Enter", "l")
+    assert (who(page), said(record, "s0", COMMENT)[1]) == ("6 students", "Well!")
+
+
+def test_points_go_to_the_chosen_row_after_a_click_on_the_answer(record, start):
+    page = start()
+    press(page, "v", "ArrowDown", "ArrowDown")
+    page.click(".answer")
+    mark(page, "3")
+    assert (marks(record, "q2")[0], marks(record, "q3b")[0]) == (None, 3)
 
 
 def test_only_answers_that_are_surely_blank_get_zero(record, start):

@@ -1,5 +1,6 @@
 """A student's cells as HTML, as they looked in the notebook."""
 
+import re
 from typing import Any
 
 from markupsafe import Markup
@@ -7,12 +8,15 @@ from pygments import highlight  # type: ignore[import-untyped]
 from pygments.formatters.html import HtmlFormatter  # type: ignore[import-untyped]
 from pygments.lexers.python import PythonLexer  # type: ignore[import-untyped]
 
+from .._grading import notebooks
 from .._grading.markup import LONGEST, definitions, students_markdown
 from .._grading.record import Record
 from .._grading.results import ELSEWHERE, Grade
+from .._grading.versions import stored_copy
 from .names import Names
 
 _PROSE = "markdown", "question"
+_CHECK = re.compile(r"grader\.check\(\s*[\"']([^\"']*)")
 _PICTURE = Markup(
     '<a href="answers_files/{0}" target="_blank" tabindex="-1">'
     '<img src="answers_files/{0}" alt="A picture in the answer"></a>'
@@ -32,6 +36,26 @@ def answer(record: Record, names: Names, grade: Grade, item: str) -> str:
     for cell in cells:
         html += _cell(cell | {part: names.shown(student, cell[part]) for part in ("text", "out")})
     return html
+
+
+def code(record: Record, names: Names, grade: Grade) -> dict[str, str]:
+    """For each automatic question, the cells that lead up to its check, or all if it has none."""
+    student = grade.student
+    try:
+        sources = notebooks.stored(stored_copy(record.out, student)).code
+    except (OSError, ValueError):  # no copy was kept, and the marks can be given without it
+        return {}
+    checked: dict[str, list[Markup]] = {}
+    cells: list[Markup] = []
+    start = 0
+    for source in sources:
+        text = names.shown(student, source)
+        cells.append(_cell({"kind": "code", "text": text, "out": "", "images": []}))
+        if found := _CHECK.findall(source):
+            for name in found:
+                checked.setdefault(name, []).extend(cells[start:])
+            start = len(cells)
+    return {q.id: Markup().join(checked.get(q.name, cells)) for q in grade.questions if q.automatic}
 
 
 def _cell(cell: dict[str, Any]) -> Markup:

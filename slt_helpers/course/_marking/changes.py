@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from .._grading.record import Conflict, Record
 from .._grading.results import ELSEWHERE, PENALTY, Grade
-from .names import MASK, Names, masked
+from .names import MASK, Names
 from .views import HIDING, Json, entry, was_read
 
 Reports = Callable[[], list[str]]  # writes them, and returns what the instructor is told
@@ -50,7 +50,8 @@ def save(
         students = record.students()
         grade = record.grade(students[names.place(students, student)].key)
         mark, now = grade.mark(item), entry(names, grade, item)
-        comment, reason = _whole(grade, comment, mark.comment), _whole(grade, reason, mark.reason)
+        comment = _whole(names, grade, comment, mark.comment)
+        reason = _whole(names, grade, reason, mark.reason)
         if seen["worth"] != now["worth"]:
             return {"saved": False, "entry": now}
         try:
@@ -140,10 +141,10 @@ def _number(typed: str) -> float:
     return float(typed.replace(",", "."))
 
 
-def _whole(grade: Grade, typed: str, stored: str) -> str:
+def _whole(names: Names, grade: Grade, typed: str, stored: str) -> str:
     """A text that was shown with its student's name hidden is never stored so."""
     if MASK not in typed:
         return typed.strip()
-    if typed.strip() != masked(grade.student, stored).strip():
+    if typed.strip() != names.masked(grade.student, stored).strip():
         raise ValueError(f"{MASK} stands for a hidden name: take it out, or show names to edit")
     return stored

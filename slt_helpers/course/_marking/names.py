@@ -5,6 +5,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from .._grading.exports import Row
 from .._grading.record import Record
 from .._grading.results import Grade, Student
 
@@ -21,12 +22,23 @@ _MOST_WORDS = 5  # in a name
 class Names:
     homework: str
     hidden: bool
+    canvas: dict[str, Row]  # the gradebook's, by id
 
     def handle(self, student: Student) -> str:
         return hashlib.sha256(f"{self.homework}/{student.key}".encode()).hexdigest()[:16]
 
     def label(self, student: Student) -> str:
-        return f"Student {self.handle(student)[:5].upper()}" if self.hidden else student.name
+        if self.hidden:
+            return f"Student {self.handle(student)[:5].upper()}"
+        return row.name if (row := self._row(student)) and row.name else student.name
+
+    def detail(self, student: Student) -> str:
+        """What else the student is known by, as in grades.csv."""
+        parts = [student.name * (student.name != self.label(student)), student.lms_id]
+        return "" if self.hidden else " ".join(filter(None, [*parts, student.section]))
+
+    def _row(self, student: Student) -> Row | None:
+        return self.canvas.get(student.lms_id) if student.lms == "canvas" else None
 
     def in_order(self, record: Record) -> list[Student]:
         """By name, or else shuffled in a way that is the same for every marker."""
@@ -45,16 +57,20 @@ class Names:
         raise ValueError("this student is no longer in the class")
 
     def shown(self, student: Student, text: str) -> str:
-        return masked(student, text) if self.hidden else text
+        return self.masked(student, text) if self.hidden else text
+
+    def masked(self, student: Student, text: str) -> str:
+        return masked(student, text, self._row(student))
 
 
-def masked(student: Student, text: str) -> str:
-    """Without the student's name, id or account.
+def masked(student: Student, text: str, row: Row | None = None) -> str:
+    """Without the student's name, id or account, or those in their `row` of the gradebook.
 
     A lone part of a name goes only where it is written as a name, so that Max keeps `np.max`.
     The whole goes in any case and order, since Canvas knows Ana Smith only as smithana.
     """
-    names = [student.name, *student.former_names, student.lms_id]
+    names = [student.name, *student.former_names, student.lms_id, row.name if row else ""]
+    logins = {_plain(login.partition("@")[0]) for login in (row.logins if row else [])}
     spellings = [list(map(_plain, _WORD.findall(name))) for name in names]
     wholes = {"".join(parts) for parts in spellings}
     lone = wholes | {part for parts in spellings for part in parts if len(part) > 2}
@@ -65,6 +81,8 @@ def masked(student: Student, text: str) -> str:
     plain = [_plain(word[0]) for word in words]
     secret: set[int] = set()
     for i, word in enumerate(words):
+        if len(word[0]) > 3 and plain[i] in logins:
+            secret.add(i)
         if plain[i] not in everything or text[word.start() - 1 : word.start()] == "\\":
             continue
         if word[0].isdigit():

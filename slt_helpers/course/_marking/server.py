@@ -9,6 +9,7 @@ from typing import Any
 
 from tornado.web import Application, Finish, RequestHandler, StaticFileHandler
 
+from .._grading.gradebook import canvas_rows
 from .._grading.markup import mathjax_files
 from .._grading.record import Record
 from . import changes, views
@@ -109,7 +110,8 @@ class _Action(_Guarded):
             self.refuse(404, "There is no such action.")
         try:
             given = json.loads(self.request.body)
-            names = Names(self.record.homework, bool(given.pop("hidden", False)))
+            hidden = bool(given.pop("hidden", False))
+            names = Names(self.record.homework, hidden, canvas_rows(self.record))
             self.write(self.actions[name](self.record, names, **given))
         except ValueError as error:
             self.refuse(400, str(error))

@@ -8,8 +8,8 @@ from .._grading.markup import our_markdown
 from .._grading.record import Record
 from .._grading.results import COMMENT, ELSEWHERE, GRADED, PENALTY, TOTAL, Grade, Question, Student
 from . import seats
-from .answers import answer
-from .names import Names, masked
+from .answers import answer, code
+from .names import Names
 
 Json = dict[str, Any]
 
@@ -65,7 +65,7 @@ def question(
     return view | {
         "student": _card(names, grade),
         "entry": entry(names, grade, item),
-        "work": _work(record, names, grade, asked),
+        "work": _work(record, names, grade, asked, {}),
         "elsewhere": answer(record, names, grade, ELSEWHERE),
     }
 
@@ -79,7 +79,7 @@ def tally(record: Record, names: Names, seat: str, item: str, student: str) -> J
     seats.sit(record.out, seat, f"{student} {item}")
     return {
         "progress": _progress(record, grades),
-        "comments": _comments(grades, asked),
+        "comments": _comments(names, grades, asked),
         "likely": _following(names, grades, asked, student, taken),
         "shared": f"{student} {item}" in taken,
         "version": version,
@@ -103,8 +103,9 @@ def student(
         here = next((i for i in around if _needs(grades[i])), here)
     grade = grades[here]
     seats.sit(record.out, seat, "")
+    coded = code(record, names, grade)
     rows: list[Json] = [
-        {"entry": entry(names, grade, q.id), "work": _work(record, names, grade, q)}
+        {"entry": entry(names, grade, q.id), "work": _work(record, names, grade, q, coded)}
         | {"guide": _guide(q), "automatic": q.automatic, "earned": grade.student.points.get(q.id)}
         for q in grade.questions
     ]
@@ -220,7 +221,7 @@ def _card(names: Names, grade: Grade) -> Json:
     return {
         "handle": names.handle(student),
         "label": names.label(student),
-        "detail": "" if names.hidden else f"{student.lms_id} {student.section}".strip(),
+        "detail": names.detail(student),
         "late": student.late,
         "score": grade.score,
         "most": grade.most,
@@ -258,8 +259,13 @@ def _notes(names: Names, student: Student) -> list[str]:
     return [f"File: {student.file}"] * bool(student.file) + notes
 
 
-def _work(record: Record, names: Names, grade: Grade, question: Question) -> Json:
-    student, html = grade.student, answer(record, names, grade, question.id)
+def _work(
+    record: Record, names: Names, grade: Grade, question: Question, coded: dict[str, str]
+) -> Json:
+    student, html = (
+        grade.student,
+        coded.get(question.id) or answer(record, names, grade, question.id),
+    )
     notices = []
     if not was_read(student):
         notices.append(f"No notebook could be read ({student.status.replace('_', ' ')}).")
@@ -276,7 +282,7 @@ def _work(record: Record, names: Names, grade: Grade, question: Question) -> Jso
     return {"html": html, "notices": notices + student.hints.get(question.id, [])}
 
 
-def _comments(grades: list[Grade], question: Question) -> list[Json]:
+def _comments(names: Names, grades: list[Grade], question: Question) -> list[Json]:
     """Commonest first, each with its usual mark. One that names its student is not for reuse."""
     given = defaultdict(list)
     for grade in grades:
@@ -284,7 +290,7 @@ def _comments(grades: list[Grade], question: Question) -> list[Json]:
             given[text].append(grade)
     comments = []
     for text, those in sorted(given.items(), key=lambda pair: (-len(pair[1]), pair[0])):
-        if masked(those[0].student, text) == text:
+        if names.masked(those[0].student, text) == text:
             marks = Counter(grade.mark(question.id).scaled(question.points) for grade in those)
             comments.append(
                 {"text": text, "count": len(those), "points": max(marks, key=marks.__getitem__)}

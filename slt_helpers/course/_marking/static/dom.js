@@ -11,7 +11,7 @@ export function h(description, ...children) {
 }
 
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(2).filter((child) => child || child === 0));
+  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
 }
 
 export const $ = (selector) => document.querySelector(selector);

@@ -14,6 +14,7 @@ export class Editor {
     const named = (name, what) => ({ name, ariaLabel: `${entry.title}: ${what}` });
     const numeric = { inputMode: "decimal", autocomplete: "off" };
     this.points = h("input.points", { ...named("points", "points"), ...numeric });
+    this.home = this.points; // where letters are commands
     this.comment = h("textarea", { ...named("comment", "comment for the student"), rows: 1 });
     this.reason = h("textarea.private", { ...named("reason", "reason, for markers"), rows: 1 });
     for (const name of FIELDS) this[name].addEventListener("input", () => this.keep());
@@ -52,10 +53,16 @@ export class Editor {
     if (field === this.points) field.select();
   }
 
+  /** Out of any text, so that a key meant as a command is not added to a comment. */
+  rest() {
+    if (this.home === this.points) this.focus();
+    else this.home.focus();
+  }
+
   /** Escape leaves a text for the points, and there drops what was typed. */
   escape({ target }) {
-    if (target === this.points || !this.points.isConnected) this.write(this.entry);
-    this.focus();
+    if (target === this.home) this.write(this.entry);
+    this.rest();
   }
 
   /** Resolves with whether the mark is settled, so that the marker may move on. */

@@ -11,6 +11,8 @@ const ABOUT = {
   "the penalty": "Points that are taken off the total. A penalty of 0 excuses a late student.",
   "the comment": "A comment on the whole homework, which the student sees.",
 };
+const STALE = `The notebook has changed since this total was given. Enter confirms the total.
+  To score the new copy by its questions, empty the total first.`;
 
 export function studentView(data) {
   const { student, rows } = data;
@@ -68,7 +70,7 @@ export function studentView(data) {
       ),
       pane,
     ),
-    focus: () => editors[first(data)].focus(),
+    focus: () => editors[current < 0 ? first(data) : current].rest(),
     keys: {
       ...readingKeys,
       Enter: () => act(save),
@@ -109,7 +111,8 @@ function line({ entry, automatic, earned }, editor, sum) {
   const state = (entry.unconfirmed && "confirm") || (entry.unmarked && "to do");
   const title = h("th", entry.title, state && h("span.tag", state));
   if (entry.item === "the comment") {
-    return h("tr", title, h("td", { colSpan: 2 }), h("td", editor.comment), h("td"));
+    editor.home = h("td", { colSpan: 2, tabIndex: -1 });
+    return h("tr", title, editor.home, h("td", editor.comment), h("td"));
   }
   if (entry.item === "the total") editor.points.placeholder = sum;
   if (automatic) editor.points.placeholder = earned ?? "";
@@ -125,7 +128,9 @@ function line({ entry, automatic, earned }, editor, sum) {
 
 function details(row, elsewhere) {
   const title = h("h2", row.entry.title);
-  if (!row.work) return [title, h("p", ABOUT[row.entry.item])];
+  if (!row.work) {
+    return [title, row.entry.unconfirmed && h("p.notice", STALE), h("p", ABOUT[row.entry.item])];
+  }
   const how = row.automatic && h("p.quiet", "Marked by tests. An override needs a reason.");
   return [title, how, work(row.work, row.automatic ? "" : elsewhere), guide(row.guide)];
 }
