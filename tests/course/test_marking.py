@@ -252,7 +252,7 @@ def test_a_total_for_an_earlier_copy_says_so_and_can_be_taken_back(record, start
     give(record, "s0", TOTAL, 0, reason="unreadable")
     alter(record, "s0", digests=record.student("s0").digests | {TOTAL: "second"})
     page = start()
-    press(page, "l", "Enter")
+    press(page, "ArrowLeft", "v", "t")
     assert "has changed since this total was given" in page.inner_text(".work .notice")
     press(page, "Backspace", "Enter")
     assert page.inner_text(".score") == "18 / 40 provisional"
