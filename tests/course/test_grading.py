@@ -155,7 +155,8 @@ def test_a_later_run_adds_the_marks_and_regrades_only_what_changed(graded, tmp_p
     done = slt("grade", "hw1", tmp_path / "class", "--out", out, "--memory", 0.8)
 
     progress = [line for line in done.stdout.splitlines() if line.startswith("[")]
-    assert sum("unchanged" in line for line in progress) == 5
+    assert sum(line.endswith(("(unchanged)", "run before)")) for line in progress) == 5
+    assert "Zoë: graded (this code has run before)" in done.stdout
     table = rows(out)
     assert table["mistaken"]["score"] == "2"
     assert [table["Zoë"][c] for c in ["score", "q2", "unmarked"]] == ["27.5", "5.5", "2"]

@@ -263,3 +263,10 @@ def test_a_sheet_column_or_row_that_has_gone_takes_nothing_back_in_later_runs(te
     term.sheet("student,q2,comment\nAna,,\n")
     term.grade()
     assert term.rows("q2") == {"Ana": ""} and "Neat" not in term.feedback("Ana")
+
+
+def test_a_canvas_student_is_found_by_their_real_name(term):
+    term.grade({"diazana_4021_88113_hw1.ipynb": MISTAKEN, "libo_4022_88114_hw1.ipynb": SOLVED[:99]})
+    term.grade({"hw1.ipynb": SOLVED}, "--student", "Ana Díaz")
+    assert "replaces what could not" in term.grade({"libo_4022_88120_hw1.ipynb": SOLVED})
+    assert term.rows("score") == {"diazana": "18", "libo": "18"}

@@ -130,7 +130,8 @@ class _Batch:
             announce(student)
 
         for key in known:
-            announce(students[key], " (unchanged)" * bool(students[key].copy))
+            why = "this code has run before" if self._has_new_copy(students[key]) else "unchanged"
+            announce(students[key], f" ({why})" * bool(students[key].copy))
         jobs = self.options.jobs or running.default_jobs(self.options.memory)
         self.runs.run_all(self.waiting, jobs, finished)
         moved = [g for g in self.record.grades() if self._has_new_points(g.student)]

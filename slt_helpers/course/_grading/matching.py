@@ -1,13 +1,12 @@
 """Which rows of an export belong to which student. In any doubt, none does."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from .exports import Export, Row
-from .names import personal
+from .names import letters, orders, personal
 from .results import Student
 
 
@@ -29,7 +28,7 @@ def match(export: Export, students: list[Student]) -> dict[str, Match]:
         found = _in_moodle(export, own, found)
     _doubt_shared_rows(found, found.values())
 
-    by_name = _index((name, row) for row in export.rows for name in _orders(row.name))
+    by_name = _index((name, row) for row in export.rows for name in orders(row.name))
     by_login = _index(
         (login, row)
         for row in export.rows
@@ -43,13 +42,13 @@ def match(export: Export, students: list[Student]) -> dict[str, Match]:
             rows = _distinct(
                 row
                 for name in names
-                for row in by_name.get(_letters(name), []) + by_login.get(name.casefold(), [])
+                for row in by_name.get(letters(name), []) + by_login.get(name.casefold(), [])
             )
             if not (rows or student.lms):  # such as "hw1_ana_diaz_final"
                 words = " ".join(personal(student.name))
                 # "Ed New" is a name, and not the new copy of whoever has the login ed.
                 login = words if re.search(r"(?i)hw.?\d|homework", student.name) else ""
-                rows = _distinct(by_name.get(_letters(words), []) + by_login.get(login, []))
+                rows = _distinct(by_name.get(letters(words), []) + by_login.get(login, []))
             rows = [row for row in rows if _in_section(student, row)] or rows
             named[student.key] = Match(rows, len(rows) == 1)
     _doubt_shared_rows(named, (found | named).values())
@@ -63,22 +62,22 @@ def _in_moodle(
 
     def agrees(student: Student) -> bool:
         # Before 4.1, a member's folder is "Group-Name". With blind marking, it is "Participant".
-        names = [_letters(name) for name in [student.name, *student.former_names]]
+        names = [letters(name) for name in [student.name, *student.former_names]]
         for row in by_number[student.key].rows:
             anonymous = re.sub(r"\d+$", "", row.cells[0].strip())
-            ends = tuple(filter(None, map(_letters, [row.name, anonymous])))
+            ends = tuple(filter(None, map(letters, [row.name, anonymous])))
             if any(name.endswith(ends) for name in names):
                 return True
         return False
 
     agreeing = {student.key for student in students if agrees(student)}
     for column in export.groups:
-        members = _index((_letters(row.cells[column]), row) for row in export.rows)
+        members = _index((letters(row.cells[column]), row) for row in export.rows)
         groups = {}
         for student in students:
             # Moodle writes a group's "&" as "&amp;", and then drops the "&" from a file's name.
             names = [name.replace("amp;", "") for name in [student.name, *student.former_names]]
-            rows = _distinct(row for name in names for row in members.get(_letters(name), []))
+            rows = _distinct(row for name in names for row in members.get(letters(name), []))
             rows = [row for row in rows if row.cells[column] == student.name] or rows
             groups[student.key] = Match(rows, len({row.cells[column] for row in rows}) == 1)
         if sum(bool(group.rows) for group in groups.values()) >= max(len(agreeing), 1):
@@ -101,18 +100,6 @@ def _in_section(student: Student, row: Row) -> bool:
         for name in (student.section, row.section)
     )
     return bool(folder) and f" {folder} " in f" {section} "
-
-
-def _letters(name: str) -> str:
-    """What is left of a name in a file's name: "Díaz, Ana" and "diaz_ana" are both "diazana"."""
-    bare = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name).casefold())
-    return "".join(letter for letter in bare if unicodedata.category(letter)[0] in "LMN")
-
-
-def _orders(name: str) -> set[str]:
-    """The family name may come first or last, and have any number of words."""
-    words = [_letters(word) for word in name.split()[:20]]
-    return {"".join(words[i:] + words[:i]) for i in range(len(words))}
 
 
 def _index(pairs: Iterable[tuple[str, Row]]) -> dict[str, list[Row]]:

@@ -1,6 +1,7 @@
 """What the name of a file or a folder says, when a person chose it and no LMS did."""
 
 import re
+import unicodedata
 from functools import cache
 
 from .._folders import course_notebooks
@@ -60,6 +61,18 @@ def personal(name: str) -> tuple[str, ...]:
     words = _IMPERSONAL.sub(" ", _titles().sub(" ", _words(original(name)[0]))).split()
     numbered = len(words) == 1 and re.search(r".[- ]\d$", name) and words[0] == name[-1]  # hw1-2
     return () if numbered else tuple(words)
+
+
+def letters(name: str) -> str:
+    """What is left of a name in a file's name: "Díaz, Ana" and "diaz_ana" are both "diazana"."""
+    bare = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name).casefold())
+    return "".join(letter for letter in bare if unicodedata.category(letter)[0] in "LMN")
+
+
+def orders(name: str) -> set[str]:
+    """The family name may come first or last, and have any number of words."""
+    words = [letters(word) for word in name.split()[:20]]
+    return {"".join(words[i:] + words[:i]) for i in range(len(words))}
 
 
 def is_nameless(name: str) -> bool:

@@ -29,6 +29,10 @@ class Roster:
         name = plain(name)
         found = [s for s in self.students.values() if name in (s.lms_id, s.label)]
         found = found or self._index["name", name]
+        if not found:  # Canvas writes Ana Díaz as diazana
+            canvas = [student for student in self.students.values() if student.lms == "canvas"]
+            spellings = names.orders(name)
+            found = [student for student in canvas if names.letters(student.name) in spellings]
         if len(found) > 1:
             labels = ", ".join(sorted(student.label for student in found))
             raise ValueError(f"{name!r} could be any of {labels}: give one of these in full")

@@ -61,6 +61,8 @@ def receive(
             earlier = "an earlier copy" if student.file == best.file.name else student.file
             said.append(f"{best.file.name} replaces {earlier}")
             student.history.append(said[-1])
+        elif not student.file and len(student.seen) > len(digests):
+            said.append(f"{best.file.name} replaces what could not be graded")
         _take(student, best, digests[best.outer], out)
     passed = [c.file.name for c in copies if c.outer in new and (kept or c is not best)]
     notes = [f"another version, not graded: {name}" for name in passed]
