@@ -27,7 +27,8 @@ live._view.about = live._view.about | {"ahead": False}
 live""",
     # The least that any figure can cost in this page: a bare input that moves one square.
     "limit": """%%html
-<input type="range" max="200" value="15" style="width: 400px" oninput="
+<input type="range" max="200" value="15" style="width: 400px" data-lm-suppress-shortcuts
+  onkeydown="event.stopPropagation()" oninput="
   const context = this.nextElementSibling.getContext('2d');
   context.clearRect(0, 0, 900, 450);
   context.fillRect(4 * this.value, 200, 40, 40)"><canvas width="900" height="450"></canvas>""",

@@ -16,6 +16,7 @@ from slt_helpers.course._grading.record import opened
 from ..conftest import ROOT, homework, slt
 from ..support.solutions import leaks
 from ..support.submissions import submission
+from ..support.term import work
 
 IN_COLAB = "https://colab.research.google.com/github/teacher/course/blob/main/"
 
@@ -75,6 +76,13 @@ def as_colab_saves(notebook, keeps_metadata):
     ]
     metadata = (notebook.metadata if keeps_metadata else {}) | {"colab": {"provenance": []}}
     return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 0})
+
+
+def test_a_blank_download_from_colab_replaces_nobodys_work(handout, term):
+    term.grade({"Ana.ipynb": work()})
+    assert "Ana.ipynb stays" in term.grade(
+        {"Ana (1).ipynb": as_colab_saves(handout, True).encode()}
+    )
 
 
 def test_a_download_from_colab_is_graded_as_any_other_copy(handout, tmp_path):

@@ -3,6 +3,7 @@
 import io
 
 import numpy as np
+from matplotlib import rc_context
 from PIL import Image
 
 
@@ -11,9 +12,9 @@ def pixels(image_bytes):
 
 
 def matplotlibs_own(live):
-    """The figure as `savefig` draws it."""
+    """The figure as `savefig` draws it, but with no straight line moved to whole pixels."""
     saved = io.BytesIO()
-    with live._drawing._styled():
+    with live._drawing._styled(), rc_context({"path.snap": False}):
         live.figure.savefig(saved, format="rgba", dpi="figure")
     live._drawing._mark_clean()  # or the next frame would be recorded from scratch
     return np.frombuffer(saved.getvalue(), np.uint8).reshape(

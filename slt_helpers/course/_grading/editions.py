@@ -83,7 +83,8 @@ class Editions:
             raise Failure("wrong_assignment", f"{file} is {other}not {self.name}")
 
     def has_work(self, notebook: Notebook) -> bool:
-        return not self._sources.issuperset(cell.source.strip() for cell in notebook.cells)
+        cells = [cell for cell in notebook.cells if not cell.ignored]  # such as Colab's set-up
+        return not self._sources.issuperset(cell.source.strip() for cell in cells)
 
     def read(self, notebook: Notebook) -> Reading:
         edition = self._edition(notebook)

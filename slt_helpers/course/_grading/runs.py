@@ -94,5 +94,5 @@ class Runs:
 
 def package_digest(root: Path) -> str:
     """Changes with any code or data that students can call, which can change their results."""
-    files = package_files(root).items()
-    return digest({n: path.read_text("utf-8") for n, path in files if "/course/" not in n})
+    files = {n: path for n, path in package_files(root).items() if "/course/" not in n}
+    return digest({name: path.read_text("utf-8", "replace") for name, path in files.items()})
