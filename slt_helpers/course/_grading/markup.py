@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ _STAND_IN = "\ue000"  # a character for private use, which Markdown takes for a 
 _DEFINES = re.compile(r"\\(?:(?:re)?newcommand|def|let|DeclareMathOperator|definecolor)(?![a-z])")
 
 
+@lru_cache(maxsize=64)  # the marking page asks for an answer shortly before it shows it
 def students_markdown(text: str) -> Markup:
     """HTML stays text, a picture is only mentioned, and a link can lead only to a website."""
     if len(text) > LONGEST:

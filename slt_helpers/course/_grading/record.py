@@ -6,9 +6,10 @@ It is one SQLite file, so a mark is on disk when `put` returns, and several proc
 import json
 import math
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -87,9 +88,11 @@ class Record:
 
     def students(self, removed_too: bool = False) -> list[Student]:
         """By name."""
-        everybody = (Student(**value) for value in self._read("students"))
-        kept = (student for student in everybody if removed_too or not student.removed)
-        return sorted(kept, key=lambda s: (s.name.casefold(), s.name, s.lms_id, s.key))
+        return _by_name(self._database.execute("SELECT value FROM students"), removed_too)
+
+    def roll(self) -> list[Student]:
+        """The same, but shared with every other caller, and so much quicker. Do not change them."""
+        return _roll(tuple(self._database.execute("SELECT value FROM students")))
 
     def student(self, key: str) -> Student:
         if not (found := self._read("students WHERE key = ?", key)):
@@ -169,3 +172,12 @@ class Record:
     def _read(self, source: str, *values: str) -> list[Any]:
         rows = self._database.execute(f"SELECT value FROM {source}", values)
         return [json.loads(value) for (value,) in rows]
+
+
+def _by_name(rows: Iterable[tuple[str]], removed_too: bool = False) -> list[Student]:
+    everybody = (Student(**json.loads(value)) for (value,) in rows)
+    kept = (student for student in everybody if removed_too or not student.removed)
+    return sorted(kept, key=lambda s: (s.name.casefold(), s.name, s.lms_id, s.key))
+
+
+_roll = lru_cache(maxsize=1)(_by_name)

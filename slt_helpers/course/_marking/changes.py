@@ -47,7 +47,7 @@ def save(
     """The mark as it now stands, which is somebody else's if it was not `saved`."""
     number = _number(points) if points.strip() else None
     with record.together():
-        students = record.students()
+        students = record.roll()
         grade = record.grade(students[names.place(students, student)].key)
         mark, now = grade.mark(item), entry(names, grade, item)
         comment = _whole(names, grade, comment, mark.comment)

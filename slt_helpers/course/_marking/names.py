@@ -42,7 +42,7 @@ class Names:
 
     def in_order(self, record: Record) -> list[Student]:
         """By name, or else shuffled in a way that is the same for every marker."""
-        return sorted(record.students(), key=self._rank)
+        return sorted(record.roll(), key=self._rank)
 
     def grades(self, record: Record) -> list[Grade]:
         return sorted(record.grades(), key=lambda grade: self._rank(grade.student))

@@ -88,7 +88,7 @@ def tally(record: Record, names: Names, seat: str, item: str, student: str) -> J
 
 def ahead(record: Record, names: Names, item: str, students: list[str]) -> Json:
     """Answers that may be wanted next, for the page to typeset while the marker reads."""
-    keys = [each.key for each in record.students() if names.handle(each) in students]
+    keys = [each.key for each in record.roll() if names.handle(each) in students]
     return {"answers": [answer(record, names, record.grade(key), item) for key in keys]}
 
 

@@ -45,12 +45,16 @@ export async function act(action) {
   if (app.busy) return;
   app.busy = true;
   $("main").ariaBusy = "true";
+  // A delayed transition would do this too, but would have the page painted afresh at each move.
+  const fading = setTimeout(() => $("main").classList.add("slow"), 400);
   complain("");
   try {
     await action();
   } catch (error) {
     complain(error.message);
   } finally {
+    clearTimeout(fading);
+    $("main").classList.remove("slow");
     app.busy = false;
     $("main").ariaBusy = "false";
   }

@@ -87,18 +87,15 @@ function frame() {
 }
 
 app.show = (data) => {
-  const sameQuestion = data.view === "question" && data.item === lastItem;
-  const scrolled = sameQuestion ? ($(".guide")?.scrollTop ?? 0) : 0;
   if (data.view === "question") lastItem = data.item;
   progress = data.progress ?? progress;
   view = VIEWS[data.view](data);
-  fill($("main"), view.element);
+  if (!view.element.isConnected) fill($("main"), view.element);
   fill(
     $("#hints"),
     Object.entries(view.hints).map(([key, what]) => h("span", kbd(key), what)),
   );
   frame();
-  if (scrolled) $(".guide").scrollTop = scrolled;
   view.focus?.();
   const shown = view;
   requestAnimationFrame(() => setTimeout(() => catchUp(shown), 30)); // once it is painted

@@ -1,7 +1,7 @@
 // One question: an answer, the rubric beside it, and the mark.
 import { act, app, ask, go } from "./app.js";
 import { Comments } from "./comments.js";
-import { button, fill, h, heading } from "./dom.js";
+import { $, button, fill, h, heading } from "./dom.js";
 import { Editor } from "./editor.js";
 import { LEFT_TO_BROWSER } from "./keys.js";
 import { guide, prepare, readingKeys, work } from "./work.js";
@@ -11,24 +11,37 @@ const known = new Map(); // each question's comments, to show until the server h
 export function questionView(data) {
   const open = (student) => () => act(() => go({ view: "question", item: data.item, student }));
   const keys = { ...readingKeys, ArrowLeft: open(data.previous), ArrowRight: open(data.next) };
-  const side = h("div.guide", guide(data.guide));
-  return (data.student ? marking : finished)(data, side, keys);
+  return (data.student ? marking : finished)(data, keys);
 }
 
-function finished({ item, progress }, side, keys) {
+/** The guide stays in place from one answer to the next, which spares laying it out again. */
+function beside(data, sheet, form) {
+  const about = JSON.stringify([data.item, data.guide]);
+  const shown = $("main > .question");
+  if (shown?.about !== about) {
+    return h("div.question", { about }, sheet, h("aside", h("div.guide", guide(data.guide)), form));
+  }
+  shown.firstChild.replaceWith(sheet);
+  $("aside > .form")?.remove();
+  if (form) $("aside").append(form);
+  return shown;
+}
+
+function finished(data, keys) {
+  const { item, progress } = data;
   const { title } = progress.find((row) => row.item === item);
   const next = progress.find((row) => row.left);
   const Enter = () => act(() => go({ view: "question" }));
   const onward = button(next ? `On to ${next.title}` : "See the class", "Enter", Enter);
   const done = h("section.work.done", h("h1", `Nothing is left to mark in ${title}`), onward);
   return {
-    element: h("div.question", done, h("aside", side)),
+    element: beside(data, done),
     keys: { ...keys, Enter },
     hints: { "← →": "look through the answers" },
   };
 }
 
-function marking(data, side, keys) {
+function marking(data, keys) {
   const { student, entry, item } = data;
   const editor = new Editor(entry, student.label);
   const comments = new Comments(editor, known.get(item) ?? []);
@@ -55,14 +68,14 @@ function marking(data, side, keys) {
     return event.target === reason || inText ? LEFT_TO_BROWSER : comments.step(by);
   };
   return {
-    element: h(
-      "div.question",
+    element: beside(
+      data,
       h(
         "div.sheet",
         heading(data, others, button("All their marks", "v", v)),
         h("section.work", work(data.work, data.elsewhere)),
       ),
-      h("aside", side, form),
+      form,
     ),
     focus: () => editor.focus(),
     keys: {

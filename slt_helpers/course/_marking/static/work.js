@@ -19,11 +19,20 @@ function rendered(html) {
   return element;
 }
 
+/** The browser reads a formula's outlines when it first lays them out, and remembers them. */
+function measure(element) {
+  if (element.isConnected) return;
+  const wings = h("div.wings", element);
+  document.body.append(wings);
+  wings.getBoundingClientRect();
+  wings.remove();
+}
+
 /** Typeset these students' answers and fetch their pictures, while the marker reads. */
 export async function prepare(item, students) {
   const { answers } = await ask("ahead", { item, students });
   for (const html of answers) {
-    rendered(html);
+    measure(rendered(html));
     await new Promise(setTimeout); // let a key through
   }
 }
