@@ -23,7 +23,8 @@ _RACERS = {
     "baseline": _BASELINE,
     "held": "from slt_helpers import figures\nfigures.knn_map()",
     "not held": """live = figures.knn_map()
-live._view.about = live._view.about | {"ahead": False}
+live._ahead = False
+live._view.about = live._view._about()
 live""",
     # The least that any figure can cost in this page: a bare input that moves one square.
     "limit": """%%html

@@ -63,8 +63,14 @@ def _check_range(value: float, low: float, high: float, step: float) -> None:
 
 
 def is_ours(control: widgets.ValueWidget) -> bool:
-    """Whether the figure shows it itself. Any other ipywidget has a view of its own."""
-    return isinstance(control, _Slider | _Menu)
+    """Whether the figure shows it itself. Any other is left to ipywidgets.
+
+    So is a slider with no end, or with a format that its author has chosen.
+    """
+    if isinstance(control, _Menu | _Steps):
+        return True
+    plain = isinstance(control, _Slider) and control.readout_format == control._own_format
+    return plain and math.isfinite(control.max - control.min)
 
 
 def reading(control: widgets.ValueWidget, value: Any = ...) -> Any:
@@ -114,6 +120,10 @@ def warn_unless_at(control: widgets.ValueWidget, wanted: Any) -> None:
 
 class _Slider(widgets.ValueWidget):
     """ipywidgets silently moves a value that is out of range. These say so."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._own_format = options.get("readout_format")
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "value":

@@ -16,7 +16,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.legend import Legend
 from matplotlib.text import Annotation
 from PIL import Image
@@ -69,7 +69,7 @@ class Drawing:
         self._forget_changed()
         kept, layers = self._layers, {}
         artists = [artist for _, stack in self._stacks() for artist in stack]
-        ticks = any(isinstance(a, Axis | Axes) and a not in kept for a in artists)
+        ticks = any(isinstance(a, Axis | Axes | SubFigure) and a not in kept for a in artists)
         with self._styled() if ticks else nullcontext():  # ticks look up their style when drawn
             for artist in artists:
                 layers[artist] = kept[artist] if artist in kept else self._record(artist)
@@ -91,7 +91,7 @@ class Drawing:
 
     def panel(self, artist: Artist) -> int:
         """Which of the figure's columns of axes it is in. A narrow page stacks the columns."""
-        owner = artist.axes or artist
+        owner = artist.axes if isinstance(artist.axes, Axes) else artist
         box = owner.bbox if isinstance(owner, Axes) else owner.get_window_extent(self.recorder)
         return bisect(self._edges, (box.x0 + box.x1) / 2)
 
@@ -136,6 +136,8 @@ class Drawing:
                 self._layers.pop(artist, None)
             if ax:
                 views[ax] = _view(ax)
+        if views != self._views:  # an artist may join two axes
+            self._layers = {a: layer for a, layer in self._layers.items() if a is self.figure.patch}
         self._views = views
 
     def _place(self, ax: Axes) -> None:
@@ -219,7 +221,9 @@ def _number(name: str, number: Any) -> float:
 
 def _view(ax: Axes) -> object:
     """All that the places of the axes' artists depend on."""
-    return ax.viewLim.bounds, ax.bbox.bounds, ax.get_aspect(), ax.get_xscale(), ax.get_yscale()
+    insets = [inset.viewLim.bounds for inset in ax.child_axes]
+    scales = ax.get_aspect(), ax.get_xscale(), ax.get_yscale()
+    return ax.viewLim.bounds, ax.bbox.bounds, scales, insets
 
 
 def _is_axis(artist: Artist) -> bool:
@@ -227,7 +231,7 @@ def _is_axis(artist: Artist) -> bool:
 
 
 def _is_frame(artist: Artist) -> bool:
-    return _is_axis(artist) or (artist.axes is not None and artist is artist.axes.patch)
+    return _is_axis(artist) or (isinstance(artist.axes, Axes) and artist is artist.axes.patch)
 
 
 def _has_changed(artist: Artist) -> bool:

@@ -57,7 +57,15 @@ class LiveFigure:
         ahead: bool = False,
     ) -> None:
         self.controls, self.alt, self._at_most = dict(controls), alt, dict(at_most or {})
+        if not isinstance(drag or {}, Mapping) or any(
+            isinstance(pair, str) or len(pair) != 2 or pair[0] == pair[1]
+            for pair in (drag or {}).values()
+        ):
+            raise ValueError(
+                f"drag = {drag!r}: give two sliders for some axes, as {{0: ('x', 'y')}}"
+            )
         self._buttons, self._drag, self._ahead = dict(buttons or {}), dict(drag or {}), ahead
+        self._ours = {name for name, control in self.controls.items() if is_ours(control)}
         self._check_controls()
         self._tops = {name: self.controls[name].max for name in self._at_most}
         self._lock = threading.RLock()  # JupyterLab handles controls beside the running cell

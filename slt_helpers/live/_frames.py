@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._controls import is_ours, reading
+from ._controls import reading
 from ._drawing import Drawing, Layer
 from ._points import Points
 from ._recorder import UNITS
@@ -28,7 +28,7 @@ class Frames:
         self.scales = {
             name: scale_of(control, figure._defaults[name], figure._tops.get(name))
             for name, control in figure.controls.items()
-            if is_ours(control)
+            if name in figure._ours
         }
 
     def describe(self) -> dict[str, Any]:

@@ -40,6 +40,8 @@ class Points(widgets.ValueWidget):
         self.axes, self.description = axes, label
         self.classes = None if labels is None else np.unique(labels)
         self.count = count or (len(_coordinates(X)),) * 2
+        if np.shape(self.count) != (2,):
+            raise ValueError(f"count = {count!r}: it must be the pair (fewest, most)")
         if not 1 <= self.count[0] <= self.count[1] <= MOST_POINTS:
             raise ValueError(
                 f"from {self.count[0]} to {self.count[1]} points: a control holds "

@@ -146,6 +146,8 @@ class Recorder(RendererBase):
         ismath: Any = False,
         mtext: Any = None,
     ) -> None:
+        if not s.strip():
+            return
         size, fill = self.points_to_pixels(prop.get_size_in_points()), _colours([gc.get_rgb()])
         if not ismath and _PLAIN.fullmatch(s) and findfont(prop).endswith("DejaVuSans.ttf"):
             x, y = self.place([x, y]).tolist()

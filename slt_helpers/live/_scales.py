@@ -20,13 +20,14 @@ class Scale:
 
     def __init__(self, control: Any) -> None:
         self.control = control
-        self._values = list(control._options_values)
+        self._values, self._labels = list(control._options_values), list(control._options_labels)
 
     def describe(self) -> dict[str, Any]:
         """What the browser needs to show the control."""
         return {
             "label": self.control.description,
             "menu": not hasattr(self.control, "readout"),
+            "hidden": self.control.layout.display == "none",
             "disabled": self.control.disabled,
             "continuous": getattr(self.control, "continuous_update", True),
             **self._stops(),
@@ -48,7 +49,7 @@ class Scale:
     def text(self, value: Any) -> str:
         if isinstance(value, Real) and hasattr(self.control, "readout"):
             return _written(value, digits=6)
-        return self.control._options_labels[int(self.position(value))] if self._values else ""
+        return self._labels[int(self.position(value))] if self._values else ""
 
     def typed(self, text: str) -> Any:
         """The value that a reader means by this text, or None if it names none."""
@@ -84,11 +85,10 @@ class EvenScale(Scale):
 
     def __init__(self, control: Any, high: float) -> None:
         self.control, self._high = control, high
-        self._low, self._step = Decimal(str(control.min)), Decimal(f"{control.step:.12g}")
-        self._decimals = max(
-            -int(number.normalize().as_tuple().exponent) for number in (self._low, self._step, _ONE)
-        )
-        self._decimals = min(self._decimals, 12 if control.step < 1e-3 else 4)
+        self._low, self._step = Decimal(str(control.min)), Decimal(str(control.step))
+        written = (f"{number:.12f}".rstrip("0") for number in (control.min, control.step))
+        decimals = max(len(number.partition(".")[2]) for number in written)
+        self._decimals = decimals if control.step < 1e-3 else min(decimals, 4)
 
     def value(self, position: int) -> Any:
         return type(self.control.min)(min(self._low + self._step * position, Decimal(self._high)))
@@ -118,9 +118,6 @@ class EvenScale(Scale):
     def _stops(self) -> dict[str, Any]:
         numbers = self.control.min, self.control.step, self._high, self._decimals
         return dict(zip(("low", "step", "high", "decimals"), numbers, strict=True))
-
-
-_ONE = Decimal(1)
 
 
 def scale_of(control: Any, start: Any, high: float | None = None) -> Scale:

@@ -50,6 +50,7 @@ class View(anywidget.AnyWidget):
         for name, scale in self._frames.scales.items():
             looks = [look for look in _LOOKS if look != "max" or name not in figure._at_most]
             scale.control.observe(self._restyled, looks)
+            scale.control.layout.observe(self._restyled, "display")
 
     def publish(self) -> None:
         rest = self._beyond_the_setting()

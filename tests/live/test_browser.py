@@ -34,6 +34,7 @@ def setup(figure):
     return update
 data = live.points([[1, 1], [5, 5]], [0, 1], count=(1, 4))
 controls = {"data": data, "x": live.slider(9, 0, 10), "y": live.slider(9, 0, 10)}
+controls["x"].observe(lambda x: setattr(controls["y"], "description", f"y at {x.new}"), "value")
 live.LiveFigure(setup, controls, drag={0: ("x", "y")}, size=(9, 3))"""
 
 SLOW_WORK = """import pathlib, time

@@ -4,7 +4,7 @@ import matplotlib.patheffects
 import numpy as np
 import pytest
 from matplotlib.collections import LineCollection
-from matplotlib.patches import Circle
+from matplotlib.patches import Circle, ConnectionPatch
 
 from slt_helpers import figures, live
 
@@ -78,7 +78,7 @@ def moves_in_an_inset(figure):
 
 def turns_text(figure):
     ax = figure.subplots()
-    plain = ax.text(0.5, 0.5, "two\nlines", alpha=0.5, size=20, ha="center", bbox={"fc": "y"})
+    plain = ax.text(0.5, 0.5, "two\n\nlines", alpha=0.5, size=20, ha="center", bbox={"fc": "y"})
     bold = ax.text(0.1, 0.1, "bold Ж", weight="bold")
     serif = ax.text(0.6, 0.1, r"$\frac{a}{b^2}$ serif", family="serif", size=16)
     return lambda a: [text.set_rotation(25 * a) for text in (plain, bold, serif)]
@@ -144,7 +144,21 @@ def turns_on_polar_axes(figure):
     return lambda a: line.set_xdata([0, a, 2 * a])
 
 
+def draws_in_subfigures(figure):
+    left, right = (part.subplots() for part in figure.subfigures(1, 2))
+    (line,) = left.plot([0, 1])
+    return lambda a: (line.set_ydata([0, 1 / a]), right.set_xlim(0, a))
+
+
+def joins_two_axes(figure):
+    left, right = figure.subplots(1, 2)
+    figure.add_artist(ConnectionPatch((0.9, 0.2), (0.5, 0.9), left.transData, right.transData))
+    return lambda a: left.set_xlim(0, a)
+
+
 SCENES = [
+    draws_in_subfigures,
+    joins_two_axes,
     changes_limits,
     clears_and_replots,
     replaces_a_contour_under_still_points,

@@ -157,6 +157,20 @@ def test_every_stop_is_a_new_value_and_the_start_and_both_ends_are_stops(seed):
         assert [values[0], values[-1]] == approx(ends)
 
 
+def test_controls_can_be_changed_hidden_or_formatted_as_any_ipywidget():
+    share, angle = live.slider(0.5, 0, 1, 0.1), live.slider(-np.pi, -np.pi, np.pi, np.pi / 12)
+    share.readout_format = ".0%"
+    figure = plain({"c": live.choice("abc"), "share": share, "angle": angle})
+    assert figure.widget.children[0].children == (share,)
+    figure.controls["c"].value = "c"
+    figure.controls["c"].options = ["x", "y"]
+    angle.layout.display = "none"
+    menu, slider = figure._view.about["controls"]
+    assert menu["texts"] == ["x", "y"] and slider["hidden"]
+    say(figure, moves={"c": 1, "angle": 12})
+    assert figure._shown == {"c": "y", "share": 0.5, "angle": approx(0, abs=1e-14)}
+
+
 def test_points_are_moved_added_relabelled_deleted_and_reset():
     calls, X = [], np.array([[1, 0], [2, 0.5]])
     figure = plain({"data": live.points(X, ["no", "yes"], count=(1, 3))}, calls)
@@ -187,6 +201,9 @@ def test_points_are_moved_added_relabelled_deleted_and_reset():
         (lambda: live.points([1, 2]), r"shape \(2,\)"),
         (lambda: live.points([[1, np.nan]]), "NaN"),
         (lambda: live.points([[1, 2]], [0, 1]), "one for each"),
+        (lambda: live.points([[1, 2]], count=9), "the pair"),
+        (lambda: plain({}, drag=("x", "y")), "give two sliders"),
+        (lambda: plain({}, drag={0: ("x", "x")}), "give two sliders"),
         (lambda: live.points(np.zeros((501, 2))), "1 to 500"),
         (lambda: live.points([[1, 2]], count=(2, 5)), "1 rows: count allows 2 to 5"),
         (lambda: plain({"X": live.points([[1, 2]], axes=1)}), "axes 1.*made 1"),

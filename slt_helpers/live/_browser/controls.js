@@ -13,6 +13,7 @@ export class Control {
     this.input.disabled = about.disabled;
     this.element = make("div", { class: "live-control" }, make("span", {}, label), this.input);
     this.element.dataset.name = name;
+    if (about.hidden) this.element.style.display = "none";
     if (!menu) this.element.append((this.readout = this.makeReadout(hand)));
 
     const moved = () => hand.move({ [name]: +this.input.value });

@@ -94,7 +94,7 @@ export class SliderPoint extends Field {
 
   constructor(about, hand, controls) {
     super(about, hand);
-    this.controls = about.sliders.map((name) => controls.get(name));
+    this.controls = controls;
     this.element.classList.add("live-single");
     this.addButton();
   }
@@ -102,7 +102,8 @@ export class SliderPoint extends Field {
   show(setting) {
     const { xs, ys, sliders } = this.about;
     this.at = sliders.map((name) => setting[name]);
-    const texts = this.controls.map(({ about, readout }) => `${about.label} ${readout.value}`);
+    const pair = sliders.map((name) => this.controls.get(name));
+    const texts = pair.map(({ about, readout }) => `${about.label} ${readout.value}`);
     this.put(this.buttons[0], [between(xs, this.at[0]), between(ys, this.at[1])], texts.join(", "));
   }
 

@@ -10,7 +10,7 @@ import { View } from "./view.js";
 const PAUSE = 120; // ms without a move, after which the kernel is told of one that was held
 const LATEST = 500; // ms within which it is told in any case
 const QUIET = 250; // ms without a move, after which frames are drawn ahead
-const LOST = 5000; // ms after which a message is no longer waited for
+const LOST = 20000; // ms after which a message is no longer waited for
 const REACH = 200; // stops on each side that are drawn ahead
 
 class Link {
@@ -43,6 +43,8 @@ class Link {
 
   build() {
     const about = this.model.get("about");
+    const sameSize = String(about.size) === String(this.view?.picture.whole.slice(2));
+    if (sameSize) return this.view.restyle(about.controls);
     Object.assign(this, { ahead: about.ahead, aimed: about.controls[0]?.name, edition: null });
     this.view?.close();
     this.view = new View(about, this);
@@ -109,10 +111,21 @@ class Link {
   }
 
   send() {
-    if (!this.unsent.length || (this.sent && performance.now() < this.sentAt + LOST)) return;
+    if (!this.unsent.length || this.sent) return;
     this.sent = { id: this.nextId(), ...this.unsent.shift() };
-    Object.assign(this, { sentAt: performance.now(), oldest: null });
-    this.model.send(this.sent);
+    this.oldest = null;
+    this.post("sent");
+  }
+
+  // Sends this.sent or this.asked. A broken connection may lose it, and then we go on without.
+  post(slot) {
+    const message = this[slot];
+    this.model.send(message);
+    setTimeout(() => {
+      if (this[slot] !== message) return;
+      this[slot] = null;
+      this.send();
+    }, LOST);
   }
 
   nextId() {
@@ -184,7 +197,7 @@ class Link {
     this.view.element.dataset.held = positions.length ? "" : name;
     if (!positions.length) return;
     this.asked = { id: this.nextId(), ahead: { setting, name, positions } };
-    this.model.send(this.asked);
+    this.post("asked");
   }
 
   hold({ answers, frames, layers, edition }) {

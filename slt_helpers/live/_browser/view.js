@@ -44,6 +44,18 @@ export class View {
     });
   }
 
+  // Only the controls that have changed are replaced, since the hand may be on another.
+  restyle(controls) {
+    for (const about of controls) {
+      const old = this.controls.get(about.name);
+      if (JSON.stringify(about) === JSON.stringify(old.about)) continue;
+      const control = new Control(about, this.hand);
+      control.show(this.setting[about.name], undefined, old.top);
+      old.element.replaceWith(control.element);
+      this.controls.set(about.name, control);
+    }
+  }
+
   // `textOf` gives the JSON of the layer with a name.
   showPicture(frame, textOf) {
     this.frame = frame;
