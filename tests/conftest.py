@@ -24,6 +24,7 @@ ROOT = Path(__file__).parents[1]
 
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="only the tests to run while you work")
+    parser.addoption("--exhaustive", action="store_true", help="every chapter's slides and site")
     on_colab = {"nargs": "?", "const": "some", "choices": ["some", "all"]}
     parser.addoption("--colab", **on_colab, help="also test on Colab's versions of the libraries")
     parser.addoption("--firefox", action="store_true", help="also test in Firefox")
@@ -45,6 +46,12 @@ def pytest_collection_modifyitems(config, items):
 
 def read_reference(name):
     return json.loads((ROOT / f"tests/reference/{name}.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture(scope="session")
+def exhaustive(request):
+    """Without it, the slowest tests take a sample of their cases."""
+    return request.config.getoption("exhaustive")
 
 
 @pytest.fixture(scope="session")

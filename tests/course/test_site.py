@@ -1,5 +1,6 @@
 """The whole website, built once and read in Chromium from disk and from a server."""
 
+import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -35,9 +36,23 @@ NEIGHBOURS = "02_nearest_neighbours"
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site") / "the cöurse"
-    done = slt("site", folder, "--frames", 3)
+def drawn(exhaustive):
+    """The chapters whose figures are built."""
+    return CHAPTERS if exhaustive else CHAPTERS[1:3]
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory, drawn):
+    course = tmp_path_factory.mktemp("site")
+    (course / "slt_helpers").mkdir()
+    shutil.copytree(ROOT / "notebooks", course / "notebooks")
+    for path in set(CHAPTERS) - set(drawn):
+        notebook = nbformat.read(path, 4)
+        for cell in notebook.cells:
+            if "live_figure" in str(cell.get("outputs")):
+                cell.outputs = []
+        nbformat.write(notebook, course / "notebooks" / path.name)
+    done = slt("site", folder := course / "the cöurse", "--frames", 3, cwd=course)
     assert done.returncode == 0 and "[23/23]" in done.stdout, done.stderr
     return folder
 
@@ -56,11 +71,14 @@ def test_the_reference_has_a_page_for_each_public_module(site):
     assert pages == topics | {"index", "live", "figures"}
 
 
-def test_on_a_phone_every_page_is_light_typeset_and_asks_nothing_of_the_outside(site, chromium):
+def test_on_a_phone_every_page_is_light_typeset_and_asks_nothing_of_the_outside(
+    site, drawn, chromium
+):
     page, asked, faults, shown = chromium.context.browser.new_page(**PHONE), set(), [], 0
     page.on("request", lambda request: asked.add(request.url))
     page.on("pageerror", lambda error: faults.append(error))
-    pages = [*site.glob("[01]*.html"), *site.glob("homework/*.html")]
+    pages = [site / f"{path.stem}.html" for path in drawn]
+    pages += sorted(site.glob("homework/*.html"))[: len(drawn)]
     for path in [*pages, site / "index.html", site / "reference/bounds.html"]:
         asked.clear()
         roots = opened(page, path)
@@ -78,11 +96,12 @@ def test_on_a_phone_every_page_is_light_typeset_and_asks_nothing_of_the_outside(
             size, scrolls = root.evaluate(SMALLEST_TYPE)
             assert size >= 11 and root.locator(".site-wide").is_visible() == scrolls, path.name
         shown += roots.count()
-    assert faults == [] and shown == len(figures.catalog()) + 1  # and chapter 02's own data
+    stored = sum(path.read_text("utf-8").count('"live_figure"') for path in drawn)
+    assert faults == [] and shown == stored
 
 
-def test_every_setting_that_the_text_asks_for_is_reached_with_no_jump(site, chromium):
-    for path in CHAPTERS:
+def test_every_setting_that_the_text_asks_for_is_reached_with_no_jump(site, drawn, chromium):
+    for path in drawn:
         cells = nbformat.read(path, 4).cells
         live = [i for i, cell in enumerate(cells) if "live_figure" in str(cell.get("outputs"))]
         roots = opened(chromium, site / f"{path.stem}.html")
@@ -150,10 +169,11 @@ def test_the_outlier_is_dragged_with_the_mouse(site, chromium):
     expect(root.locator(".live-numbers")).to_contain_text("x = 12, y = -4")
 
 
-def test_what_needs_a_kernel_is_said_beside_the_figure(site, chromium):
-    root = opened(chromium, site / "09_triple_descent.html").first
-    expect(root.locator("figcaption")).to_contain_text("To press Simulate, run the notebook")
-    expect(root.get_by_role("button")).to_have_text(["Reset"])
+def test_what_needs_a_kernel_is_said_beside_the_figure(site, exhaustive, chromium):
+    if exhaustive:
+        root = opened(chromium, site / "09_triple_descent.html").first
+        expect(root.locator("figcaption")).to_contain_text("To press Simulate, run the notebook")
+        expect(root.get_by_role("button")).to_have_text(["Reset"])
     captions = opened(chromium, site / f"{NEIGHBOURS}.html").locator("figcaption")
     expect(captions.filter(has_text="To move the points")).to_have_count(1)
 

@@ -53,9 +53,9 @@ def faulty(slide, width, height):
     return others or not (fits and fills and legible)
 
 
-def test_every_slide_fits_and_keeps_its_answers_folded(page):
+def test_every_slide_fits_and_keeps_its_answers_folded(page, exhaustive):
     faults = []
-    for name in CHAPTERS:
+    for name in CHAPTERS if exhaustive else CHAPTERS[:2]:
         size = (1920, 1080) if name[:2] in HALL else (1280, 720)
         page.set_viewport_size(dict(zip(["width", "height"], size, strict=True)))
         jupyterlab.open_notebook(page, name)

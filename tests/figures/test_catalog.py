@@ -48,10 +48,11 @@ def scattered(live, control, count, rng):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", CATALOG)
-def test_sweep(name, canvas):
-    def check_all():
+def test_sweep(name, canvas, exhaustive):
+    def check_all(painted=True):
         check(name, live)
-        assert unexplained(canvas.paint(live), matplotlibs_own(live)) <= ALIKE, live
+        if painted:
+            assert unexplained(canvas.paint(live), matplotlibs_own(live)) <= ALIKE, live
 
     live = CATALOG[name]()
     first, twin, frames = live._layers, live._twin(), live._view._frames
@@ -66,7 +67,7 @@ def test_sweep(name, canvas):
                 control.value = value
                 assert live._layers != first, f"{label} = {value} changed nothing"
                 assert live._view.shown["frame"] == ahead
-                check_all()
+                check_all(painted=exhaustive or label == next(iter(frames.scales)))
                 live.reset()
                 assert live._layers == first
     for label in live.controls.keys() - sliders_and_menus(live).keys():

@@ -23,6 +23,15 @@ def setup(figure):
     return update
 live.LiveFigure(setup, {"a": live.steps(1, [0, 1, 10, 100])})"""
 
+STOPPABLE = """import os, time
+from slt_helpers import figures
+def wait(_):
+    while os.path.exists("stop"):
+        time.sleep(0.05)
+live = figures.voronoi()
+live.controls["k"].observe(wait, "value")
+live"""
+
 POINTS = """from slt_helpers import live
 def setup(figure):
     ax = figure.add_axes((0.2, 0.2, 0.6, 0.6), xlim=(0, 10), ylim=(0, 10))
@@ -97,21 +106,20 @@ def in_the_kernel(page, expression):
 
 def test_a_held_frame_needs_no_kernel_and_the_kernel_catches_up(page, tmp_path):
     expect(page.get_by_role("heading", name="00 · Start here").first).to_be_visible()
-    source = "from slt_helpers import figures\nlive = figures.voronoi()\nlive"
-    jupyterlab.run_cells(page, tmp_path / "held.ipynb", [source])
+    jupyterlab.run_cells(page, tmp_path / "held.ipynb", [STOPPABLE])
     output, twin = jupyterlab.outputs(page).first, figures.voronoi()
     knob = jupyterlab.handle(output, "k")
     output.locator("[data-held=k]").wait_for()
     assert in_the_kernel(page, "live") == repr(twin)
 
-    in_the_kernel(page, "live._lock.acquire()")  # so it can draw nothing
+    (tmp_path / "stop").touch()
     for _ in range(3):
         knob.press("ArrowRight")
     twin.set(k=4)
     expect_picture(output, twin)
     jupyterlab.handle(output, "N").press("ArrowRight")
     expect(output.locator(".live-waiting")).to_be_visible()
-    in_the_kernel(page, "live._lock.release()")
+    (tmp_path / "stop").unlink()
     twin.set(N=210)
     expect_picture(output, twin)
     expect(output.locator(".live-waiting")).to_have_count(0)

@@ -22,6 +22,6 @@ def secrets():
 
 
 def leaks(files):
-    text = "\n".join(content.decode() for content in files)
+    text = "\n".join(content.decode(errors="replace") for content in files)
     forms = {line: (line, json.dumps(line, ensure_ascii=False)[1:-1]) for line in secrets()}
     return [line for line in forms if any(form in text for form in forms[line])]

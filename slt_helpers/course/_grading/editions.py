@@ -5,6 +5,7 @@ outlive new names, new numbers and new wording.
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import Any
@@ -84,7 +85,7 @@ class Editions:
 
     def has_work(self, notebook: Notebook) -> bool:
         cells = [cell for cell in notebook.cells if not cell.ignored]  # such as Colab's set-up
-        return not self._sources.issuperset(cell.source.strip() for cell in cells)
+        return bool(_unlinked(cell.source for cell in cells) - _unlinked(self._sources))
 
     def read(self, notebook: Notebook) -> Reading:
         edition = self._edition(notebook)
@@ -194,3 +195,8 @@ def _checked_questions(traced: list[tuple[Cell, Given | None]]) -> dict[str, str
             ids.setdefault(check[1], owner)
             owner = ""
     return ids
+
+
+def _unlinked(sources: Iterable[str]) -> set[str]:
+    """Without the addresses of links, which the edition for Colab changes."""
+    return {re.sub(r"\]\([^\s()]+\.(ipynb|md)[^\s()]*\)", "]", text.strip()) for text in sources}
