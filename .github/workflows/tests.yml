@@ -31,9 +31,9 @@ jobs:
       - run: python -m playwright install --with-deps chromium
       - run: python start.py test
 
-  colab-versions:
+  colab-and-exhaustive:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5

@@ -5,7 +5,6 @@ outlive new names, new numbers and new wording.
 """
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import Any
@@ -85,7 +84,10 @@ class Editions:
 
     def has_work(self, notebook: Notebook) -> bool:
         cells = [cell for cell in notebook.cells if not cell.ignored]  # such as Colab's set-up
-        return bool(_unlinked(cell.source for cell in cells) - _unlinked(self._sources))
+        # The edition for Colab also takes some lines out of the opening text.
+        given = {line for text in self._sources for line in text.split("\n")} | {""}
+        changed = [cell for cell in cells if cell.source.strip() not in self._sources]
+        return any(c.kind == "code" or set(c.source.strip().split("\n")) - given for c in changed)
 
     def read(self, notebook: Notebook) -> Reading:
         edition = self._edition(notebook)
@@ -195,8 +197,3 @@ def _checked_questions(traced: list[tuple[Cell, Given | None]]) -> dict[str, str
             ids.setdefault(check[1], owner)
             owner = ""
     return ids
-
-
-def _unlinked(sources: Iterable[str]) -> set[str]:
-    """Without the addresses of links, which the edition for Colab changes."""
-    return {re.sub(r"\]\([^\s()]+\.(ipynb|md)[^\s()]*\)", "]", text.strip()) for text in sources}
