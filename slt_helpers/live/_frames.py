@@ -36,10 +36,13 @@ class Frames:
         figure = self._figure
         return {
             "alt": figure.alt,
-            "size": [UNITS * float(side) for side in figure.figure.bbox.size],
+            "size": self.size(),
             "controls": [{"name": name} | scale.describe() for name, scale in self.scales.items()],
             "buttons": list(figure._buttons),
         }
+
+    def size(self) -> list[float]:
+        return [UNITS * float(side) for side in self._figure.figure.bbox.size]
 
     def values(self, moves: Mapping[str, int] | None = None) -> dict[str, Any]:
         """The values that the controls would have, if these were moved to these positions."""

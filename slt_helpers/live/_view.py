@@ -57,8 +57,8 @@ class View(anywidget.AnyWidget):
         if any(now is not before for now, before in zip(rest, self._rest, strict=True)):
             self.forget()
         self._rest = rest
-        if list(self.about["size"]) != (about := self._about())["size"]:
-            self.about = about
+        if self.about["size"] != self._frames.size():
+            self.about = self._about()
         self.shown = self._shown()
 
     def forget(self) -> None:
