@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.21
+  - beautifulsoup4>=4.12
   - contourpy>=1.2
   - ipykernel>=6.29
   - ipython>=8.20
@@ -15,6 +16,7 @@ dependencies:
   - nbclient>=0.10
   - nbformat>=5.10
   - numpy>=2.0
+  - openpyxl>=3.1
   - pandas>=2.2.2
   - pillow>=10.3
   - scikit-learn>=1.6

@@ -1,4 +1,7 @@
-"""The course's data. For all but the digits and the penguins, we know the true law."""
+"""The course's data. For all but the digits and the penguins, we know the true law.
+
+`read_table` reads a table of your own.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,6 +18,7 @@ from . import losses
 from ._numerics import checks, lattice, thresholds
 from ._numerics.checks import Floats, Ints
 from ._numerics.labels import HALF
+from ._numerics.table_files import read_table
 
 __all__ = [
     "PENGUINS_CSV",
@@ -27,6 +31,7 @@ __all__ = [
     "hills",
     "hills_mean",
     "penguins",
+    "read_table",
     "wave",
     "wave_mean",
 ]
