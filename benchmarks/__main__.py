@@ -101,7 +101,7 @@ def _scaling() -> None:
 def _workbench() -> None:
     for name, plain, ours in workbench.measure():
         print(f"{name}: a plain loop {plain:.1f} s; the workbench {ours:.1f} s.")
-        _at_most("it adds", 100 * (ours / plain - 1), 20, "%")
+        _at_most("it adds", 100 * (ours / plain - 1), 10 if "checks" in name else 20, "%")
 
 
 def _gradescope() -> None:

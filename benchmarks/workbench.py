@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
+from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
@@ -19,7 +20,11 @@ from .kernel import milliseconds
 
 def _loop(learner: Any, X: Any, y: Any, vary: dict[str, list[Any]]) -> None:
     """Training and test error at each value."""
-    test, ((key, values),) = selection.set_aside(len(y)), vary.items()
+    ((key, values),) = vary.items()
+    usable = ~selection.set_aside(len(y))
+    X = X[usable]
+    y = y[usable]
+    test = selection.set_aside(len(y))
     parts = (X[~test], y[~test]), (X[test], y[test])
     for value in values:
         model = clone(learner).set_params(**{key: value}).fit(*parts[0])
@@ -34,6 +39,22 @@ def _choose_and_test(candidates: dict[int, Any], X: Any, y: Any) -> None:
         for out in (fold == v for v in range(10)):
             clone(learner).fit(X_train[~out], y_train[~out]).predict(X_train[out])
     clone(learner).fit(X_train, y_train).predict(X[test])
+
+
+def _tables() -> Iterator[tuple[str, Any, Any]]:
+    """Tables of 100,000 rows, on which the checks have little and much to do."""
+    data = datasets.esl_mixture(100_000, 1)
+    yield "2 inputs", pd.DataFrame(data.X, columns=["length", "width"]), data.y
+    rng = np.random.default_rng(0)
+    mixed = np.column_stack(
+        [data.X, rng.normal(size=(100_000, 8)), rng.integers(90, size=(100_000, 10))]
+    )
+    yield "20 inputs, half of them whole numbers", pd.DataFrame(mixed).add_prefix("x"), data.y
+
+
+def _checks(X: Any, y: Any) -> None:
+    """Everything that `certify` does besides fitting: it is given a learner that takes no time."""
+    selection.certify({"guess": DummyClassifier()}, X, y)
 
 
 def _jobs() -> Iterator[tuple[str, Callable[[], object], Callable[[], object]]]:
@@ -64,3 +85,8 @@ def measure() -> Iterator[tuple[str, float, float]]:
     for name, *ways in _jobs():
         plain, ours = np.median([[milliseconds(way) for way in ways] for _ in range(3)], axis=0)
         yield name, plain / 1000, ours / 1000
+    trees = {depth: DecisionTreeClassifier(max_depth=depth) for depth in (4, 8, 12)}
+    for name, X, y in _tables():
+        fits = milliseconds(partial(_choose_and_test, trees, X, y))
+        checks = np.median([milliseconds(partial(_checks, X, y)) for _ in range(5)])
+        yield f"certify's checks alone: {name}", fits / 1000, float(fits + checks) / 1000

@@ -26,7 +26,7 @@ live         controls on any Matplotlib figure
 figures      the live figures of the chapters, and the workbench for your own learner
 
 `descent` includes all of `random_features`, and `bounds` all of `tails`, `coverage` and
-`comparison`.
+`comparison`. The `Certificate` of `selection` is written in `risk_certificate`.
 """
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

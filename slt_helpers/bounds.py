@@ -19,7 +19,14 @@ from scipy.stats import binom
 
 from ._numerics import checks
 from ._numerics.checks import Bools, Floats, Ints
-from ._numerics.inversion import binomial_inverse, counts, kl_inverse, least_count, log_one_over
+from ._numerics.inversion import (
+    Summed,
+    binomial_inverse,
+    counts,
+    kl_inverse,
+    least_count,
+    log_one_over,
+)
 from .comparison import Comparison, compare, difference_coverage, difference_interval, mcnemar
 from .coverage import coverage, failure_while_peeking, winners_coverage, worst_coverage
 from .tails import (
@@ -60,7 +67,9 @@ __all__ = [
     "mcnemar",
     "occam",
     "pac_bayes",
+    "round_up",
     "sample_size",
+    "summed",
     "union",
     "winners_coverage",
     "worst_coverage",
@@ -68,6 +77,17 @@ __all__ = [
 
 _Bound = Callable[..., Floats]
 _Maybe = ArrayLike | None
+
+
+def summed(errors: ArrayLike) -> Floats:
+    """Say that `errors` is a sum of losses. Bounds refuse a plain 0.3, as it looks like a rate."""
+    return checks.floats("errors", errors).view(Summed)
+
+
+def round_up(bound: ArrayLike, decimals: int = 3) -> Floats:
+    """An upper bound with so many decimals. It is rounded up, so that it is still true."""
+    scale = 10.0 ** checks.whole("decimals", decimals, 0, 15)
+    return np.ceil(checks.mended(checks.floats("bound", bound) * scale, 0)) / scale
 
 
 @checks.paired
@@ -151,7 +171,7 @@ def from_losses(
     """Any upper bound, from the losses themselves (along the last axis), in their own units.
 
     `loss_range` must hold every loss that *could* occur, and not only those that did.
-    For the best of M models, pass δ/M: a wrapped `empirical_bernstein` is not told the variance.
+    For the best of M models, pass δ/M.
     """
     ends = checks.floats("loss_range", loss_range)
     if ends.shape != (2,) or ends[0] >= ends[1]:
@@ -168,7 +188,8 @@ def from_losses(
     n, more = scaled.shape[-1], {}
     if bound is empirical_bernstein and n > 1:
         more = {"variance": scaled.var(axis=-1, ddof=1)}
-    return low + (high - low) * bound(scaled.sum(axis=-1), n, delta, log_delta=log_delta, **more)
+    top = bound(summed(scaled.sum(axis=-1)), n, delta, log_delta=log_delta, **more)
+    return low + (high - low) * np.asarray(top)
 
 
 @checks.paired
@@ -182,8 +203,9 @@ def interval(
 ) -> tuple[Floats, Floats]:
     """Both ends, with δ/2 for each. A lower bound on errors is an upper bound on successes."""
     errors, n, t = counts(errors, n, log_one_over(delta, log_delta) + np.log(2))
-    high = bound(errors, n, log_delta=-t)
-    return 1 - bound(n - errors, n, log_delta=-t), high
+    high = np.asarray(bound(summed(errors), n, log_delta=-t))
+    low = 1 - np.asarray(bound(summed(n - errors), n, log_delta=-t))
+    return low, high[()]
 
 
 @checks.paired
@@ -274,7 +296,7 @@ def sample_size(
 
     def enough(n: Floats) -> Bools:
         errors = np.ceil(np.round(rate * n, 6)) if bound is clopper_pearson else rate * n
-        return bound(errors, n, log_delta=-t) <= rate + width
+        return np.asarray(bound(summed(errors), n, log_delta=-t)) <= rate + width
 
     low, high = np.full(t.shape, float(bound is empirical_bernstein)), np.full(t.shape, 1e12)
     if not enough(high).all():

@@ -117,7 +117,7 @@ def bound(
     for_trials = delta / 5 / checks.whole("posteriors", posteriors, 1)
     for_sample = delta * 4 / 5 / checks.whole("priors", priors, 1)
     training_error = bounds.clopper_pearson(errors, draws, for_trials)
-    return bounds.pac_bayes(N * training_error, N, for_sample, divergence=divergence)
+    return bounds.pac_bayes(bounds.summed(N * training_error), N, for_sample, divergence=divergence)
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,12 +9,15 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.optimize import brentq
 from scipy.stats import binom
 
 from ._numerics import checks, labels
 from ._numerics.checks import Floats
-from ._numerics.inversion import binomial_inverse, log_one_over
+from ._numerics.inversion import binomial_inverse, kl_inverse, log_one_over
 from ._numerics.sentences import Sentence, percent
+from ._numerics.trial import Trial, require_same_test
+from .tails import kl
 
 
 @checks.paired
@@ -110,24 +113,91 @@ class Comparison(Sentence):
         return text
 
 
+@dataclass(frozen=True, repr=False)
+class LossComparison(Comparison):
+    """The same, where each test unit has a loss that is not just 0 or 1: a group, or a cost."""
+
+    units: int
+    unit: str
+    are_costs: bool
+
+    def _words(self) -> str:
+        measure = "expected cost" if self.are_costs else "expected error rate"
+        if self.unit == "group":
+            measure += " in a new group"
+        verdict = "This test set cannot tell them apart"
+        if self.high < 0 or self.low > 0:
+            verdict = f"{'A' if self.high < 0 else 'B'} has the lower {measure}"
+        if self.are_costs:
+            low = f"{np.floor(1000 * self.low) / 1000:z,.3f}".replace("-", "−")
+            high = f"{np.ceil(1000 * self.high) / 1000:z,.3f}".replace("-", "−")
+        else:
+            low = percent(self.low, np.floor)
+            high = percent(self.high, np.ceil)
+        groups = f" from {self.units:,} groups" if self.unit == "group" else ""
+        return (
+            f"On {self.n:,} test points{groups}, A alone errs on {self.only_a:,} and B alone on "
+            f"{self.only_b:,}. {verdict}. With {percent(1 - self.delta)} confidence, A's "
+            f"{measure} minus B's is between {low} and {high} (Chernoff)."
+        )
+
+
+def _compare_losses(a: Trial, b: Trial, delta: float) -> LossComparison:
+    """The difference of the risks is what A loses beyond B, less what B loses beyond A.
+
+    Each of those two is an expected loss, and gets a Chernoff bound of level δ/4 on each side.
+    """
+    differences = (a.unit_losses() - b.unit_losses()) / a.largest_loss
+    n = len(differences)
+    excess = np.clip([differences, -differences], 0, 1).mean(axis=1)  # of A, and of B
+
+    allowed = np.full(2, np.log(4 / delta) / n)
+    upper = kl_inverse(excess, allowed)
+    lower = 1 - kl_inverse(1 - excess, allowed)
+
+    # The p-value is the least δ at which the two intervals are apart.
+    p_value = 1.0
+    if abs(excess[0] - excess[1]) > 1e-9:
+        ends = np.clip(np.sort(excess), 1e-12, 1 - 1e-12)
+        meeting = brentq(lambda r: kl(ends[0], r) - kl(ends[1], r), *ends)
+        p_value = min(1.0, 4 * np.exp(-n * float(kl(ends[0], meeting))))
+    return LossComparison(
+        only_a=int(np.sum(a.wrong & ~b.wrong)),
+        only_b=int(np.sum(b.wrong & ~a.wrong)),
+        n=len(a.wrong),
+        delta=delta,
+        p_value=float(p_value),
+        low=float(lower[0] - upper[1]) * a.largest_loss,
+        high=float(upper[0] - lower[1]) * a.largest_loss,
+        units=n,
+        unit="group" if a.units.grouped else "row",
+        are_costs=a.costs is not None,
+    )
+
+
 @checks.paired
 def compare(wrong_a: Any, wrong_b: Any, delta: float = 0.05) -> Comparison:
     """Compare two classifiers, from whether each is wrong at each of the same test points.
 
     Both must have been fixed before those points were seen, and the points must be independent.
-    Two results of `selection.certify` will do too.
+    Two results of `selection.certify` will do too, and they may have groups or costs.
     """
-    if hasattr(wrong_a, "cautions") and hasattr(wrong_b, "cautions"):
+    delta = checks.between("delta", delta, 0, 1)
+    if hasattr(wrong_a, "_trial") and hasattr(wrong_b, "_trial"):
         if not np.array_equal(wrong_a.test, wrong_b.test):
             raise ValueError("these certificates have different test rows: use one table and seed")
-        wrong_a, wrong_b = wrong_a.wrong, wrong_b.wrong
+        trial_a = wrong_a._trial
+        trial_b = wrong_b._trial
+        require_same_test(trial_a, trial_b)
+        if trial_a.units.grouped or trial_a.costs is not None:
+            return _compare_losses(trial_a, trial_b, delta)
+        return compare(trial_a.wrong, trial_b.wrong, delta)
     a, b = labels.mistakes("wrong_a", wrong_a), labels.mistakes("wrong_b", wrong_b)
     if len(a) != len(b):
         raise ValueError(
             f"wrong_a has {len(a):,} points and wrong_b has {len(b):,}: "
             "test both classifiers on the same points, in the same order"
         )
-    delta = checks.between("delta", delta, 0, 1)
     only_a, only_b = int(np.sum(a & ~b)), int(np.sum(b & ~a))
     low, high = difference_interval(only_a, only_b, len(a), delta)
     p_value = float(mcnemar(only_a, only_b))

@@ -31,6 +31,7 @@ __all__ = [
     "hills",
     "hills_mean",
     "penguins",
+    "people",
     "read_table",
     "wave",
     "wave_mean",
@@ -187,6 +188,23 @@ def esl_mixture(n: int | None = None, seed: int = 0) -> MixtureSample:
         in_turns = np.arange(len(y)).reshape(2, -1).T.ravel()[:n]
         sample.X[: len(y)], sample.y[: len(y)] = X[in_turns], y[in_turns]
     return sample
+
+
+def people(count: int, rows: int, spread: float = 0.01, seed: int = 0) -> tuple[Floats, Ints, Ints]:
+    """X, y and the person of each row, for `count` people with so many `rows` each.
+
+    Each row alone is a draw from the book's mixture. One person's rows share a label, and scatter
+    around that person's own point with standard deviation `spread`, which is at most 0.4.
+    """
+    rows = checks.whole("rows", rows, 1)
+    spread = checks.number("spread", spread, 0, 0.4)
+    book = esl_mixture().mixture
+    own_points = Mixture(book.centres, book.variance - spread**2).sample(count, seed)
+    for_scatter = checks.generators(seed, 4)[3]  # The first three streams drew the people.
+    scatter = for_scatter.standard_normal((rows, count, 2))  # More rows extend the same sample.
+    person = np.repeat(np.arange(count), rows)
+    X = own_points.X[person] + spread * scatter.swapaxes(0, 1).reshape(-1, 2)
+    return X, own_points.y[person], person
 
 
 def wave_mean(x: ArrayLike) -> Floats:

@@ -19,7 +19,7 @@ class LeastSquares(Regressor):
     Where several fit equally well (collinear columns, p > N), this is the one with the
     shortest vector of slopes. The intercept does not count towards that length, so moving
     the origin never changes a prediction. Columns count as collinear if they are so to about
-    twelve digits, which columns that were once stored as float32 may not be.
+    twelve digits, or to within rounding if they are given as float32.
 
     After `fit`:
         coefficients  the intercept, if there is one, and then a slope for each column
@@ -38,12 +38,13 @@ class LeastSquares(Regressor):
 
         β = X⁺y, where the pseudo-inverse X⁺ is (XᵀX)⁻¹Xᵀ whenever that inverse exists.
         """
+        precision = checks.precision(X)
         X, y = self._training_sample(X, y)
         # With an intercept the fit passes through the point of means, so measure from there.
         x_mean = X.mean(axis=0) if self.intercept else np.zeros(X.shape[1])
         y_mean = y.mean(axis=0) if self.intercept else np.zeros(y.shape[1:])
 
-        X_plus = PseudoInverse(X, centre=self.intercept)
+        X_plus = PseudoInverse(X, self.intercept, precision)
         beta = X_plus @ (y - y_mean)
         beta_0 = y_mean - x_mean @ beta
 
@@ -64,6 +65,7 @@ class LeastSquares(Regressor):
 
 def hat_matrix(X: ArrayLike, *, intercept: bool = True) -> Floats:
     """The N x N matrix H = XX⁺ with ŷ = Hy: the orthogonal projection onto the column space."""
+    precision = checks.precision(X)
     X = checks.points(X)
-    U = PseudoInverse(X, centre=intercept).U  # an orthonormal basis of the columns
+    U = PseudoInverse(X, intercept, precision).U  # an orthonormal basis of the columns
     return U @ U.T + (1 / len(X) if intercept else 0)

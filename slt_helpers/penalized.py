@@ -13,7 +13,7 @@ from ._numerics import checks
 from ._numerics.checks import Floats
 from ._numerics.labels import listed
 from ._numerics.learner import Regressor
-from ._numerics.penalties import descend, lasso_slopes, well_scaled
+from ._numerics.penalties import descend, lasso_slopes, require_no_lost_column, well_scaled
 from ._numerics.rank import thin_svd
 from .linear import LeastSquares
 
@@ -30,6 +30,7 @@ def ridge_path(X: ArrayLike, y: ArrayLike, penalties: ArrayLike) -> tuple[Floats
     """
     X, y = checks.sample(X, y)
     penalty = checks.within("penalties", penalties, 0)[..., np.newaxis]
+    require_no_lost_column(X, penalty)
     U, s, V, singular_values = thin_svd(X)
     gain = 1 / (s + penalty / s)  # s/(s² + λ), in a form that cannot overflow
     beta = V @ (gain[..., np.newaxis] * (U.T @ y.reshape(len(y), -1)))

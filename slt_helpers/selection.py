@@ -3,6 +3,10 @@
 The learner that you pass is never fitted itself: each fit is made on a copy. X goes to it as it
 is, a few rows at a time, so it may be an array, a data frame or a sparse matrix.
 
+All the functions split in the same way. With `groups`, which names the person or other unit of each
+row, a group is never divided. With `time`, a model learns only from earlier rows. With neither,
+they stop if the table shows that its rows are dependent, unless you say `independent=True`.
+
 `loss` is "zero_one", "squared", "absolute", or a function of (y, prediction) that gives one
 number a point. Under "zero_one", y holds labels of any number of classes, as text or as whole
 numbers, and the learner must predict them. Fitted values are turned into classes in two cases:
@@ -12,20 +16,24 @@ largest fit wins. For anything else, wrap a regressor in `classifiers.PlugIn`, a
 """
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from . import bounds
-from ._numerics import audit, checks, judging
+from ._numerics import checks, judging, last_choice
 from ._numerics.checks import Bools, Floats, Ints
+from ._numerics.costs import Costs
+from ._numerics.dependence import checked_units
 from ._numerics.labels import ZERO_ONE
 from ._numerics.learner import fitted_copy, require_learner
-from ._numerics.scoring import Loss, Scorer, rows, table
-from ._numerics.sentences import Sentence, counted, percent
+from ._numerics.memory import require_fresh_start
+from ._numerics.scoring import Loss, Sample, Scorer, rows
+from ._numerics.splitting import Units
+from ._numerics.trial import Judge
 from .classifiers import PlugIn
+from .risk_certificate import Certificate, class_bounds, risk_bound
 
 __all__ = [
     "Certificate",
@@ -39,50 +47,69 @@ __all__ = [
 ]
 
 
-def set_aside(n: int, fraction: float = 0.25, seed: int = 0) -> Bools:
-    """For each of n points, whether `certify` and `figures.explore` keep it for the test."""
-    m = _test_size(n, fraction)
-    # Not default_rng(seed) itself. If the caller has shuffled the rows with that, the same
-    # permutation would undo the shuffle, and the test part would be the top of the file.
-    return np.random.default_rng([checks.whole("seed", seed, 0), 1]).permutation(n) < m
+def set_aside(
+    n: int, fraction: float = 0.25, seed: int = 0, *, groups: Any = None, time: Any = None
+) -> Bools:
+    """For each of n rows, whether `certify` and `hold_out` keep it for the test."""
+    checks.same_order(groups=groups, time=time)
+    return Units(n, groups, time).test_rows(fraction, seed)
 
 
-def assign_folds(n: int, folds: int, seed: int = 0) -> Ints:
-    """A fold for each of n points, at random. The folds' sizes differ by at most one."""
-    n = checks.whole("n", n, 2)
-    return _shuffled(n, seed) % checks.whole("folds", folds, 2, n)
+def assign_folds(n: int, folds: int, seed: int = 0, *, groups: Any = None) -> Ints:
+    """A fold for each of n rows, at random. The folds' numbers of units differ by at most one."""
+    return Units(checks.whole("n", n, 2), groups).fold_of_row(folds, seed)
 
 
 def hold_out(
-    learner: Any, X: Any, y: Any, *, fraction: float = 0.25, loss: Loss = ZERO_ONE, seed: int = 0
+    learner: Any,
+    X: Any,
+    y: Any,
+    *,
+    fraction: float = 0.25,
+    loss: Loss = ZERO_ONE,
+    seed: int = 0,
+    groups: Any = None,
+    time: Any = None,
+    independent: bool = False,
 ) -> tuple[Floats, Any]:
-    """Keep a random `fraction` of the points out of one fit. Returns their losses, and that fit.
+    """Keep the rows of `set_aside` out of one fit. Returns their losses, and that fit.
 
-    The losses are independent of the fit, so a bound from `bounds` certifies it.
+    With `groups` there is one loss for each group: the average over its rows. Without `time`, the
+    losses are independent of each other and of the fit, so a bound from `bounds` certifies it.
     """
-    X, y = table(X, y, loss)
-    score = Scorer(learner, X, y, loss)
-    held = _shuffled(len(y), seed) < _test_size(len(y), fraction)
-    model = fitted_copy(learner, rows(X, ~held), y[~held])
-    found = score.losses(model.predict(rows(X, held)), held)
-    return score.checked(found), model
+    data = Sample(X, y, loss)
+    score = data.scorer(learner)
+    units = checked_units(data.columns, X, y, groups, time, independent)
+    held = units.test_rows(fraction, seed)
+    training = units.training_rows(held)
+    require_fresh_start(learner, data.X, data.y, training)
+
+    model = fitted_copy(learner, rows(data.X, training), data.y[training])
+    losses = score.losses(model.predict(rows(data.X, held)), held)
+    return units.averages(score.checked(losses), held), model
 
 
 def cross_validate(
-    learner: Any, X: Any, y: Any, *, folds: int = 10, loss: Loss = ZERO_ONE, seed: int = 0
+    learner: Any,
+    X: Any,
+    y: Any,
+    *,
+    folds: int = 10,
+    loss: Loss = ZERO_ONE,
+    seed: int = 0,
+    groups: Any = None,
+    time: Any = None,
+    independent: bool = False,
 ) -> Floats:
-    """Each point's loss under a fit to the other folds. `folds=len(y)` is leave-one-out.
+    """Each row's loss under a fit to the other folds. `folds=len(y)` is leave-one-out.
 
     Their mean is the score. They are dependent, so no bound from `bounds` applies to them.
+    With `time`, each fold is predicted from the earlier rows, and the first rows get no loss.
     """
-    X, y = table(X, y, loss)
-    score = Scorer(learner, X, y, loss)
-    fold, found = assign_folds(len(y), folds, seed), np.empty(len(y))
-    for v in range(folds):
-        held = fold == v
-        model = fitted_copy(learner, rows(X, ~held), y[~held])
-        found[held] = score.losses(model.predict(rows(X, held)), held)
-    return score.checked(found)
+    data = Sample(X, y, loss)
+    score = data.scorer(learner)
+    units = checked_units(data.columns, X, y, groups, time, independent)
+    return _losses_by_fold(learner, data, score, units, units.fold_of_row(folds, seed))
 
 
 @dataclass(frozen=True)
@@ -102,54 +129,31 @@ def choose(
     folds: int = 10,
     loss: Loss = ZERO_ONE,
     seed: int = 0,
+    groups: Any = None,
+    time: Any = None,
+    costs: Costs | None = None,
+    independent: bool = False,
 ) -> Choice:
-    """Cross-validate named learners on the same folds. Of several best, the first listed wins."""
+    """Cross-validate named learners on the same folds. Of several best, the first listed wins.
+
+    With `groups`, each group counts once in a score. `costs` are those of `certify`.
+    """
     _check_candidates(candidates)
+    data = Sample(X, y, loss, costs)
+    units = checked_units(data.columns, X, y, groups, time, independent)
+    fold = units.fold_of_row(folds, seed)
     scores = {}
     for name, learner in candidates.items():
         try:
-            found = cross_validate(learner, X, y, folds=folds, loss=loss, seed=seed)
+            losses = _losses_by_fold(learner, data, data.scorer(learner), units, fold)
         except Exception as error:
             error.add_note(f"This was the candidate {name!r}.")
             raise
-        scores[name] = float(found.mean())
+        scores[name] = float(units.averages(losses, fold >= 0).mean())
     name = min(scores, key=scores.__getitem__)
-    return Choice(name, scores, fitted_copy(candidates[name], *table(X, y, loss)))
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Certificate(Sentence):
-    """With probability at least 1 − δ over the sample, the risk of `model` is at most `bound`.
-
-    `model` is the candidate called `name`, fitted to the training part alone. `test` marks the n
-    test rows. `wrong` says where it errs among them, and `errors` how often. `scores` are from
-    cross-validation.
-    `repeated` counts the test rows that the training part has too.
-    """
-
-    name: Any
-    model: Any
-    errors: int
-    n: int
-    bound: float
-    delta: float
-    test: Bools
-    wrong: Bools
-    scores: dict[Any, float]
-    repeated: int
-    cautions: tuple[str, ...]
-    tolerance: float | None
-
-    def _words(self) -> str:
-        rule = "" if self.tolerance is None else f" (misses by more than {self.tolerance:g})"
-        claim = (
-            f"The chosen model ({self.name}) made {counted(self.errors, 'error')}{rule} on "
-            f"{self.n:,} test rows, so with {percent(1 - self.delta)} confidence its risk is at "
-            f"most {percent(self.bound, np.ceil)} (Clopper-Pearson), assuming that the rows are "
-            "independent draws from the population on which it will be used, and that the test "
-            "rows played no part in making or choosing it."
-        )
-        return "\nCaution: ".join([claim, *self.cautions])
+    model = fitted_copy(candidates[name], data.X, data.y)
+    last_choice.remember(data.columns, candidates, name, model)
+    return Choice(name, scores, model)
 
 
 def certify(
@@ -159,55 +163,93 @@ def certify(
     delta: float = 0.05,
     seed: int = 0,
     *,
+    groups: Any = None,
+    time: Any = None,
+    costs: Costs | None = None,
+    independent: bool = False,
     fraction: float = 0.25,
     folds: int = 10,
+    task: str | None = None,
     tolerance: float | None = None,
     test: Any = None,
 ) -> Certificate:
     """Set a test part aside, choose among the candidates on the rest, and certify the winner.
 
-    Only the winner meets the test part, so δ is not divided among the candidates. For a
-    regression give a `tolerance`: a prediction that misses by more than that counts as an error.
-    If you have already set rows aside at random, give `test`, which is True at those rows.
+    Only the winner meets the test part, so δ is not divided among the candidates.
+
+    groups     the person or other unit of each row. The certificate is then for a new group.
+    time       the time of each row. The latest rows are the test, and nothing is guaranteed.
+    costs      {(true label, predicted label): cost}. Any other mistake costs 1.
+    task       "classification" or "regression", if it should not be guessed
+    tolerance  for a regression: a prediction that misses by more than this counts as an error
+    test       True at the rows that you have already set aside, with `set_aside`
     """
     _check_candidates(candidates)
     delta = checks.between("delta", delta, 0, 1)
-    data = judging.table_to_certify(X, y, list(candidates.values()), tolerance)
-    test = set_aside(len(data.y), fraction, seed) if test is None else judging.test_rows(test, data)
-    data.binary = data.is_binary(~test)  # no test label may change how a model is made
-    learners = {
-        name: PlugIn(learner) if judging.needs_plug_in(learner, data) else learner
-        for name, learner in candidates.items()
-    }
+    folds = checks.whole("folds", folds, 2)
+    data = judging.table_to_certify(X, y, list(candidates.values()), tolerance, task)
+    judge = Judge(data, costs, tolerance)
+    units = checked_units(data.columns, X, y, groups, time, independent)
+    last_choice.require_unseen_test(data.columns, candidates)
 
-    def trial(name: Any, training: Bools, tested: Bools) -> tuple[Any, Bools]:
-        with judging.diagnosed(f"The candidate {name!r}", candidates[name], data):
-            model = judging.fit(learners[name], data, training)
-            return model, judging.mistakes(model, data, tested, tolerance)
+    checks.same_order(X=X, test=test)
+    test = units.test_rows(fraction, seed) if test is None else units.checked_test_rows(test)
+    training = units.training_rows(test)
+    data.binary = data.is_binary(training)  # no test label may change how a model is made
+    learners = {}
+    for name, learner in candidates.items():
+        learners[name] = PlugIn(learner) if judging.needs_plug_in(learner, data) else learner
+        judging.require_no_memory(learners[name], data, training)
 
-    N, fold = int(np.sum(~test)), np.full(len(test), -1)
-    fold[~test] = assign_folds(N, min(checks.whole("folds", folds, 2), N), seed)
     scores = {}
     if len(candidates) > 1:
-        for name in candidates:
-            found = [trial(name, ~test & (fold != v), fold == v)[1] for v in range(min(folds, N))]
-            scores[name] = float(np.concatenate(found).mean())
+        inner = units.among(training)
+        fold = np.full(len(test), -1)
+        fold[training] = inner.fold_of_row(max(2, min(folds, inner.count)), seed)
+        for name, learner in learners.items():
+            losses = np.zeros(len(test))
+            for others, held in _splits(units, fold):
+                with judging.diagnosed(f"The candidate {name!r}", candidates[name], data):
+                    model = judging.fit(learner, data, others & training)
+                    said = judging.answers(model, data, rows(data.X, held))
+                losses[held] = judge.losses(said, held)
+            scores[name] = float(units.averages(losses[fold >= 0], fold >= 0).mean())
     name = min(candidates, key=lambda name: scores.get(name, 0))
 
-    model, wrong = trial(name, ~test, test)
-    errors, n = int(wrong.sum()), len(wrong)
-    bound = float(bounds.clopper_pearson(errors, n, delta))
-    repeated = audit.repeats(data.X, data.y, test)
-    cautions = (
-        *data.cautions,
-        *audit.about_repeats(data.X, data.y, test, repeated),
-        *judging.batch_dependence(model, data, test),
-    )
-    for caution in cautions:
+    with judging.diagnosed(f"The candidate {name!r}", candidates[name], data):
+        model = judging.fit(learners[name], data, training)
+        trial = judge.trial(model, units, training, test)
+    for caution in data.cautions:
         warnings.warn(caution, stacklevel=2)
     return Certificate(
-        name, model, errors, n, bound, delta, test, wrong, scores, repeated, cautions, tolerance
+        name=name,
+        model=model,
+        bound=risk_bound(trial, delta),
+        by_class=class_bounds(trial, delta),
+        delta=delta,
+        test=test,
+        scores=scores,
+        repeated=data.columns.repeated(test, training),
+        cautions=tuple(data.cautions),
+        _trial=trial,
     )
+
+
+def _splits(units: Units, fold: Ints) -> Iterator[tuple[Bools, Bools]]:
+    """For each fold: the rows to train on, and the rows of the fold."""
+    for v in range(fold.max() + 1):
+        held = fold == v
+        yield units.training_rows(held), held
+
+
+def _losses_by_fold(learner: Any, data: Sample, score: Scorer, units: Units, fold: Ints) -> Floats:
+    """The loss of each row that is in a fold, under a fit that has not seen that fold."""
+    require_fresh_start(learner, data.X, data.y, np.ones(len(fold), bool))
+    losses = np.zeros(len(fold))
+    for training, held in _splits(units, fold):
+        model = fitted_copy(learner, rows(data.X, training), data.y[training])
+        losses[held] = score.losses(model.predict(rows(data.X, held)), held)
+    return score.checked(losses[fold >= 0])
 
 
 def _check_candidates(candidates: Any) -> None:
@@ -215,14 +257,3 @@ def _check_candidates(candidates: Any) -> None:
         raise ValueError("candidates must be a dict of one or more learners, like {7: KNN(7)}")
     for learner in candidates.values():
         require_learner(learner)
-
-
-def _test_size(n: int, fraction: float) -> int:
-    m = round(checks.whole("n", n, 0) * checks.between("fraction", fraction, 0, 1))
-    if not 0 < m < n:
-        raise ValueError(f"fraction = {fraction} of {n} points leaves one of the parts empty")
-    return m
-
-
-def _shuffled(n: int, seed: int) -> Ints:
-    return np.random.default_rng(checks.whole("seed", seed, 0)).permutation(n)

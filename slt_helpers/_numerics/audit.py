@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from .checks import Bools, Floats
 from .sentences import counted, shortened, some
@@ -25,6 +24,7 @@ _WRITTEN_AS = {
         'Remove the signs, as with .str.replace("[$%,]", "", regex=True), and use pd.to_numeric.'
     ),
 }
+_MOST_STRAYS = 10  # different entries that are not numbers, in a column of numbers
 _NO_LABEL = {"", "?", "-", ".", "na", "n/a", "nan", "missing"}
 
 
@@ -87,13 +87,33 @@ def gaps(frame: pd.DataFrame | None, cure: str = "Drop") -> list[str]:
     ]
 
 
+def infinities(frame: pd.DataFrame | None) -> list[str]:
+    """A sentence about the infinite values, if there are any."""
+    if frame is None:
+        return []
+    numbers = frame.iloc[:, numeric(frame)]
+    infinite = np.isinf(numbers.to_numpy(float, na_value=0))
+    if not infinite.any():
+        return []
+    names = numbers.columns[infinite.any(axis=0)].tolist()
+    row = frame.index[infinite.any(axis=1)][0]
+    return [
+        f"{_columns(names)} of X holds an infinity, first in row {row}. It may come from a "
+        f"division by zero. Mend or drop those rows, or {_drop(names)}."
+    ]
+
+
 def obstacles(frame: pd.DataFrame | None) -> list[str]:
     """What most learners cannot take. Some can, so these are said only after a learner fails."""
     if frame is None:
         return []
     frame = frame.infer_objects()
-    found, words, dates, numbers = gaps(frame), [], [], frame.iloc[:, numeric(frame)]
-    endless = numbers.columns[np.isinf(numbers.to_numpy(float, na_value=0)).any(axis=0)].tolist()
+    # An imputer fills the gaps and then fails on an infinity, so the gaps are not to blame.
+    if found := infinities(frame):
+        return found
+    found = gaps(frame)
+    words = []
+    dates = []
     for name, column in frame.iloc[:, ~numeric(frame)].items():
         if column.dtype.kind in "mM":
             dates.append(name)
@@ -102,7 +122,6 @@ def obstacles(frame: pd.DataFrame | None) -> list[str]:
         else:
             words.append(name)
     for names, problem, cure in (
-        (endless, "an infinity", "Mend or drop those rows"),
         (dates, "dates", "Turn them into numbers, such as days since the first"),
         (
             words,
@@ -133,45 +152,12 @@ def stray_text(column: pd.Series) -> str:
     for pattern, cure in _WRITTEN_AS.items():
         if strays.str.fullmatch(pattern).all():
             return f"It has entries such as {first!r}. {cure}"
-    if len(strays) >= len(text) / 2:
-        return ""
-    return (
-        f"Most of it is numbers, but row {strays.index[0]} has {first!r}. Correct that, or, if it "
-        f"means 'missing', give read_csv na_values=[{first!r}]."
-    )
-
-
-def repeats(X: Any, y: Any, held: Bools) -> int:
-    """How many of the rows that are held out are also among the others, with the same label."""
-    if sparse.issparse(X):
-        X = X.sorted_indices()
-        pieces = (np.split(part, X.indptr[1:-1]) for part in (X.indices, X.data))
-        X = [at.tobytes() + values.tobytes() for at, values in zip(*pieces, strict=True)]
-    frame = pd.DataFrame(X, copy=False)
-    floats = np.array([dtype == np.float64 for dtype in frame.dtypes])
-    # Row by row, since there may be very many columns. Adding 0 turns −0.0 into 0.0.
-    parts = [[hash((row + 0).tobytes()) for row in frame.iloc[:, floats].to_numpy(float)], y]
-    if not floats.all():
-        parts.append(pd.util.hash_pandas_object(frame.iloc[:, ~floats], index=False).to_numpy())
-    rows = pd.MultiIndex.from_arrays(parts)
-    return int(rows[held].isin(rows[~held]).sum())
-
-
-def about_repeats(X: Any, y: Any, held: Bools, repeated: int) -> list[str]:
-    """Different cases can agree, if the inputs take few values. Shuffled columns show how often."""
-    if not repeated:
-        return []
-    if not sparse.issparse(X) and X.shape[1] > 1:
-        frame, rng = pd.DataFrame(X, copy=False), np.random.default_rng(0)
-        for _ in range(3 if X.size < 1e5 else 1):
-            columns = (c.to_numpy()[rng.permutation(len(y))] for _, c in frame.items())
-            if repeated <= 3 * repeats(pd.DataFrame(dict(enumerate(columns))), y, held):
-                return []
-    return [
-        f"The training part repeats {repeated:,} of the {held.sum():,} test rows. If some cases "
-        "were entered twice, the test is not independent of the fit, and its result is too good: "
-        "use drop_duplicates on the whole table. If they are different cases that agree, keep them."
-    ]
+    if len(strays) >= len(text) / 2 or strays.nunique() > _MOST_STRAYS:
+        return ""  # These are words, or codes such as "A/5 21171" beside "113803".
+    found = f"Most of it is numbers, but row {strays.index[0]} has {first!r}."
+    if re.search(r"\d", first):  # No mark for a missing value has digits in it.
+        return f"{found} If that is a slip, correct it. If these are codes, encode or drop them."
+    return f"{found} If that means 'missing', give read_csv na_values=[{first!r}]."
 
 
 def _odd_labels(y: pd.Series) -> Iterator[str]:

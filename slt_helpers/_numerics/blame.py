@@ -25,7 +25,7 @@ class WrongAnswer(ValueError):
 
     def __init__(self, model: Any, problem: str) -> None:
         code = getattr(inspect.unwrap(model.predict), "__code__", None)
-        where = _place(code, _last_return(code)) if code and _is_the_users(code) else ""
+        where = _place(code, _last_return(code)) if code and is_the_users(code) else ""
         super().__init__(f"{type(model).__name__}.predict {problem}.{where}")
 
 
@@ -56,12 +56,13 @@ def explained(error: BaseException) -> str:
     if isinstance(error, WrongAnswer):
         return str(error)
     steps = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-    own = [step for step in steps if _is_the_users(step[0])]
+    own = [step for step in steps if is_the_users(step[0])]
     first_line = str(error).strip().partition("\n")[0]
     return f"{type(error).__name__}: {first_line}{_place(*own[-1]) if own else ''}"
 
 
-def _is_the_users(code: CodeType) -> bool:
+def is_the_users(code: CodeType) -> bool:
+    """Whether this code is neither the course's nor an installed library's."""
     path = Path(code.co_filename)
     compiled = path.suffix in (".pyx", ".pxd", ".pxi", ".tp") or path.name.startswith("<frozen")
     installed = {"site-packages", "dist-packages"} & set(path.parts)

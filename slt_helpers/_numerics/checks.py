@@ -4,7 +4,6 @@ import functools
 import inspect
 import itertools
 import numbers
-import warnings
 from collections.abc import Callable, Collection
 from typing import Any, ParamSpec, TypeVar
 
@@ -53,6 +52,14 @@ def floats(name: str, values: ArrayLike) -> Floats:
             raise ValueError(f"{place} is NaN: drop the rows with missing values, or fill them in")
         raise ValueError(f"{place} is {value}: it must be finite, and at most {LARGEST:g} in size")
     return array
+
+
+def precision(X: ArrayLike) -> Floats:
+    """For each column as it was given: how coarsely float32 or float16 has rounded it, or 0."""
+    dtypes: Any = getattr(X, "dtypes", getattr(X, "dtype", None))
+    listed = list(dtypes) if hasattr(dtypes, "iloc") else [dtypes]
+    coarse = {"float32": np.finfo(np.float32).eps, "float16": np.finfo(np.float16).eps}
+    return np.array([coarse.get(str(dtype).lower(), 0) for dtype in listed], float)
 
 
 def inputs(X: ArrayLike, p: int | None = None, name: str = "X", fitted: str = "") -> Floats:
@@ -116,10 +123,9 @@ def same_order(**arrays: Any) -> None:
                 f"pair them by index, or {b}.to_numpy() to pair them by position"
             )
         if _thinned_apart(first.index, second.index):
-            warnings.warn(
-                f"{a} and {b} seem to have lost different rows, and are paired by position: "
-                "drop rows from one table that holds both",
-                stacklevel=3,
+            raise ValueError(
+                f"{a} and {b} seem to have lost different rows: drop rows from one table that "
+                f"holds both, or pass {b}.to_numpy() to pair them by position"
             )
         if first.ndim == second.ndim == 2:
             same_columns(a, first, b, second.columns)

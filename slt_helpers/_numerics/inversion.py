@@ -4,8 +4,8 @@ Both solvers use Newton's method in w = ln((1 − r̂)/(1 − r)). In w the equa
 from a start above the root every step stays above it, and nothing overflows as r nears 1.
 """
 
-import warnings
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +14,10 @@ from scipy.stats import binom
 
 from . import checks
 from .checks import Bools, Floats
+
+
+class Summed(np.ndarray[Any, Any]):
+    """Numbers that are known to be sums of losses, however small they are."""
 
 
 def log_one_over(delta: ArrayLike | None, log_delta: ArrayLike | None) -> Floats:
@@ -38,10 +42,11 @@ def counts(
     errors: ArrayLike, n: ArrayLike, t: Floats, *, whole: bool = False, least: int = 1
 ) -> tuple[Floats, ...]:
     """The errors, n and one more array, checked and broadcast to one shape."""
-    errors, n = checks.floats("errors", errors), checks.counts("n", n, least)
-    if n.ndim == 0 and n >= 20 and errors.shape == (n,) and errors.max() <= 1:
-        advice = "errors is their sum. Or use bounds.from_losses(bound, losses)"
-        warnings.warn(f"errors looks like the {n:g} losses themselves, but {advice}", stacklevel=4)
+    known_to_be_sums = isinstance(errors, Summed)
+    errors = checks.floats("errors", errors)
+    n = checks.counts("n", n, least)
+    if not known_to_be_sums:
+        _refuse_losses(errors, n)
     errors, n, t = checks.broadcast(errors=errors, n=n, others=t)
     must_be_whole = whole | (errors < 0) | (errors > n)
     errors = checks.within("errors", np.where(must_be_whole, checks.mended(errors, n), errors), 0)
@@ -54,7 +59,33 @@ def counts(
             f"errors = {bad[0]}: this needs a whole number of errors, and not a rate. "
             "For losses between 0 and 1, give chernoff their sum"
         )
+    if not known_to_be_sums:
+        _refuse_rates(errors, n)
     return errors, n, t
+
+
+def _refuse_losses(errors: Floats, n: Floats) -> None:
+    """Refuses the n losses in place of their sum."""
+    if n.ndim == 0 and n >= 10 and errors.shape in ((n,), (n, 1)) and errors.max() <= 1:
+        raise ValueError(
+            f"errors looks like the {n:g} losses themselves: pass their sum, or use "
+            "bounds.from_losses(bound, losses). If each entry is a sum, pass bounds.summed(errors)"
+        )
+
+
+def _refuse_rates(errors: Floats, n: Floats) -> None:
+    """Refuses the losses' average in place of their sum. It would give far too low a bound."""
+    if errors.max(initial=0) > 1:
+        return
+    like_a_rate = (checks.mended(errors, n) % 1 != 0) & (n > 1)
+    if like_a_rate.any():
+        rate = errors[like_a_rate][0]
+        size = n[like_a_rate][0]
+        raise ValueError(
+            f"errors = {rate:g} looks like a rate, but it must be the sum of the n losses. For a "
+            f"rate of {rate:g} on {size:,.0f} points, pass {rate * size:g}. If the losses really "
+            f"add up to {rate:g}, pass bounds.summed({rate:g})"
+        )
 
 
 def tails_term(q: Floats, r: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """Fitting any learner to rows of a user's table, and reading its answers as the table's y."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -9,39 +9,41 @@ from numpy.typing import NDArray
 
 from . import audit, checks, labels
 from .blame import WrongAnswer, explained, predictions
-from .learner import fitted_copy, innermost, is_a, is_hand_written
+from .learner import fitted_copy, is_a, is_hand_written
+from .memory import require_fresh_start
 from .scoring import rows
+from .settings import parts_of
+from .state import has_own_code
 from .tables import Table
 
 
-def table_to_certify(X: Any, y: Any, learners: list[Any], tolerance: float | None) -> Table:
+def table_to_certify(
+    X: Any, y: Any, learners: list[Any], tolerance: float | None, task: str | None
+) -> Table:
+    """The table, as a classification, or with a tolerance as a regression."""
     if tolerance is not None:
         checks.number("tolerance", tolerance)
+        if task not in (None, "regression"):
+            raise ValueError(f"tolerance is for a regression, but task = {task!r}")
         return Table(X, y, learners, "regression")
-    table = Table(X, y, learners)
+    table = Table(X, y, learners, task)
     if table.classes is None:
         raise ValueError(
             "y looks like a quantity, and no sample can bound a loss that has no largest value. "
             "Give a tolerance, such as tolerance=100, to certify how often a prediction misses by "
-            "more than that. If y does hold classes, pass y.astype(str)"
+            'more than that. If y does hold classes, say task="classification"'
         )
     return table
-
-
-def test_rows(test: Any, table: Table) -> NDArray[Any]:
-    """The user's own choice of rows."""
-    checks.same_order(X=table.X, test=test)
-    chosen = np.array(test)
-    if chosen.dtype != bool or chosen.shape != table.y.shape:
-        raise ValueError(f"test must have True or False for each of the {len(table.y):,} rows")
-    if not 0 < chosen.sum() < len(chosen) - 1:
-        raise ValueError("test must mark at least one row, and leave at least two")
-    return chosen
 
 
 def needs_plug_in(learner: Any, table: Table) -> bool:
     """A regressor classifies the labels 0 and 1 by its fit, and any others through `PlugIn`."""
     return table.classes is not None and is_a("regressor", learner) and not table.binary
+
+
+def require_no_memory(learner: Any, table: Table, training: NDArray[Any]) -> None:
+    """Raises if the learner remembers earlier fits."""
+    require_fresh_start(learner, table.given_to(learner, table.X), table.y, training)
 
 
 def fit(learner: Any, table: Table, chosen: NDArray[Any]) -> Any:
@@ -63,31 +65,43 @@ def answers(model: Any, table: Table, X: Any) -> NDArray[Any]:
         return np.searchsorted(table.classes, said.astype(float) > 0.5)
     cure = "It must give the labels themselves, as self.classes[index] would"
     if not labels.is_text(said) and (said.astype(float) % 1).any():
-        cure = "To classify with a learner that averages, wrap it as classifiers.PlugIn(learner)"
+        cure = (
+            "To classify with a learner that averages, wrap it as classifiers.PlugIn(learner). "
+            'If y is a quantity, say task="regression"'
+        )
     problem = f"gave {labels.listed(distinct)}, but the labels are {labels.listed(classes)}"
     raise WrongAnswer(model, f"{problem}. {cure}")
 
 
-def mistakes(model: Any, table: Table, chosen: NDArray[Any], tolerance: float | None) -> Any:
-    said, y = answers(model, table, rows(table.X, chosen)), table.y[chosen]
-    return np.abs(said - y) > tolerance if table.classes is None else table.classes[said] != y
+def separate_answers(model: Any, table: Table, chosen: NDArray[Any]) -> NDArray[Any]:
+    """`answers` for the chosen rows, of which none depends on the other rows that were asked.
 
-
-def batch_dependence(model: Any, table: Table, chosen: NDArray[Any]) -> list[str]:
-    """A caution, if a hand-written model answers for a row alone otherwise than among others."""
-    if not is_hand_written(innermost(model)):
-        return []
+    A bound needs that. Only the user's own code can break it, so only such a model is tried.
+    """
     X = rows(table.X, chosen)
-    together, numbers = answers(model, table, X), np.arange(X.shape[0])
-    with suppress(Exception):  # some cannot take a single row at all
-        for i in np.unique(np.linspace(0, numbers[-1], 20).astype(int)):
-            if not np.allclose(answers(model, table, rows(X, numbers == i)), together[i], atol=0):
-                return [
-                    "predict answers differently for a test row alone and among the others. Unless "
-                    "it draws random numbers, it is using the other rows, as X.mean(axis=0) does, "
-                    "and the bound does not hold. Work such things out in fit."
-                ]
-    return []
+    together = answers(model, table, X)
+    parts = parts_of(model)
+    if not any(has_own_code(part) or getattr(part, "func", None) for part in parts):
+        return together
+
+    def alone(i: int) -> Any:
+        return answers(model, table, (X.iloc if hasattr(X, "iloc") else X)[[i]])[0]
+
+    sample = np.unique(np.linspace(0, len(together) - 1, 20).astype(int))
+    try:
+        apart = np.array([alone(i) for i in sample])
+    except Exception:
+        return together  # Some cannot take a single row at all.
+    if np.allclose(apart, together[sample], rtol=1e-4, atol=1e-6 * np.abs(together).max()):
+        return together
+    draws_random_numbers = not np.array_equal(together, answers(model, table, X))
+    if draws_random_numbers:
+        return np.array([alone(i) for i in range(len(together))])
+    raise WrongAnswer(
+        model,
+        "answers differently for a test row alone and among the others, so no bound holds for it. "
+        "It is using the other rows, as X.mean(axis=0) does. Work such things out in fit",
+    )
 
 
 def fitted_values(learner: Any, X: NDArray[Any], y: NDArray[Any], at: NDArray[Any]) -> NDArray[Any]:
@@ -104,11 +118,15 @@ def _quantities(model: Any, said: NDArray[Any]) -> NDArray[Any]:
 
 def advice(error: Exception, learner: Any, table: Table | None) -> str:
     """The faults of the table that may be behind the error, on new lines."""
-    if table is None or isinstance(error, WrongAnswer):
+    if table is None:
         return ""
-    found = audit.obstacles(table.frame)
+    if isinstance(error, WrongAnswer):
+        found = audit.infinities(table.frame)
+    else:
+        found = audit.obstacles(table.frame)
     meets_text = is_hand_written(learner) and labels.is_text(table.y[:1])
-    if meets_text and isinstance(error, TypeError | ValueError) and not found:
+    in_own_code = isinstance(error, TypeError | ValueError) and not isinstance(error, WrongAnswer)
+    if meets_text and in_own_code and not found:
         found = ["The labels are text. To average them, use classifiers.PlugIn(learner)."]
     return "\n".join(["\nThis may be why:", *found]) if found else ""
 

@@ -117,11 +117,16 @@ def innermost(learner: Any) -> Any:
     return innermost(learner.learner) if hasattr(learner, "learner") else learner
 
 
+def is_cloned(learner: Any) -> bool:
+    """Whether scikit-learn's `clone` copies it, which calls `__init__` and so forgets any fit.
+
+    Ours have no warm start, and a subclass of one need not keep its arguments as `clone` requires.
+    """
+    return hasattr(learner, "__sklearn_clone__") and not isinstance(learner, Estimator | type)
+
+
 def unfitted_copy(learner: Any) -> Any:
-    # scikit-learn's copy forgets an earlier fit, which a warm start would otherwise leak. Ours have
-    # no warm start, and a subclass of one need not keep its arguments as `clone` requires.
-    theirs = hasattr(learner, "__sklearn_clone__") and not isinstance(learner, Estimator)
-    return clone(learner) if theirs else copy.deepcopy(learner)
+    return clone(learner) if is_cloned(learner) else copy.deepcopy(learner)
 
 
 def fitted_copy(learner: Any, X: Any, y: Any) -> Any:

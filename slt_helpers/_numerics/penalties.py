@@ -9,6 +9,18 @@ from scipy.optimize import nnls
 from .checks import Floats
 
 
+def require_no_lost_column(X: Floats, penalties: Floats) -> None:
+    """Refuses a column that ridge should use, but that is below the rounding error of another."""
+    lengths = np.sqrt(np.einsum("ij,ij->j", X, X))
+    least_penalty = penalties[penalties > 0].min(initial=np.inf)
+    lost = (lengths < 1e-11 * lengths.max()) & (lengths**2 > 1e-4 * least_penalty)
+    if lost.any():
+        raise ValueError(
+            f"column {lengths.argmax()} of X is over 1e11 times the size of column "
+            f"{lost.argmax()}, which would be lost in rounding: standardise the columns first"
+        )
+
+
 def lasso_slopes(X: Floats, y: Floats, penalty: float) -> Floats:
     """The β that minimises ‖y − Xβ‖² + penalty · Σ |βⱼ|, with true zeros, for centred X and y.
 

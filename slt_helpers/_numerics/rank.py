@@ -9,13 +9,14 @@ from .checks import Floats
 class PseudoInverse:
     """X⁺, for use with @. With `centre`, each column's mean is first taken off X.
 
+    `precision` is the relative rounding error of each column, if it is coarser than float64's.
     It is kept as two factors W Uᵀ, since multiplying them out would lose digits.
     """
 
     __array_ufunc__ = None  # so that NumPy leaves `array @ self` to us
 
-    def __init__(self, X: Floats, centre: bool) -> None:
-        self.U, self.W = _factors(X, centre)
+    def __init__(self, X: Floats, centre: bool, precision: Floats | float = 0) -> None:
+        self.U, self.W = _factors(X, centre, precision)
         self.rank = self.U.shape[1]
 
     def __matmul__(self, y: Floats) -> Floats:
@@ -43,7 +44,7 @@ def shortest_fits(X: Floats, y: Floats) -> Floats:
     return np.asarray(np.linalg.solve(X, y) if p == n else np.linalg.solve(X.mT @ X, X.mT @ y))
 
 
-def _factors(X: Floats, centre: bool) -> tuple[Floats, Floats]:
+def _factors(X: Floats, centre: bool, precision: Floats | float) -> tuple[Floats, Floats]:
     """U and W with X⁺ = W Uᵀ, where U is an orthonormal basis of X's column space.
 
     The delicate step is telling a small direction from rounding error. Each column is
@@ -52,6 +53,7 @@ def _factors(X: Floats, centre: bool) -> tuple[Floats, Floats]:
     units were and however far the data lie from the origin.
     """
     rounding = 2 * np.finfo(float).eps * np.sqrt(X.size) * np.abs(X).max(axis=0)
+    rounding += 2 * precision * np.linalg.norm(X, axis=0)
     if centre:
         X = X - X[0]  # first, so that a constant column becomes exactly zero
         X = X - X.mean(axis=0)

@@ -5,29 +5,52 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from . import checks, labels
 from .checks import Bools, Floats
+from .costs import Costs, loss_matrix
+from .dependence.columns import Columns
 from .labels import Labels
-from .learner import Learner, is_a
+from .learner import Learner, is_a, require_learner
+from .quantities import require_classes
 
 Loss = str | Callable[[Any, Any], ArrayLike]
 _LOSSES = "zero_one", "squared", "absolute"
 
 
-def table(X: Any, y: Any, loss: Loss) -> tuple[Any, NDArray[Any]]:
-    checks.same_order(X=X, y=y)
-    X = X if hasattr(X, "iloc") else X.tocsr() if sparse.issparse(X) else np.asanyarray(X)
-    if not callable(loss) and checks.one_of("loss", loss, _LOSSES) == "zero_one":
-        y = labels.read("y", y, 'for regression use loss="squared"')
-    y = np.asanyarray(y)
-    if X.shape[:1] != y.shape[:1] or y.ndim == 0:
-        raise ValueError(f"X has shape {X.shape} and y {y.shape}: they need one row for each point")
-    if y.dtype.kind == "f":
-        checks.floats("y", y)
-    return X, y
+class Sample:
+    """X and y, checked, with the loss by which predictions of y are scored."""
+
+    def __init__(self, X: Any, y: Any, loss: Loss, costs: Costs | None = None) -> None:
+        checks.same_order(X=X, y=y)
+        X = X if hasattr(X, "iloc") else X.tocsr() if sparse.issparse(X) else np.asanyarray(X)
+        are_classes = not callable(loss) and checks.one_of("loss", loss, _LOSSES) == "zero_one"
+        if are_classes:
+            y = labels.read("y", y, 'for regression use loss="squared"')
+        y = np.asanyarray(y)
+        if X.shape[:1] != y.shape[:1] or y.ndim == 0:
+            raise ValueError(
+                f"X has shape {X.shape} and y {y.shape}: they need one row for each point"
+            )
+        if y.dtype.kind == "f":
+            checks.floats("y", y)
+        if callable(loss):  # It does not say which y is.
+            are_classes = len(pd.unique(y.ravel())) <= 20
+        self.X = X
+        self.y = y
+        self.columns = Columns(X, y, are_classes)
+        self._loss = loss
+        self._costs = costs
+
+    def scorer(self, learner: Any) -> "Scorer":
+        """Raises if nothing says that y holds classes, and it looks like a quantity."""
+        require_learner(learner)
+        by_default = self._loss is labels.ZERO_ONE and self._costs is None
+        if by_default and not is_a("classifier", learner):
+            require_classes(self.columns, self.y)
+        return Scorer(learner, self.X, self.y, self._loss, self._costs)
 
 
 def rows(X: Any, chosen: Bools) -> Any:
@@ -35,8 +58,18 @@ def rows(X: Any, chosen: Bools) -> Any:
 
 
 class Scorer:
-    def __init__(self, learner: Any, X: Any, y: Labels, loss: Loss) -> None:
-        self._learner, self._y, self._loss = learner, y, loss
+    """Scores one learner's predictions. With `costs`, the loss is the cost of each mistake."""
+
+    def __init__(self, learner: Any, X: Any, y: Labels, loss: Loss, costs: Costs | None) -> None:
+        self._learner = learner
+        self._y = y
+        self._loss = loss
+        self._matrix = None
+        if costs is not None:
+            if loss != "zero_one" or y.ndim != 1:
+                raise ValueError("costs are for one column of classes: give no loss with them")
+            self._classes = np.unique(y)
+            self._matrix = loss_matrix(costs, self._classes)
         if isinstance(getattr(learner, "learner", learner), Learner):
             checks.floats("X", X)  # now, while a bad entry still has its own row number
 
@@ -51,6 +84,10 @@ class Scorer:
             )
         if callable(loss):
             found = checks.floats("loss(y, prediction)", loss(truth, said))
+        elif self._matrix is not None:
+            said = _as_classes(said, self._y, self._learner)
+            true, predicted = (np.searchsorted(self._classes, each) for each in (truth, said))
+            found = self._matrix[true, predicted]
         elif loss == "zero_one":
             wrong = _as_classes(said, self._y, self._learner) != truth
             found = wrong.reshape(len(truth), -1).any(axis=1).astype(float)
@@ -65,7 +102,8 @@ class Scorer:
 
     def checked(self, found: Floats) -> Floats:
         """Refuses the default loss for responses that only happen to be whole numbers."""
-        if self._loss is labels.ZERO_ONE and self._y.dtype.kind in "iuf" and found.mean() > 0.5:
+        by_default = self._loss is labels.ZERO_ONE and self._matrix is None
+        if by_default and self._y.dtype.kind in "iuf" and found.mean() > 0.5:
             values, N = len(np.unique(self._y)), len(self._y)
             many = values > min(20, max(10, N / 2))
             if many and (is_a("regressor", self._learner) or values > N / 4):

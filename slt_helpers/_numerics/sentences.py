@@ -1,5 +1,6 @@
 """How results are put into words."""
 
+import math
 import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -27,6 +28,12 @@ def percent(share: float, outwards: Callable[[float], float] | None = None) -> s
     return f"{rounded:z.{decimals}f}%".replace("-", "−")
 
 
+def rounded_up(bound: float) -> str:
+    """A positive upper bound of any size, with three significant figures."""
+    step = 10.0 ** (math.floor(math.log10(bound)) - 2)
+    return f"{math.ceil(round(bound / step, 9)) * step:,.10g}"
+
+
 def some(items: Sequence[object], most: int = 4) -> str:
     """The first few, and a count of the rest."""
     rest = f" and {len(items) - most:,} more" if len(items) > most else ""
@@ -34,7 +41,7 @@ def some(items: Sequence[object], most: int = 4) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * int(count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def shortened(thing: object, most: int) -> str:

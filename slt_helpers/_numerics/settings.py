@@ -1,10 +1,14 @@
 """Reading and changing a learner's settings by name, whoever wrote it."""
 
 import difflib
+import dis
+import inspect
 from collections.abc import Mapping
+from types import CodeType
 from typing import Any
 
-from .learner import unfitted_copy
+from . import state
+from .learner import is_cloned, unfitted_copy
 from .sentences import some
 
 
@@ -28,6 +32,12 @@ def settings_of(learner: Any) -> dict[str, Any]:
         if hasattr(value, "fit") and not (known or isinstance(value, type)):
             found |= {f"{name}__{inner}": each for inner, each in settings_of(value).items()}
     return found
+
+
+def parts_of(learner: Any) -> list[Any]:
+    """The learner, and every learner or step inside it."""
+    inner = [value for value in settings_of(learner).values() if hasattr(value, "fit")]
+    return [learner, *(part for part in inner if not isinstance(part, type))]
 
 
 def full_name(learner: Any, key: str) -> str:
@@ -62,10 +72,64 @@ def with_settings(learner: Any, settings: Mapping[str, Any]) -> Any:
 
 
 def _assign(learner: Any, name: str, value: Any) -> None:
-    if hasattr(learner, "set_params") and name in learner.get_params():
-        learner.set_params(**{name: value})
-    elif "__" in name:
+    if "__" in name:
         outer, _, inner = name.partition("__")
         _assign(settings_of(learner)[outer], inner, value)
+        return
+    if state.has_own_code(learner) and not is_cloned(learner):
+        _update_what_init_derives(learner, name, value)
+    if hasattr(learner, "set_params") and name in learner.get_params():
+        learner.set_params(**{name: value})
     else:
         object.__setattr__(learner, name, value)  # even in a frozen dataclass
+
+
+def _update_what_init_derives(learner: Any, name: str, value: Any) -> None:
+    """Give the learner what `__init__` would compute from this value. Raises if that is unknown."""
+    twin = state.faithful_twin(learner) if name in state.arguments(learner) else None
+    if twin is not None:
+        changed = state.new_twin(learner, **{name: value})
+        derived = state.differences(changed, twin)
+        set_by_hand = state.differences(learner, twin)
+        for attribute, new in state.attributes(changed).items():
+            if attribute in derived or attribute not in set_by_hand:
+                object.__setattr__(learner, attribute, new)
+    elif _init_derives_from(learner, name):
+        kind = type(learner).__name__
+        raise ValueError(
+            f"{kind}.__init__ computes something from {name}, which would not follow the control. "
+            f"Compute it in fit, from self.{name}. Or make {name} an argument of __init__, and "
+            f"keep every argument under its own name, as in self.{name} = {name}"
+        )
+
+
+def _init_derives_from(learner: Any, name: str) -> bool:
+    """Whether `__init__` does more with this setting than keep it, or nothing else reads it."""
+    in_init = []
+    elsewhere = []
+    takers = 0
+    for function in state.methods(learner):
+        code = function.__code__
+        if function.__name__ in ("__init__", "__post_init__"):
+            in_init += _instructions(code, name)
+            takers += name in inspect.signature(function).parameters
+        else:
+            elsewhere += _instructions(code, name)
+    reads = [each for each in in_init if "LOAD" in each and each != "LOAD_CONST"]
+    stores = [each for each in in_init if each == "STORE_ATTR"]
+    # Each __init__ that takes it as an argument reads it once, to keep it or to pass it on.
+    if len(reads) > takers:
+        return True
+    return bool(stores) and not elsewhere
+
+
+def _instructions(code: CodeType, name: str) -> list[str]:
+    """The kinds of the instructions that mention this name, in the code and any function in it."""
+    found = []
+    for instruction in dis.get_instructions(code):
+        mentioned = instruction.argval
+        if isinstance(mentioned, CodeType):
+            found += _instructions(mentioned, name)
+        elif name in (mentioned if isinstance(mentioned, tuple) else [mentioned]):
+            found.append(instruction.opname)
+    return found

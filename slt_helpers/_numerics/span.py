@@ -1,7 +1,5 @@
 """Putting inputs where a basis lies, and noticing when they are somewhere else."""
 
-import warnings
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -23,13 +21,13 @@ def on_unit_interval(X: Floats, span: ArrayLike | None, local: bool) -> Floats:
         )
     if span is None and local and len(X) >= 3:  # fewer points are taken to be extrapolation
         outside = np.abs(X - 0.5) - 0.5
-        problem = (
-            f"X runs from {X.min():g} to {X.max():g}, but the basis lies on [0, 1]: scale it, or "
-            "give span=(low, high). To extrapolate on purpose, give span=(0, 1)"
+        mostly_far = np.mean(outside > 0.25, axis=0) > 0.3
+        crowded_at_0 = (
+            (np.ptp(X, axis=0) < 0.5) & (np.mean(X < 0, axis=0) > 0.3) & (X > 0).any(axis=0)
         )
-        if (np.mean(outside > 0.5, axis=0) > 0.5).any():
-            raise ValueError(problem)
-        centred = (np.ptp(X, axis=0) < 0.5) & (np.mean(X < 0, axis=0) > 0.3) & (X > 0).any(axis=0)
-        if centred.any() or (np.mean(outside > 0.25, axis=0) > 0.3).any():
-            warnings.warn(problem, stacklevel=3)
+        if mostly_far.any() or crowded_at_0.any():
+            raise ValueError(
+                f"X runs from {X.min():g} to {X.max():g}, but the basis lies on [0, 1]: scale it, "
+                "or give span=(low, high). To extrapolate on purpose, give span=(0, 1)"
+            )
     return X

@@ -1,13 +1,18 @@
 """A user's own table, as `selection.certify` and the workbench's figures read it."""
 
-from typing import Any
+import copy
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from . import audit, checks, labels
+from .checks import Bools
+from .dependence.columns import Columns
 from .learner import Learner, innermost, is_a, is_hand_written
+from .quantities import require_classes
+from .scoring import rows
 from .sentences import counted
 
 MOST_ROWS, MOST_COLUMNS, MOST_ENTRIES, MOST_CLASSES = 1_000_000, 100_000, 100_000_000, 100
@@ -19,7 +24,7 @@ class Table:
     """X and y, checked. `classes` is None for a regression, and `guess` says if that was guessed.
 
     `frame` is X with its columns' names, or None if X is sparse. `cautions` are the things that
-    may make a result misleading.
+    may make a result misleading. `columns` is the table as the tests of dependence read it.
     """
 
     def __init__(self, X: Any, y: Any, learners: list[Any], task: str | None = None) -> None:
@@ -44,10 +49,23 @@ class Table:
             self.y, self.classes = _classes(column)
         else:
             self.y = _quantities(column)
+        self.columns = Columns(self.X, self.y, are_classes=self.classes is not None)
+        if self.guess and self.classes is not None:
+            require_classes(self.columns, self.y)
         self.binary = self.is_binary()
         self.cautions = audit.suspicions(self.frame, column, self.classes is not None)
         if any(map(is_hand_written, learners)):
             self.cautions += audit.gaps(self.frame, "Unless your learner allows for that, drop")
+
+    def only(self, chosen: Bools) -> Self:
+        """The same task, with copies of only these rows."""
+        part = copy.copy(self)
+        part.X = rows(self.X, chosen).copy()
+        part.y = self.y[chosen]
+        part.frame = None if self.frame is None else pd.DataFrame(part.X, copy=False)
+        part.columns = Columns(part.X, part.y, self.columns.are_classes)
+        part.binary = part.is_binary()
+        return part
 
     def is_binary(self, rows: Any = ...) -> bool:
         """Whether these rows have only the labels 0 and 1, so that a fit above 1/2 means 1."""
@@ -139,8 +157,8 @@ def _guess(column: pd.Series, y: Any, learners: list[Any]) -> tuple[str, str]:
 
 def _classes(column: pd.Series) -> tuple[Any, Any]:
     name = audit.response(column)
-    y = labels.read(name, np.array(column.tolist(), object), "for a quantity, use a regressor")
-    y = np.array(y.tolist())
+    given = np.array(column.tolist(), None if column.dtype.kind in "biuf" else object)
+    y = np.array(labels.read(name, given, "for a quantity, use a regressor").tolist())
     classes = np.unique(y)
     if len(classes) < 2:
         raise ValueError(f"{name} is {classes[0].item()!r} in every row: it needs two classes")

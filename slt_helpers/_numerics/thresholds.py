@@ -1,6 +1,5 @@
 """Noticing a fit for which 1/2 is the wrong threshold, when the mixture's risk is asked for."""
 
-import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -34,7 +33,7 @@ def evaluate(
         if (other := _known_threshold(fit, seen, values)) is not None:
             raise ValueError(_advice(other))
         if seen is None and classes.all():
-            question(lambda t: (values > t) @ joint / classes, classes[1], stacklevel=4)
+            question(lambda t: (values > t) @ joint / classes, classes[1])
     return values
 
 
@@ -53,8 +52,8 @@ def _known_threshold(fit: Any, seen: tuple[float, float] | None, values: Floats)
     return other if np.any((values > other) != (values > 0.5)) else None
 
 
-def question(above: Callable[[float], Floats], prior: float, stacklevel: int = 3) -> None:
-    """Warn if a fit looks like a score, or like a fit to the labels 1 and 2.
+def question(above: Callable[[float], Floats], prior: float) -> None:
+    """Raise if a fit looks like a score, or like a fit to the labels 1 and 2.
 
     above(t) is P(fit > t) in each class. A fit to 0s and 1s, however wild, mostly strays as often
     below 0 as above 1. Those others are lopsided, and do clearly better at their own threshold.
@@ -67,7 +66,7 @@ def question(above: Callable[[float], Floats], prior: float, stacklevel: int = 3
     lopsided = np.mean(1 - above(-1e-9) - above(1 + 1e-9))
     other = 0 if lopsided > 0.1 else 1.5 if lopsided < -0.45 else 0.5
     if risk(other) < risk(0.5) - 0.015:
-        warnings.warn(_advice(other), stacklevel=stacklevel)
+        raise ValueError(_advice(other))
 
 
 def _advice(other: float) -> str:

@@ -12,7 +12,9 @@ from ._folders import COMPANIONS, homework_sources, package_files, students_copy
 from ._homework import build
 
 _AS_THEY_ARE = ["start.py", "pyproject.toml", "constraints.txt", "environment.yml", ".gitignore"]
-_GUIDE, _WORKBENCH = "docs/studying.md", "docs/workbench.md"
+_GUIDE = "docs/studying.md"
+_WORKBENCH = "docs/workbench.md"
+_PAGES = [_GUIDE, _WORKBENCH, "docs/tables.md", "docs/bounds.md"]
 _RECORD = ".slt-release.json"  # what the last release wrote, so that the next may replace it
 
 _README = """\
@@ -113,7 +115,7 @@ def _edition(
     later = "\nLinks to later chapters will work once those are released.\n" if last < final else ""
     parts = {"contents": contents, "later": later, "colab": _ON_COLAB if colab else ""}
     files["README.md"] = _README.format(guide=_GUIDE, workbench=_WORKBENCH, **parts).encode()
-    files |= {name: (root / name).read_bytes() for name in [*_AS_THEY_ARE, _GUIDE, _WORKBENCH]}
+    files |= {name: (root / name).read_bytes() for name in [*_AS_THEY_ARE, *_PAGES]}
     return files | {name: path.read_bytes() for name, path in package_files(root).items()}
 
 

@@ -43,7 +43,8 @@ def _tail_curves(m: int, rate: float, loss: str, side: str) -> tuple[Floats, Flo
     return deviation, np.array(
         [
             exact,
-            bounds.chernoff_tail(m * np.maximum(rate - deviation, 0), m, rate) * possible,
+            bounds.chernoff_tail(bounds.summed(m * np.maximum(rate - deviation, 0)), m, rate)
+            * possible,
             bounds.bennett_tail(deviation, m, variance, ceiling),
             bounds.bernstein_tail(deviation, m, variance, ceiling),
             bounds.hoeffding_tail(deviation, m),

@@ -5,11 +5,12 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.stats import binom
 
-from .. import bounds, live, neighbors, selection
-from .._numerics.checks import Floats
+from .. import bounds, datasets, live, neighbors, selection
+from .._numerics.checks import Bools, Floats
 from ._shared.bars import segments, stem_segments
 from ._shared.error_curves import error_rates
 from ._shared.maps import PLANE, risk_on_plane, sample
@@ -149,8 +150,8 @@ def choose_k() -> live.LiveFigure:
 
     return course_figure(
         setup,
-        "Against k, the hold-out error is ragged and the cross-validation error is steadier. Over "
-        "many splits, cross-validation picks values of k with a slightly lower true risk.",
+        "Against k, the hold-out error is ragged and the cross-validation error is steadier. "
+        "Beside them is the true risk of the k that each method picks, for many splits.",
         split=live.slider(0, 0, _SPLITS - 1),
         V=live.steps(10, (2, 3, 5, 10, 20, 50, 200)),
         m=live.slider(50, 10, 150, 10, label="held out, m"),
@@ -230,4 +231,95 @@ def two_classifiers() -> live.LiveFigure:
         only_a=live.slider(4, 0, 100, label="A alone errs"),
         only_b=live.slider(24, 0, 100, label="B alone errs"),
         m=live.steps(1000, (500, 1000, 2000, 5000, 10_000), label="test points, m"),
+    )
+
+
+_PEOPLE = 400
+_MOST_ROWS = 10
+_PEOPLE_DRAWN = 12
+
+
+@lru_cache(maxsize=200)
+def _two_certificates(
+    rows: int, spread: float, seed: int
+) -> tuple[dict[str, float], tuple[Bools, Bools]]:
+    """For a split by rows and one by people: 1-NN's bound and true risk, and the test rows."""
+    X, y, person = datasets.people(_PEOPLE, rows, spread, seed)
+    nearest = {"1-NN": neighbors.KNN(1)}
+    by_rows = selection.certify(nearest, X, y, independent=True)
+    by_people = selection.certify(nearest, X, y, groups=person, independent=True)
+    numbers = {}
+    for name, certificate in ("rows", by_rows), ("people", by_people):
+        numbers[f"{name}_bound"] = certificate.bound
+        numbers[f"{name}_risk"] = risk_on_plane(certificate.model.predict(PLANE.points))
+    return numbers, (by_rows.test, by_people.test)
+
+
+def _split_diagram(ax: Axes, title: str, colour: str) -> Callable[[Bools], None]:
+    """A column of squares for each person. Returns the function that colours the test rows."""
+    ax.set(xlim=(-0.6, _PEOPLE_DRAWN - 0.4), ylim=(-0.7, _MOST_ROWS - 0.3), xticks=[], yticks=[])
+    ax.spines["left"].set_visible(False)
+    heading(ax, title, color=colour, size=14)
+    heading(ax, "■ tested", x=1, ha="right", color=colour, size=12)
+    training = line(ax, "s", color="#c8c8c8", markersize=5.5, markeredgewidth=0)
+    test = line(ax, "s", color=colour, markersize=8.5, markeredgewidth=0)
+
+    def show(tested: Bools) -> None:
+        by_person = tested.reshape(_PEOPLE, -1)[:_PEOPLE_DRAWN]
+        training.set_data(*np.nonzero(~by_person))
+        test.set_data(*np.nonzero(by_person))
+
+    return show
+
+
+def rows_per_person() -> live.LiveFigure:
+    """A certificate that splits the rows, and one that splits the people, as rows are added."""
+
+    def setup(figure: Figure) -> live.Update:
+        upper = panel(figure, 0.25, 2.9, bottom=2.55, top=4.0)
+        lower = panel(figure, 0.25, 2.9, bottom=0.55, top=2.0)
+        lower.set_xlabel(f"{_PEOPLE_DRAWN} of the {_PEOPLE} people")
+        diagrams = [
+            _split_diagram(upper, "Split by rows", ORANGE),
+            _split_diagram(lower, "Split by people", GREEN),
+        ]
+        ax = panel(figure, 4.1, 4.7, top=3.7)
+        ax.set(xlim=(0.6, _MOST_ROWS + 0.4), xticks=range(1, _MOST_ROWS + 1), ylim=(0, 0.66))
+        ax.set(xlabel="rows per person", ylabel="error rate", yticks=[0, 0.2, 0.4, 0.6])
+        legend(ax, 0.98, 1, {"●— 95% certificate     ○- - true risk": GREY}, ha="right", size=12)
+        curves = {}
+        texts = {}
+        for name, colour, marker, height in ("rows", ORANGE, "v", 1), ("people", GREEN, "o", 0):
+            curves[f"{name}_bound"] = line(ax, f"-{marker}", color=colour, linewidth=2.6, ms=8)
+            curves[f"{name}_risk"] = line(
+                ax, f"--{marker}", color=colour, linewidth=1.5, mfc="white"
+            )
+            texts[name] = heading(ax, line=height, x=-0.1, color=colour, size=14)
+
+        def update(rows: int, spread: float, seed: int) -> dict[str, float]:
+            counts = range(1, rows + 1)
+            so_far = [_two_certificates(count, spread, seed)[0] for count in counts]
+            for name, curve in curves.items():
+                curve.set_data(counts, [each[name] for each in so_far])
+            numbers, tests = _two_certificates(rows, spread, seed)
+            for show, tested in zip(diagrams, tests, strict=True):
+                show(tested)
+            for name, text in texts.items():
+                bound = numbers[f"{name}_bound"]
+                risk = numbers[f"{name}_risk"]
+                verdict = "true" if risk <= bound else "FALSE"
+                claim = f"risk {risk:.3f} ≤ {bounds.round_up(bound):.3f}"
+                text.set_text(f"By {name}: “{claim}” is {verdict}")
+            return numbers
+
+        return update
+
+    return course_figure(
+        setup,
+        "A split by rows puts one person on both sides, and a split by people does not. As each "
+        "person gets more rows, the certificate by rows falls far below the true risk, and the "
+        "certificate by people stays above it.",
+        rows=live.slider(1, 1, _MOST_ROWS, label="rows per person"),
+        spread=live.steps(0.01, (0.003, 0.01, 0.03, 0.1, 0.3)),
+        seed=seed_slider(),
     )

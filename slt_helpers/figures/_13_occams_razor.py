@@ -212,7 +212,7 @@ def pac_bayes() -> live.LiveFigure:
         def update(length: float, N: int, delta: float) -> dict[str, float]:
             at = np.append(lengths, length)
             training, test = np.hstack([on_grid(N), errors(N, at[-1:])])
-            tops = bounds.pac_bayes(N * training, N, delta, divergence=at**2 / 2)
+            tops = bounds.pac_bayes(bounds.summed(N * training), N, delta, divergence=at**2 / 2)
             table = np.array([tops, test, training])
             curves.show(lengths, table[:, :-1], table[:, -1])
             w = length * fitted(N)[0] + draws

@@ -25,7 +25,7 @@ from ._08_double_descent import digit_descent, gaussian_descent, through_the_thr
 from ._09_triple_descent import how_linear, spectrum, triple_descent
 from ._10_what_a_test_set_certifies import certify, coverage, invert_the_tail, legendre
 from ._11_hoeffding_bennett_bernstein import margins, peeking, tails
-from ._12_choosing_among_models import choose_k, two_classifiers, winners_curse
+from ._12_choosing_among_models import choose_k, rows_per_person, two_classifiers, winners_curse
 from ._13_occams_razor import pac_bayes, pruning, tree
 from ._14_vc_dimension import grid_errors, growth, real_gap, shatter_your_points, shattering
 from ._15_consistency_and_rates import consistency, rates_of_knn, two_coins
@@ -107,6 +107,7 @@ __all__ = [  # noqa: RUF022 (the figures are in reading order)
     "winners_curse",
     "choose_k",
     "two_classifiers",
+    "rows_per_person",
     "tree",
     "pruning",
     "pac_bayes",

@@ -5,7 +5,7 @@ from pytest import approx
 from scipy import stats
 from sklearn.neighbors import NearestNeighbors
 
-from slt_helpers import datasets, figures
+from slt_helpers import datasets, figures, selection
 from slt_helpers.figures.style import BLUE, GREEN, INK, ORANGE, PURPLE, RED
 
 from ..oracles import selection as oracle
@@ -62,7 +62,7 @@ def test_choose_k_draws_both_scores_their_picks_and_the_true_risk_of_every_pick(
 
     held, folded = [], []
     for each in range(31):
-        held.append(oracle.errors_by_k(data, np.random.default_rng(each).permutation(200) < m) / m)
+        held.append(oracle.errors_by_k(data, selection.set_aside(200, m / 200, each)) / m)
         folded.append(oracle.folded_scores(each, V, seed))
     names = {name: place for place, name in tick_names(strip.xaxis).items()}
     for colour, marker, words, place, scores in [
@@ -97,3 +97,23 @@ def test_two_classifiers_draws_three_intervals_and_the_tails_of_a_fair_coin():
     p_value = stats.binomtest(a, a + b).pvalue
     assert heights.sum() * stats.binom.pmf(11, 23, 0.5) == approx(p_value)
     assert_says(null, RED, "McNemar's p = {}", p_value)
+
+
+def test_rows_per_person_draws_both_certificates_their_risks_and_their_splits():
+    live, spread, seed = figures.rows_per_person(), 0.03, 4
+    move(live, rows=4, spread=spread, seed=seed)
+    by_rows, by_people, ax = live.figure.axes
+    expected = [oracle.rows_per_person(rows, spread, seed)[0] for rows in (1, 2, 3, 4)]
+    person = np.arange(1600) // 4
+    for name, colour, diagram, groups, verdict in [
+        ("rows", ORANGE, by_rows, None, "FALSE"),
+        ("people", GREEN, by_people, person, "true"),
+    ]:
+        tops = [each[f"{name}_bound"] for each in expected]
+        assert drawn(ax, colour, linestyle="-") == approx(table([1, 2, 3, 4], tops))
+        risks = drawn(ax, colour, linestyle="--")[:, 1]
+        assert risks.tolist() == [each[f"{name}_risk"] for each in expected]
+        claim = f"By {name}: “risk {{}} ≤ {{}}” is {verdict}"
+        assert_says(ax, colour, claim, risks[-1], np.ceil(1000 * tops[-1]) / 1000)
+        (tested,) = selection.set_aside(1600, groups=groups)[:48].nonzero()
+        assert drawn(diagram, colour) == approx(table(tested // 4, tested % 4))

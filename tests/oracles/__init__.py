@@ -74,6 +74,7 @@ ORACLES = {
     "winners-curse": selection.winners_curse,
     "choose-k": selection.choose_k,
     "two-classifiers": selection.two_classifiers,
+    "rows-per-person": selection.rows_per_person,
     "tree": trees.tree,
     "pruning": trees.pruning,
     "pac-bayes": bounds.pac_bayes,

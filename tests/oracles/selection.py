@@ -3,12 +3,14 @@
 from functools import cache
 
 import numpy as np
-from scipy import stats
+from pytest import approx
+from scipy import optimize, special, stats
 from sklearn.neighbors import KNeighborsClassifier
 
 from slt_helpers import datasets, neighbors, selection
 
 from .bounds import exact
+from .datasets import lattice
 from .neighbors import knn
 
 
@@ -65,3 +67,28 @@ def errors_by_k(data, out):
 def folded_scores(split, V, seed):
     data, fold = datasets.esl_mixture(200, seed), selection.assign_folds(200, V, split)
     return sum(errors_by_k(data, fold == held) for held in range(V)) / 200
+
+
+@cache
+def rows_per_person(rows, spread, seed):
+    X, y, person = datasets.people(400, rows, spread, seed)
+    points, class_0, class_1 = lattice()
+    numbers = {}
+    for name, unit in ("rows", np.arange(len(y))), ("people", person):
+        test = selection.set_aside(len(y), groups=unit)
+        model = KNeighborsClassifier(1).fit(X[~test], y[~test])
+        wrong = model.predict(X[test]) != y[test]
+        if name == "rows":
+            top = exact(wrong.sum(), len(wrong), 0.05)
+        else:  # The people have equally many rows, so the average over them is that over the rows.
+            top = kl_bound(wrong.mean(), 100, 0.05)
+        risk = np.where(model.predict(points), class_0, class_1).sum() / 2
+        numbers |= {f"{name}_bound": top, f"{name}_risk": approx(risk, abs=0.004)}
+    return numbers, None
+
+
+def kl_bound(mean, n, delta):
+    def excess(r):
+        return special.rel_entr([mean, 1 - mean], [r, 1 - r]).sum() + np.log(delta) / n
+
+    return optimize.brentq(excess, mean + 1e-12, 1 - 1e-12) if mean < 1 else 1

@@ -177,3 +177,12 @@ def test_a_subclass_is_judged_by_its_own_law(book):
 
     risk = Swapped(book.mixture.centres).risk(book.mixture.posterior)
     assert risk == approx(1 - book.mixture.bayes_error(), abs=1e-4)
+
+
+def test_each_row_of_a_person_is_a_draw_from_the_mixture():
+    X, y, person = datasets.people(20_000, 3, spread=0.3, seed=1)
+    assert (person == np.arange(60_000) // 3).all() and (y.reshape(-1, 3).std(axis=1) == 0).all()
+    assert X.reshape(-1, 3, 2).var(axis=1, ddof=1).mean() == approx(0.09, rel=0.02)
+    centres = datasets.esl_mixture().mixture.centres
+    assert X.var(axis=0) == approx(centres.var(axis=0) + 0.2, rel=0.02)
+    assert (datasets.people(20_000, 1, spread=0.3, seed=1)[0] == X[::3]).all()

@@ -136,10 +136,10 @@ def test_a_wild_fit_to_zeros_and_ones_is_not_taken_for_a_score(book, P):
     assert MIXTURE.risk(fit) == MIXTURE.risk(fit, 0.5)
 
 
-def test_values_that_only_look_like_a_score_give_a_warning(book):
-    with pytest.warns(UserWarning, match="threshold=0,"):
+def test_values_that_only_look_like_a_score_are_refused(book):
+    with pytest.raises(ValueError, match="threshold=0,"):
         MIXTURE.linear_risk(penalized.Logistic().fit(book.X, book.y).coefficients)
-    with pytest.warns(UserWarning, match="threshold=0,"):
+    with pytest.raises(ValueError, match="threshold=0,"):
         MIXTURE.risk(LinearRegression().fit(book.X, 2 * book.y - 1).predict)
 
 
@@ -218,6 +218,7 @@ ENTRY_BY_ENTRY = [
         for name in bounds.__all__
         if "coverage" not in name
         and name not in ("from_losses", "failure_while_peeking", "compare", "Comparison")
+        and name not in ("round_up", "summed")
     ),
     *(losses.squared, losses.absolute, losses.zero_one, losses.error_rate),
     *(vc.gap_bound, rates.slope, descent.random_features_risk),
@@ -292,10 +293,10 @@ def test_inputs_away_from_the_basis_need_a_span(basis):
     x = np.linspace(0, 8, 50)
     with pytest.raises(ValueError, match=r"from 0 to 8.*span="):
         smoothing.expand(x, basis, 8)
-    with pytest.warns(UserWarning, match="from -1 to 1"):
+    with pytest.raises(ValueError, match="from -1 to 1"):
         smoothing.expand(x / 4 - 1, basis, 8)
     assert smoothing.expand(x, basis, 8, span=(0, 8)) == approx(smoothing.expand(x / 8, basis, 8))
-    with pytest.warns(UserWarning, match="from -0.1 to 0.1"):
+    with pytest.raises(ValueError, match=r"from -0.1 to 0.1"):
         smoothing.expand(x / 40 - 0.1, basis, 8)
     beyond = smoothing.expand(x, basis, 8, span=(0, 1))
     assert beyond[[-1]] == approx(smoothing.expand([8], basis, 8))
@@ -304,20 +305,77 @@ def test_inputs_away_from_the_basis_need_a_span(basis):
         smoothing.expand(x, basis, 8, span=(8, 0))
 
 
-def test_rows_dropped_from_X_and_y_apart_give_a_warning_and_a_lag_does_not():
+def test_rows_dropped_from_X_and_y_apart_are_refused_and_a_lag_is_not():
     x = pd.Series(np.arange(9.0))
-    with pytest.warns(UserWarning, match="lost different rows"):
+    with pytest.raises(ValueError, match="lost different rows"):
         KNN(1).fit(x.drop(2), x.drop(6))
     KNN(1).fit(x[:-1], x[1:]).fit(x.drop(2), x.drop(2).reset_index(drop=True))
 
 
 def test_the_losses_in_place_of_their_sum(book):
     held = selection.hold_out(LeastSquares(), book.X, book.y)
-    with pytest.warns(UserWarning, match="50 losses themselves") as caught:
-        bounds.clopper_pearson(held[0], 50)
-    assert caught[0].filename == __file__
+    for each in held[0], held[0][:, np.newaxis]:
+        with pytest.raises(ValueError, match="50 losses themselves"):
+            bounds.clopper_pearson(each, 50)
+    assert bounds.clopper_pearson(bounds.summed(held[0]), 50).shape == (50,)
     with pytest.raises(ValueError, match="pass the losses alone"):
         bounds.from_losses(bounds.clopper_pearson, held)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        bounds.hoeffding,
+        bounds.chernoff,
+        bounds.bernstein,
+        bounds.explicit_bernstein,
+        bounds.empirical_bernstein,
+        bounds.invalid_wald,
+        lambda errors, n: bounds.interval(bounds.chernoff, errors, n),
+        lambda errors, n: bounds.union(bounds.hoeffding, errors, n, models=3),
+        lambda errors, n: bounds.occam(bounds.chernoff, errors, n, log_prior=-3),
+        lambda errors, n: bounds.pac_bayes(errors, n, divergence=2),
+        lambda errors, n: bounds.chernoff_tail(errors, n, 0.001),
+    ],
+)
+def test_a_rate_in_place_of_a_sum(call):
+    for rate in 0.3, [0, 0.3, 1]:
+        with pytest.raises(ValueError, match=r"looks like a rate.*pass 300.*summed\(0.3\)"):
+            call(rate, 1000)
+    along_a_curve = np.asarray(call([0.3, 2], 1000))[..., 0]
+    assert np.asarray(call(bounds.summed(0.3), 1000)) == approx(along_a_curve)
+
+
+def test_a_small_sum_that_is_known_to_be_one():
+    exact = 0.0003 + np.sqrt(np.log(20) / 2000)
+    for bound in bounds.hoeffding, lambda *given, **named: bounds.hoeffding(*given, **named):
+        found = bounds.from_losses(bound, np.full(1000, 0.0003))
+        assert found == approx(exact) and isinstance(found, float)
+    assert bounds.interval(bounds.hoeffding, 999.7, 1000)[0] < 0.97
+    assert bounds.sample_size(bounds.hoeffding, 0.1, 0.001) == 150
+
+
+@given(st.floats(1e-12, 1), st.integers(0, 6))
+def test_a_rounded_bound_is_still_a_bound(bound, decimals):
+    rounded = bounds.round_up(bound, decimals)
+    assert rounded > 0 and bound * (1 - 1e-14) <= rounded < bound + 10.0**-decimals
+    assert bounds.round_up(rounded, decimals) == rounded
+
+
+def test_collinear_columns_in_float32_are_still_collinear():
+    x, y = np.random.default_rng(0).normal(size=(2, 80))
+    exact = np.column_stack([x + 20, 1.8 * (x + 20) + 32, x**2])
+    right = LeastSquares().fit(exact, y)
+    for X in exact.astype(np.float32), pd.DataFrame(exact).astype({0: "float32"}):
+        found = LeastSquares().fit(X, y)
+        assert found.rank == 3 and found.coefficients == approx(right.coefficients, abs=1e-4)
+
+
+def test_ridge_does_not_lose_a_column_beside_a_huge_one():
+    X = np.random.default_rng(0).normal(size=(80, 2))
+    assert penalized.Ridge(1e-6).fit(X * [1e9, 1], X[:, 1]).coefficients[2] == approx(1, abs=1e-4)
+    with pytest.raises(ValueError, match=r"column 0.*column 1.*standardise"):
+        penalized.Ridge(1e-6).fit(X * [1e16, 1], X[:, 1])
 
 
 def test_a_missing_input_is_named_by_its_row_in_the_whole_table(book):

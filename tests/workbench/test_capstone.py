@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from ..conftest import ROOT
+from .tables import patients, series
 
 CELLS = nbformat.read(ROOT / "notebooks/capstone.ipynb", 4).cells
 CODE = "\n".join(cell.source for cell in CELLS if cell.cell_type == "code")
@@ -23,9 +24,11 @@ def table():
     return table
 
 
-def run(path, leave_out=("id",), figure=False):
+def run(path, leave_out=("id",), figure=False, **answers):
     code = CODE.replace("datasets.PENGUINS_CSV", repr(str(path))).replace('"sex"', '"buys"')
     code = code.replace('["year"]', repr(list(leave_out)))
+    for name, value in answers.items():
+        code = code.replace(f"{name} = None", f"{name} = {value!r}")
     exec(code if figure else re.sub(r"figures\.explore.*", "", code), names := {})
     return names
 
@@ -45,3 +48,37 @@ def test_rows_keep_their_sides_when_others_are_dropped_and_an_id_is_named(table,
     with pytest.warns(UserWarning, match="'id' of X looks like an id"):
         fewer = run(tmp_path / "few.csv", leave_out=())
     assert fewer["certificate"].test.tolist() == run(tmp_path / "all.csv")["test"][9:].tolist()
+
+
+def test_a_grouped_table_is_stopped_until_the_group_is_named(tmp_path):
+    X, y, patient = patients(80, 5)
+    table = X.assign(buys=y, id=patient).sample(frac=1, random_state=0)
+    table.to_csv(tmp_path / "grouped.csv", index=False)
+    with pytest.raises(ValueError, match=r"groups=table\['id'\]"):
+        run(tmp_path / "grouped.csv")
+    found = run(tmp_path / "grouped.csv", figure=True, GROUP="id")
+    assert found["certificate"].bound > 0.5 and found["m"] == 20
+
+
+def test_a_series_gets_a_report_and_no_guarantee(tmp_path):
+    X, y, _ = series(800)
+    X.assign(buys=y, id=pd.date_range("2020", periods=800)).to_csv(
+        tmp_path / "days.csv", index=False
+    )
+    with pytest.raises(ValueError, match=r"time=table\['id'\]"):
+        run(tmp_path / "days.csv")
+    found = run(tmp_path / "days.csv", leave_out=(), figure=True, TIME="id")
+    assert found["test"].tolist() == [False] * 600 + [True] * 200
+    assert "Nothing is guaranteed" in repr(found["certificate"])
+
+
+def test_costs_lead_to_a_model_that_catches_a_rare_class(tmp_path):
+    rng = np.random.default_rng(0)
+    rare = rng.random(3000) < 0.02
+    table = pd.DataFrame({"x": rng.normal(1.5 * rare), "buys": np.where(rare, "yes", "no")})
+    table.to_csv(tmp_path / "rare.csv", index=False)
+    assert "misses most test rows of the class 'yes'" in repr(
+        run(tmp_path / "rare.csv", ())["certificate"]
+    )
+    certificate = run(tmp_path / "rare.csv", (), COSTS={("yes", "no"): 50})["certificate"]
+    assert certificate.name == "weighted logistic" and "misses" not in repr(certificate)

@@ -8,9 +8,12 @@ import pandas as pd
 import pytest
 from pytest import approx
 from scipy import sparse, stats
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 from sklearn.tree import DecisionTreeClassifier
 
 from slt_helpers import bounds, datasets, figures, selection
@@ -21,6 +24,7 @@ from .learners import Vote
 BIRDS = datasets.penguins()
 WHOLE = BIRDS.dropna()
 X, Y = WHOLE.iloc[:, 2:6], WHOLE["species"]
+ANY_ORDER = np.random.default_rng(0).permutation(333)
 TREE = DecisionTreeClassifier(max_depth=2, random_state=0)
 
 
@@ -46,7 +50,7 @@ def test_every_step_against_scikit_learn():
     y, ks = np.array(["no", "yes"])[data.y], (1, 9, 151)
     found = selection.certify({k: KNN(k) for k in ks}, data.X, y, delta=0.1, seed=3)
     test = selection.set_aside(300, seed=3)
-    training, folds = (data.X[~test], y[~test]), np.random.default_rng(3).permutation(225) % 10
+    training, folds = (data.X[~test], y[~test]), selection.assign_folds(225, 10, seed=3)
     for k in ks:
         said = cross_val_predict(KNeighborsClassifier(k), *training, cv=PredefinedSplit(folds))
         assert found.scores[k] == approx(np.mean(said != y[~test]))
@@ -86,7 +90,7 @@ def test_no_answer_is_not_a_right_answer(answer):
         selection.certify({"mine": Forgets()}, X, X.sum(axis=1), tolerance=1)
 
 
-def test_a_predict_that_uses_the_other_test_rows_is_noticed():
+def test_a_predict_that_uses_the_other_test_rows_is_refused():
     class Centres(Vote):
         def fit(self, X, y):
             super().fit(X - X.mean(axis=0), y)
@@ -94,8 +98,22 @@ def test_a_predict_that_uses_the_other_test_rows_is_noticed():
         def predict(self, X):
             return super().predict(X - X.mean(axis=0))
 
-    with pytest.warns(UserWarning, match="alone and among the others"):
+    with pytest.raises(ValueError, match="alone and among the others"):
         certify(Centres(), X, Y)
+    centre = FunctionTransformer(lambda X: X - X.mean(axis=0))
+    with pytest.raises(ValueError, match="alone and among the others"):
+        certify(make_pipeline(centre, TREE), X, Y)
+
+
+def test_a_predict_that_draws_random_numbers_is_asked_row_by_row():
+    class OneCoinForAll(Vote):
+        rng = np.random.default_rng(0)
+
+        def predict(self, X):
+            return np.full(len(X), self.rng.random() < 0.5)
+
+    labels = ANY_ORDER < 5
+    assert certify(OneCoinForAll(), X, labels).errors == approx(83 / 2, abs=15)
 
 
 class Direction:
@@ -152,10 +170,10 @@ def test_rows_repeated_across_the_split_are_counted(form):
     rows[:, 0] *= 0  # of either sign
     which, test = rng.integers(60, size=120), selection.set_aside(120)
     inputs = rows[which] * np.where(test[:, None], [-1, 1, 1, 1], 1)
-    with pytest.warns(UserWarning, match="training part repeats.*drop_duplicates"):
-        found = certify(TREE, form(inputs), y[which])
+    with pytest.raises(ValueError, match=r"copies.*drop_duplicates"):
+        certify(TREE, form(inputs), y[which])
+    found = selection.certify({"mine": TREE}, form(inputs), y[which], independent=True)
     assert found.repeated == np.isin(which[test], which[~test]).sum()
-    assert f"Caution: The training part repeats {found.repeated} of the 30 test rows" in repr(found)
 
 
 def test_repeats_that_chance_explains_are_counted_and_no_more():
@@ -201,6 +219,8 @@ def reread(table, **options):
         (WHOLE[["island", "year"]], Y, Vote(), "'island' of X holds text"),
         (X.assign(day=pd.Timestamp(0)), Y, KNN(3), "'day' of X holds dates"),
         (X.assign(ratio=1 / (X.iloc[:, 3] - 3750)), Y, TREE, "'ratio' of X holds an infinity"),
+        (reread(X), Y.to_numpy(), TREE, "'Unnamed: 0' numbers the rows.*leave it out"),
+        (X.assign(tagID=np.arange(333) * 977), Y, TREE, "'tagID' numbers the rows"),
         (WHOLE, Y, TREE, r"'species' of X is the label itself.*drop\(columns"),
         (X, Y[:99], TREE, "333 rows and y has 99"),
         (X, Y.sample(frac=1, random_state=0), TREE, "different orders"),
@@ -222,8 +242,8 @@ def test_what_cannot_work_is_refused_by_name(use, inputs, y, learner, message):
 @pytest.mark.parametrize(
     ("inputs", "y", "message"),
     [
-        (reread(X), Y.to_numpy(), "'Unnamed: 0' of X looks like an id"),
-        (X.assign(tagID=np.arange(333) * 977), Y, "'tagID' of X looks like an id"),
+        (X.assign(row=ANY_ORDER), Y, "'row' of X looks like an id"),
+        (X.assign(tagID=ANY_ORDER * 977), Y, "'tagID' of X looks like an id"),
         (X.assign(code=Y.astype("category").cat.codes * 2.5), Y, "'code' of X gives away"),
         (X.join(pd.get_dummies(Y)["Gentoo"]), Y, "'Gentoo' of X gives away.*drop"),
         (
@@ -249,7 +269,7 @@ def test_what_would_mislead_gets_one_warning(use, inputs, y, message):
         (reread(BIRDS.iloc[:, 2:4], index=False, sep=";", decimal=","), 'decimal=","'),
         (BIRDS.iloc[:, 2:4].fillna(0).astype(str), "All its entries are numbers"),
         (BIRDS.iloc[:, 2:4].fillna(0).map("${:,}".format), "Remove the signs"),
-        (BIRDS.iloc[:, 2:4].fillna(1).map("2020-01-{:02.0f}".format), "pd.to_datetime"),
+        (BIRDS.iloc[:, 2:4].fillna(1).map(lambda x: f"2020-01-1{x % 9:.0f}"), "pd.to_datetime"),
     ],
 )
 def test_numbers_that_were_read_as_text_are_named_even_if_the_learner_copes(table, message):
@@ -265,6 +285,24 @@ def test_numbers_that_were_read_as_text_are_named_even_if_the_learner_copes(tabl
     assert re.search(
         f"'bill_length_mm' of X has been read as text.*{message}", str(caught[0].message)
     )
+
+
+@both
+def test_an_infinity_is_not_blamed_on_missing_values(use):
+    inputs = BIRDS.iloc[:, 2:6].copy()
+    inputs.iloc[10:20, 0] = np.inf
+    with pytest.raises(ValueError, match="'bill_length_mm' of X holds an infinity") as caught:
+        use(make_pipeline(SimpleImputer(), TREE), inputs, BIRDS["species"])
+    assert "missing" not in str(caught.value)
+
+
+@pytest.mark.parametrize("codes", [range(5171, 5172), range(5171, 5271)])
+def test_codes_among_numbers_are_not_taken_for_missing_values(codes, recwarn):
+    tickets = [str(113803 + i // 2) for i in ANY_ORDER]
+    tickets[: len(codes)] = [f"A/5 2{code}" for code in codes]
+    with pytest.raises(ValueError, match=r"'ticket'.*(codes|OneHotEncoder)") as caught:
+        certify(TREE, X.assign(ticket=tickets), Y)
+    assert "na_values" not in str(caught.value)
 
 
 @both

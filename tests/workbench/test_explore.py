@@ -37,13 +37,23 @@ RNG = np.random.default_rng(0)
 G = RNG.integers(3, size=160)
 X = RNG.normal(size=(160, 4)) + 1.5 * np.eye(4)[G]
 NAMES, AMOUNTS = np.array(["ant", "bee", "cat"])[G], X @ [1, -2, 0.5, 0] + RNG.normal(size=160)
-TEST = selection.set_aside(160)
+
+
+def parts(n):
+    """The figure's training rows and test rows. Neither has a row that `certify` tests on."""
+    usable = ~selection.set_aside(n)
+    test = usable.copy()
+    test[usable] = selection.set_aside(int(usable.sum()))
+    return usable & ~test, test
+
+
+TRAINING, TEST = parts(160)
 
 
 def errors(model, X, y):
     loss = zero_one_loss if is_classifier(model) else mean_squared_error
-    model.fit(X[~TEST], y[~TEST])
-    return [loss(y[part], model.predict(X[part])) for part in (~TEST, TEST)]
+    model.fit(X[TRAINING], y[TRAINING])
+    return [loss(y[part], model.predict(X[part])) for part in (TRAINING, TEST)]
 
 
 def reported(live):
@@ -115,15 +125,15 @@ def test_a_learner_that_changes_its_arguments_spoils_no_later_fit():
 
 def test_the_interval_and_the_line_to_beat():
     live = figures.explore(Vote(), X, NAMES, {"k": [1, 3, 120]})
-    exact = stats.binomtest(round(40 * live.numbers["test_error"]), 40).proportion_ci()
+    exact = stats.binomtest(round(30 * live.numbers["test_error"]), 30).proportion_ci()
     assert (live.numbers["test_low"], live.numbers["test_high"]) == approx(exact)
     band = patch(live.figure.axes[1], facecolor=ORANGE).get_xy()
     assert band[[1, 4], 1] == approx(exact)
-    commonest = stats.mode(G[~TEST]).mode
+    commonest = stats.mode(G[TRAINING]).mode
     assert level(live.figure.axes[1], GREY) == approx(np.mean(G[TEST] != commonest))
 
     live = figures.explore(Shrunk(), X, AMOUNTS)
-    fit = linear_model.Ridge(1).fit(X[~TEST], AMOUNTS[~TEST]).predict(X[TEST])
+    fit = linear_model.Ridge(1).fit(X[TRAINING], AMOUNTS[TRAINING]).predict(X[TEST])
     margin = 2 * stats.sem((fit - AMOUNTS[TEST]) ** 2)
     assert live.numbers["test_high"] - live.numbers["test_error"] == approx(margin)
     shown = drawn(live.figure.axes[0], GREEN)
@@ -147,19 +157,22 @@ def test_with_no_data_it_is_figure_2_4(reference):
 
 def test_each_picture_shows_the_fit():
     def picture(learner, p, y):
-        model = clone(learner).fit(X[~TEST, :p], y[~TEST])
+        model = clone(learner).fit(X[TRAINING, :p], y[TRAINING])
         return figures.explore(learner, X[:, :p], y).figure.axes[0], model.predict
 
     ax, predict = picture(svm.SVC(), 2, G)
     for g, (colour, pale, _) in enumerate(CLASS_LOOKS[:3]):
         points = np.vstack([each.get_xydata() for each in lines(ax, colour)])
-        assert sorted(points.tolist()) == sorted(X[~TEST & (g == G), :2].tolist())
+        assert sorted(points.tolist()) == sorted(X[TRAINING & (g == G), :2].tolist())
         if g:
             assert_covers(patch(ax, facecolor=pale), lambda x, g=g: predict(x) == g)
 
     ax, predict = picture(svm.SVR(), 1, AMOUNTS)
     x, fit = drawn(ax, GREEN).T
-    assert fit == approx(predict(x[:, None])) and x[0] < X[:, 0].min() < X[:, 0].max() < x[-1]
+    assert (
+        fit == approx(predict(x[:, None]))
+        and x[0] < min(X[TRAINING, 0]) < max(X[TRAINING, 0]) < x[-1]
+    )
 
     ax, predict = picture(svm.SVC(), 1, G)
     (colours,) = ax.images[0].get_array().tolist()
@@ -295,14 +308,12 @@ def test_names_stay_text_and_sparse_tables_work():
 
 def test_every_row_is_fitted_and_few_are_drawn():
     data, stump = datasets.esl_mixture(100_000, 1), tree.DecisionTreeClassifier(max_depth=2)
-    live, test = (
-        figures.explore(stump, data.X, data.y),
-        selection.set_aside(100_000),
-    )
-    stump.fit(data.X[~test], data.y[~test])
+    live = figures.explore(stump, data.X, data.y)
+    training, test = parts(100_000)
+    stump.fit(data.X[training], data.y[training])
     assert live.numbers["test_error"] == approx(1 - stump.score(data.X[test], data.y[test]))
     assert sum(len(each.get_xdata()) for each in live.figure.axes[0].lines) == 1500
-    assert "1,500 of 75,000 rows drawn" in texts(live)
+    assert "1,500 of 56,250 rows drawn" in texts(live)
 
 
 def test_a_learning_curve_on_the_mixture_and_on_a_sorted_table():
@@ -316,7 +327,7 @@ def test_a_learning_curve_on_the_mixture_and_on_a_sorted_table():
 
     order = np.argsort(G)
     live = figures.learning_curve(Centroid(), X[order], NAMES[order])
-    assert live.controls["N"].options == (10, 20, 50, 120)
+    assert live.controls["N"].options == (10, 20, 50, 90)
     assert errors(neighbors.NearestCentroid(), X[order], NAMES[order]) == reported(live)
     live.set(N=20)
     assert live.numbers["test_error"] < 0.45  # the first 20 rows are all of one class

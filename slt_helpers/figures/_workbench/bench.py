@@ -21,7 +21,8 @@ from ...live._slow import SlowFigure
 from ..style import RC
 from .vary import Varied
 
-HEIGHT, NOTE_HEIGHT = 4.7, 0.45  # inches
+HEIGHT = 4.7  # inches
+LINE_HEIGHT = 0.22  # inches, of each line of the notes under the picture
 _MOST_KEPT = 2000  # settings, of some 50 kB each once they are finished
 
 
@@ -56,6 +57,7 @@ class Bench:
         own: Mapping[str, ValueWidget] | None = None,
         along: str | None = None,
         table: Table | None = None,
+        notes: Sequence[str] = (),
     ) -> None:
         self.varied, self._measure, self._table = varied, measure, table
         # The learner may have a setting called N or noise, and then the figure's own gives way.
@@ -69,13 +71,13 @@ class Bench:
         }
         self.values = self._options.get(self.along, ["this learner"])
         self.size = len(self.values) + 1
-        self.notes = [table.guess] if table and table.guess else []
+        self.notes = [table.guess, *notes] if table and table.guess else list(notes)
         self._outcomes: dict[tuple[int, ...], Outcome] = {}
         self._first_error: Exception | None = None
 
     def figure(self, setup: Callable[[Figure], live.Update], alt: str) -> live.LiveFigure:
         """Raises if the learner fails at every value along the opening curve."""
-        height = HEIGHT + NOTE_HEIGHT * len(self.notes)
+        height = HEIGHT + LINE_HEIGHT * len(self.note_lines())
         figure = SlowFigure(
             self, setup, self.controls, alt=alt, size=(9, height), style=RC, ahead=True
         )
@@ -84,6 +86,10 @@ class Bench:
             here = self._outcomes[self._key(opening)]
             raise ValueError(here.failure + here.advice) from error
         return figure
+
+    def note_lines(self) -> list[str]:
+        """The notes under the picture, a sentence a line."""
+        return "\n".join(self.notes).replace(". ", ".\n").splitlines()
 
     def row(self, values: Mapping[str, Any]) -> list[Outcome | None]:
         return [self._outcomes.get(key) for key in self._keys(values)]

@@ -10,14 +10,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from ... import live
+from ... import bounds, live
 from ..._numerics.checks import Floats
 from ..._numerics.sentences import shortened
 from .._shared.parts import line, panel
 from .._shared.text import heading, label, rounded
 from .._shared.traces import Trace, Traces
 from ..style import GREY, PURPLE, RED
-from .bench import HEIGHT, NOTE_HEIGHT, Bench, column
+from .bench import HEIGHT, LINE_HEIGHT, Bench, column
 from .vary import is_number, written
 
 
@@ -46,6 +46,7 @@ class Curves:
     scale: float = 1
     band_name: str = ""
     written: Callable[[float], str] = rounded
+    band_decimals: int | None = None  # to which the band's ends are rounded outwards
 
 
 def workbench_figure(
@@ -56,7 +57,7 @@ def workbench_figure(
     alt: str,
 ) -> live.LiveFigure:
     """`numbers` are those of an outcome that the figure reports."""
-    below = NOTE_HEIGHT * len(bench.notes)
+    below = LINE_HEIGHT * len(bench.note_lines())
 
     def setup(figure: Figure) -> live.Update:
         fit = view(panel(figure, 0.95, 3.45, bottom=1.05 + below, top=3.95 + below))
@@ -64,7 +65,7 @@ def workbench_figure(
         caption = heading(fit.ax, x=1, ha="right", size=12, color=GREY)
         notice = label(fit.ax, -0.24, 1, va="top", size=11, transform=fit.ax.transAxes, zorder=9)
         notice.set_bbox({"facecolor": "white", "edgecolor": GREY, "alpha": 0.95})
-        notes = "\n".join(bench.notes).replace(". ", ".\n")
+        notes = "\n".join(bench.note_lines())
         figure.text(0.02, 0.06 / (HEIGHT + below), notes, size=12, color=GREY, va="bottom")
         sweep = _Sweep(panel(figure, 5.5, 3.35, 0.6 + below, 3.7 + below), bench, curves)
 
@@ -136,8 +137,16 @@ class _Sweep:
         risk = column(row, "risk")[place]
         self._risk.set_text(f"true risk {risk:.3f}" if np.isfinite(risk) else "")
         if curves.band_name:
-            ends = [curves.written(end) for end in (low[place], high[place]) if np.isfinite(end)]
-            self._band_name.set_text(curves.band_name.format(*ends) if len(ends) == 2 else "")
+            self._band_name.set_text(_about_the_band(curves, low[place], high[place]))
+
+
+def _about_the_band(curves: Curves, low: float, high: float) -> str:
+    if not np.isfinite([low, high]).all():
+        return ""
+    if curves.band_decimals is not None:
+        low = 0 - float(bounds.round_up(-low, curves.band_decimals))
+        high = float(bounds.round_up(high, curves.band_decimals))
+    return curves.band_name.format(curves.written(low), curves.written(high))
 
 
 def short(number: float) -> str:

@@ -4,10 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from ... import live
-from ..._numerics import checks
 from .bench import Bench, Outcome
 from .layout import workbench_figure
-from .problems import problem
+from .problems import Split, problem
 from .vary import Varied, Vary
 
 
@@ -20,21 +19,28 @@ def explore(
     task: str | None = None,
     fraction: float = 0.25,
     seed: int = 0,
+    groups: Any = None,
+    time: Any = None,
+    independent: bool = False,
+    test: Any = None,
 ) -> live.LiveFigure:
     """Any learner's fit, beside its training and test error along the first key of `vary`.
 
     learner  anything with `fit` and `predict`. It is copied, and never changed.
-    X, y     arrays or data frames. A `fraction` of the rows, picked by the `seed`, is held out to
-             test on. With no data, it is the book's mixture, where the true risk is known.
+    X, y     arrays or data frames. The rows on which `selection.certify` will test are left out.
+             A `fraction` of the others, picked by the `seed`, is held out to test on here.
+             With no data, it is the book's mixture, where the true risk is known.
     vary     the name of each setting to move, and its values: {"k": [1, 3, 9]}, or for a
              pipeline {"svc__C": [0.1, 1, 10]}
     task     "classification" or "regression", if it should not be guessed
 
+    `groups`, `time`, `independent` and `test` are those that you will give to `selection.certify`.
     docs/workbench.md has the details and the limits.
     """
     varied = Varied(learner, vary)
-    data = problem(varied.learner, X, y, task, fraction, seed)
-    bench = Bench(varied, data.measure, table=data.table)
+    split = Split(fraction, seed, groups, time, independent, test)
+    data = problem(varied.learner, X, y, task, split)
+    bench = Bench(varied, data.measure, table=data.whole_table, notes=data.notes)
     along = f" for each value of {bench.along}" * bool(bench.along)
     what = f"The {data.subject.kind.what} of {varied.title}"
     alt = f"{what}, beside its training and test error{along}."
@@ -50,6 +56,10 @@ def learning_curve(
     task: str | None = None,
     fraction: float = 0.25,
     seed: int = 0,
+    groups: Any = None,
+    time: Any = None,
+    independent: bool = False,
+    test: Any = None,
 ) -> live.LiveFigure:
     """Chapter 15's question for any learner: how do its errors change as the sample grows?
 
@@ -57,10 +67,9 @@ def learning_curve(
     the mixture or all of your training rows, and every fit has the same test.
     """
     varied = Varied(learner, vary)
-    data = problem(varied.learner, X, y, task, fraction, seed, N=3000)
-    order = data.training
-    if X is not None:  # the table may be sorted
-        order = checks.generators(seed, 1)[0].permutation(order)
+    split = Split(fraction, seed, groups, time, independent, test)
+    data = problem(varied.learner, X, y, task, split, N=3000)
+    order = data.training if X is None else data.training_order(seed)
     every = [round(step * 10**power) for power in range(1, 6) for step in (1, 2, 5)]
     sizes = [N for N in every if len(order) / 500 <= N < len(order) / 1.3] + [len(order)]
 
@@ -68,7 +77,7 @@ def learning_curve(
         return data.measure(learner, order[:N])
 
     own = {"N": live.steps(sizes[-1], sizes, label="N")}
-    bench = Bench(varied, measure, own, along="N", table=data.table)
+    bench = Bench(varied, measure, own, along="N", table=data.whole_table, notes=data.notes)
     return workbench_figure(
         bench,
         data.subject.view,

@@ -1,8 +1,9 @@
 """Where a workbench figure's points come from: a user's table, or the book's mixture."""
 
 import warnings
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from time import perf_counter
 from typing import Any
@@ -10,10 +11,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ... import bounds, classifiers, selection
-from ..._numerics import judging
-from ..._numerics.checks import Ints
+from ... import bounds, classifiers
+from ..._numerics import checks, judging
+from ..._numerics.checks import Bools, Ints
+from ..._numerics.dependence import checked_units
 from ..._numerics.scoring import rows
+from ..._numerics.splitting import FRACTION, Units
 from ..._numerics.tables import Table
 from .._shared.maps import PLANE, TEST_SEED, TEST_SIZE, risk_on_plane, sample
 from .._shared.traces import Trace
@@ -30,18 +33,39 @@ class Problem:
 
     numbers: tuple[str, ...] = ("training_error", "test_error", *BAND)
 
-    def __init__(self, table: Table, shown: Subject) -> None:
-        self.table, self.subject, self._truth, self._test = table, shown, shown.y, shown.test
-        self.training, self._X_test = np.flatnonzero(~shown.test), rows(table.X, shown.test)
+    def __init__(
+        self, table: Table, shown: Subject, units: Units, notes: Sequence[str] = ()
+    ) -> None:
+        self.table = table
+        self.whole_table = table  # with any rows that are kept unseen, for messages about it
+        self.subject = shown
+        self.notes = notes
+        self.training = np.flatnonzero(units.training_rows(shown.test))
+        self._units = units
+        self._truth = shown.y
+        self._test = shown.test
+        self._X_test = rows(table.X, shown.test)
+
+    def training_order(self, seed: int) -> Ints:
+        """The training rows as a growing sample takes them: unit by unit, or the latest first."""
+        if self._units.time is not None:
+            places = -self._units.time
+        else:  # The table may be sorted.
+            places = checks.generators(seed, 1)[0].permutation(self._units.count)[
+                self._units.of_row
+            ]
+        return self.training[np.argsort(places[self.training], kind="stable")]
+
+    def require_no_memory(self, learner: Any) -> None:
+        training = self._units.training_rows(self._test)
+        judging.require_no_memory(self._as_a_classifier(learner), self.table, training)
 
     def measure(self, learner: Any, training: Ints | None = None) -> Outcome:
         """Fit to the training rows, or to these among them."""
         table, chosen = self.table, np.zeros(len(self._test), bool)
         chosen[self.training if training is None else training] = True
-        if judging.needs_plug_in(learner, table):
-            learner = classifiers.PlugIn(learner)
         start = perf_counter()
-        model = judging.fit(learner, table, chosen)
+        model = judging.fit(self._as_a_classifier(learner), table, chosen)
         fitted_at = perf_counter()
         fitted = judging.answers(model, table, rows(table.X, chosen))
         said = judging.answers(model, table, self._X_test)
@@ -78,16 +102,27 @@ class Problem:
             return Curves("mean squared error", traces, BAND, "", level, guess, interval)
         guess = self._losses(np.bincount(y).argmax(), self._test).mean()
         level, interval = ("always the commonest class", guess, GREY), "95% interval {} to {}"
-        return Curves("error rate", traces, BAND, "", level, 1, interval, "{:.3f}".format)
+        return Curves("error rate", traces, BAND, "", level, 1, interval, "{:.3f}".format, 3)
+
+    def _as_a_classifier(self, learner: Any) -> Any:
+        """The learner, wrapped if it is a regressor that must give classes."""
+        if judging.needs_plug_in(learner, self.table):
+            return classifiers.PlugIn(learner)
+        return learner
 
     def _losses(self, said: Any, where: Any) -> Any:
+        """The loss of each of these rows, or with groups, the average loss of each group."""
         truth = self._truth[where]
-        return (said - truth) ** 2 if self.table.classes is None else said != truth
+        losses = (said - truth) ** 2 if self.table.classes is None else said != truth
+        return self._units.averages(losses, where)
 
     def _interval(self, losses: Any) -> tuple[Any, Any]:
         """Exact for an error rate. A squared error has no bound, so it gets two standard errors."""
+        if self._units.time is not None:
+            return np.nan, np.nan
         if self.table.classes is not None:
-            return bounds.interval(bounds.clopper_pearson, losses.sum(), len(losses))
+            bound = bounds.chernoff if self._units.grouped else bounds.clopper_pearson
+            return bounds.interval(bound, bounds.summed(losses.sum()), len(losses))
         margin = 2 * losses.std(ddof=1) / np.sqrt(len(losses)) if len(losses) > 1 else np.nan
         return max(losses.mean() - margin, 0), losses.mean() + margin
 
@@ -111,7 +146,7 @@ class MixtureProblem(Problem):
         table = Table(np.vstack([training.X, test.X]), np.r_[training.y, test.y], [learner])
         table.guess, self._bayes_error = "", test.mixture.bayes_error()
         held = np.arange(len(table.y)) >= N
-        super().__init__(table, subject(table, held, test.mixture))
+        super().__init__(table, subject(table, held, test.mixture), Units(len(held)))
 
     def curves(self) -> Curves:
         return replace(
@@ -123,9 +158,19 @@ class MixtureProblem(Problem):
         return fit.astype(np.uint8), {"risk": risk_on_plane(fit), "bayes_error": self._bayes_error}
 
 
-def problem(
-    learner: Any, X: Any, y: Any, task: str | None, fraction: float, seed: int, N: int = 200
-) -> Problem:
+@dataclass(frozen=True)
+class Split:
+    """The arguments of `explore` that say how to split the table."""
+
+    fraction: float
+    seed: int
+    groups: Any
+    time: Any
+    independent: bool
+    test: Any
+
+
+def problem(learner: Any, X: Any, y: Any, task: str | None, split: Split, N: int = 200) -> Problem:
     """N is the size of the mixture's training sample, if there are no data."""
     if X is None and y is None:
         if task not in (None, "classification"):
@@ -133,10 +178,39 @@ def problem(
                 f"task = {task!r}, but with no X and y the data are the book's two classes. For a "
                 "curve to fit, use X, y = datasets.chirp(100, seed=0)"
             )
-        return MixtureProblem(learner, N)
-    table = Table(X, y, [learner], task)
-    table.X = table.X.copy()  # later fits must not see what the user does to it meanwhile
-    for caution in table.cautions:
-        warnings.warn(caution, stacklevel=3)
-    test = selection.set_aside(len(table.y), fraction, seed)
-    return Problem(table, subject(table, test))
+        if any(each is not None for each in (split.groups, split.time, split.test)):
+            raise ValueError("groups, time and test describe the rows of a table: give X and y too")
+        found: Problem = MixtureProblem(learner, N)
+    else:
+        found = _table_problem(learner, X, y, task, split)
+    found.require_no_memory(learner)
+    return found
+
+
+def _table_problem(learner: Any, X: Any, y: Any, task: str | None, split: Split) -> Problem:
+    whole = Table(X, y, [learner], task)
+    units = checked_units(whole.columns, X, y, split.groups, split.time, split.independent)
+    checks.same_order(X=X, test=split.test)
+    for caution in whole.cautions:
+        warnings.warn(caution, stacklevel=4)
+
+    usable = units.training_rows(_kept_for_certify(units, split))
+    table = whole.only(usable)  # a copy, so later fits do not see what the user does to X
+    units = units.among(usable)
+    held = units.test_rows(split.fraction, split.seed)
+
+    note = f"{np.sum(~usable):,} of the {len(usable):,} rows are kept unseen, for a certificate."
+    if units.time is not None:
+        note += " The test here is on the latest of the others, and guarantees nothing."
+    elif units.grouped:
+        note += f" The test here is on {units.among(held).count:,} other groups, each counted once."
+    found = Problem(table, subject(table, held), units, [note])
+    found.whole_table = whole
+    return found
+
+
+def _kept_for_certify(units: Units, split: Split) -> Bools:
+    """The rows on which `certify` will test, whether or not it is given the same seed."""
+    if split.test is not None:
+        return units.checked_test_rows(split.test)
+    return units.test_rows(FRACTION, 0) | units.test_rows(FRACTION, split.seed)

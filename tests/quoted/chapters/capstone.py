@@ -8,13 +8,22 @@ from ..sliders import reader
 from ..stored import Chapter
 
 chapter = Chapter.named("capstone")
-STEPS = "FILE =", "labelled = table.dropna", "DELTA = 0.05", "prepare =", "figures.explore("
+STEPS = (
+    "FILE =",
+    "labelled = table.dropna(subset=LABEL)\n",
+    "GROUP =",
+    "indexed =",
+    "DELTA =",
+    "prepare =",
+    "figures.explore(",
+)
 knn = reader(lambda: chapter.run(*STEPS).result)
 
 
 def held_out():
     """The labels of the figure's training rows, and those of its test rows."""
-    y = chapter.run(*STEPS[:3]).y_train
+    so_far = chapter.run(*STEPS[:5])
+    y = so_far.y[~so_far.test]
     test = selection.set_aside(len(y))
     return y[~test], y[test]
 

@@ -8,12 +8,13 @@ import numpy as np
 from slt_helpers import bounds, figures, selection
 from slt_helpers.figures._12_choosing_among_models import _true_risks
 
-from ..precision import Each, Near
+from ..precision import Each, Near, Up
 from ..sliders import reader
 from ..stored import Chapter
 
 chapter = Chapter.named("12")
 contest, choice = reader(figures.winners_curse), reader(figures.choose_k)
+people = reader(figures.rows_per_person)
 pair = reader(figures.two_classifiers)
 means = reader(lambda: chapter.run("class NearestMean", "sizes = [2", "figures.explore(").result)
 
@@ -67,6 +68,16 @@ CHECKED = {
     "becomes {} times smaller": lambda: pair().low / pair(m=10_000).low,
     "Up to {}. At": lambda: max(a for a in range(24) if bounds.mcnemar(a, 24) <= 0.05),
     "12 against 24, p = {}": lambda: pair(only_a=12).p_value,
+    "stays near {}, because": lambda: Each([people(rows=r).rows_risk for r in (1, 5, 10)]),
+    "certificate falls to {}": lambda: Up(people(rows=10).rows_bound),
+    "green one stays near {}": lambda: Each([people(rows=r).people_bound for r in (1, 5, 10)]),
+    "rests on {} people": lambda: selection.set_aside(400).sum(),
+    "counts {} test rows as {} independent": lambda: (selection.set_aside(4000).sum(),) * 2,
+    "claim {}, and may claim only {}": lambda: (
+        Up(bounds.clopper_pearson(500, 10_000)),
+        Up(bounds.chernoff(1, 20)),
+    ),
+    "such person with probability {}": lambda: 0.9**20 + 20 * 0.1 * 0.9**19,
     r"({} + {})/{} \approx": lambda: (log(1e6), log(20), log(20)),
     r"/3.0 \approx {}": lambda: Near(1000 * log(20e6) / log(20), 100),
     r"long shot \delta/{}": lambda: 2 * 99,
@@ -100,4 +111,9 @@ GIVEN = [
     r"\delta/100",
     r"p \le 0.05",
     "at most 0.05",
+    "are 400 people",
+    "rows, to 0.3",
+    "holding out 150 is",
+    "500 rows each",
+    "500 errors in 10,000",
 ]
