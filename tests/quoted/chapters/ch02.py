@@ -34,8 +34,9 @@ def best_k(N=200, seed=0):
 def held_out():
     """The share of Chinstraps among the test birds, and their number."""
     chinstrap = chapter.run("chinstrap =").chinstrap.to_numpy()
-    test = selection.set_aside(len(chinstrap))
-    return chinstrap[test].mean(), test.sum()
+    seen = chinstrap[~selection.set_aside(len(chinstrap))]
+    test = selection.set_aside(len(seen))
+    return seen[test].mean(), test.sum()
 
 
 def largest_miss():

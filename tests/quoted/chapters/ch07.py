@@ -27,6 +27,12 @@ line = reader(lambda: laboratories("line", [0, 1, 2, 7]))
 step = reader(lambda: laboratories("step", [11, 12]))
 
 
+def held_out_birds():
+    """The number of birds on which the figure tests, after it has set a quarter aside."""
+    seen = ~selection.set_aside(int(chapter.printed("{} birds")))
+    return selection.set_aside(seen.sum()).sum()
+
+
 def at_both_ends(name):
     return tuple(getattr(scatter(sd=sd), name) for sd in (0.02, 0.5))
 
@@ -44,8 +50,8 @@ CHECKED = {
     "still {} at degree 12": lambda: step(degree=12).bias2,
     "degree 15 the training error is still {}": lambda: penguins(degree=15).training_error,
     "line's test error is {}": lambda: penguins().test_error,
-    "no degree gets below {}": lambda: Down(min(penguins(degree=d).test_error for d in range(16))),
-    "only {} test birds": lambda: selection.set_aside(int(chapter.printed("{} birds"))).sum(),
+    "brings it down to {}": lambda: min(penguins(degree=d).test_error for d in range(16)),
+    "only {} test birds": held_out_birds,
     "the floor of {}": lambda: chapter.printed("within them {}"),
     r"2 \times 0.25 \times 21/40 = {}": lambda: 2 * 0.25 * 21 / 40,
     "gap is over {}": lambda: Down(

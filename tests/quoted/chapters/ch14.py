@@ -6,7 +6,7 @@ import numpy as np
 
 from slt_helpers import figures, vc
 
-from ..precision import Each, Near
+from ..precision import Each, Near, Up
 from ..sliders import reader
 from ..stored import Chapter
 
@@ -48,7 +48,7 @@ CHECKED = {
     "5! = {}": lambda: factorial(5),
     "Only {}. Sauer allows {}": lambda: (growth(N=20).labellings, growth(N=20).sauer),
     "had training error {}": lambda: least_squares().training_error,
-    "certifies only {}": lambda: least_squares().training_error + vc.gap_bound(200, 3),
+    "certifies only {}": lambda: Up(least_squares().training_error + vc.gap_bound(200, 3)),
     "the truth is {}": lambda: least_squares().risk,
     "largest gap averages {}": lambda: gap().largest_gap,
     "doubles that to {}": lambda: gap().rademacher,
