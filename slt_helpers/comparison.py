@@ -120,6 +120,8 @@ class LossComparison(Comparison):
     units: int
     unit: str
     are_costs: bool
+    average_a: float
+    average_b: float
 
     def _words(self) -> str:
         measure = "expected cost" if self.are_costs else "expected error rate"
@@ -134,10 +136,14 @@ class LossComparison(Comparison):
         else:
             low = percent(self.low, np.floor)
             high = percent(self.high, np.ceil)
-        groups = f" from {self.units:,} groups" if self.unit == "group" else ""
+        averages = [
+            f"{average:,.4g}" if self.are_costs else percent(average, np.round)
+            for average in (self.average_a, self.average_b)
+        ]
         return (
-            f"On {self.n:,} test points{groups}, A alone errs on {self.only_a:,} and B alone on "
-            f"{self.only_b:,}. {verdict}. With {percent(1 - self.delta)} confidence, A's "
+            f"Averaged over {self.units:,} test {self.unit}s, A's "
+            f"{'cost' if self.are_costs else 'error rate'} is {averages[0]} and B's is "
+            f"{averages[1]}. {verdict}. With {percent(1 - self.delta)} confidence, A's "
             f"{measure} minus B's is between {low} and {high} (Chernoff)."
         )
 
@@ -172,6 +178,8 @@ def _compare_losses(a: Trial, b: Trial, delta: float) -> LossComparison:
         units=n,
         unit="group" if a.units.grouped else "row",
         are_costs=a.costs is not None,
+        average_a=float(a.unit_losses().mean()),
+        average_b=float(b.unit_losses().mean()),
     )
 
 
@@ -192,6 +200,8 @@ def compare(wrong_a: Any, wrong_b: Any, delta: float = 0.05) -> Comparison:
         if trial_a.units.grouped or trial_a.costs is not None:
             return _compare_losses(trial_a, trial_b, delta)
         return compare(trial_a.wrong, trial_b.wrong, delta)
+    if hasattr(wrong_a, "_trial") or hasattr(wrong_b, "_trial"):
+        raise ValueError("give two certificates, or two lists of booleans, and not one of each")
     a, b = labels.mistakes("wrong_a", wrong_a), labels.mistakes("wrong_b", wrong_b)
     if len(a) != len(b):
         raise ValueError(

@@ -31,6 +31,7 @@ def risk_bound(trial: Trial, delta: float) -> float:
 def class_bounds(trial: Trial, delta: float) -> dict[Any, float]:
     """For each class, an upper bound on its error rate. All hold at once, with probability 1 − δ.
 
+    With groups, that is the class's expected error rate in a new group that has the class.
     δ is shared among the classes of the training part, which are fixed before the test.
     """
     found = {}
@@ -108,9 +109,11 @@ class Certificate(Sentence):
         if trial.units.grouped:
             evidence += f" from {counted(trial.units.count, 'group')}"
         if trial.costs is not None:
-            evidence += f", at an average cost of {self._amount(self.losses.mean())} a row"
+            evidence += f", a cost of {self._amount(self.losses.mean())} a row"
         elif trial.units.grouped:
-            evidence += f", an average of {self._amount(self.losses.mean())} in a group"
+            evidence += f", an error rate of {self._amount(self.losses.mean())}"
+        if trial.units.grouped:
+            evidence += " when averaged over the groups"
 
         if trial.costs is None:
             claim = "expected error rate in a new group" if trial.units.grouped else "risk"
@@ -123,7 +126,7 @@ class Certificate(Sentence):
             f"{evidence}, so with {percent(1 - self.delta)} confidence its {claim} is at most "
             f"{top} ({'Clopper-Pearson' if is_binomial else 'Chernoff'}), assuming that the "
             f"{unit}s are independent draws from the population on which it will be used, and that "
-            "the test rows played no part in making or choosing it."
+            "the test rows were picked at random and played no part in making or choosing it."
         )
 
     def _report(self) -> str:
@@ -142,9 +145,10 @@ class Certificate(Sentence):
         cheapest = int((trial.training_counts @ trial.loss_matrix).argmin())
         guessing = trial.loss_of_guessing(commonest)
         verb = "has an error rate of" if trial.costs is None else "costs"
+        same = "averaged over the same groups" if trial.units.grouped else "on the same rows"
         text = (
             f"Always guessing the commonest class, {trial.labels[commonest]!r}, {verb} "
-            f"{self._amount(guessing)} on the same rows, against the model's "
+            f"{self._amount(guessing)} {same}, against the model's "
             f"{self._amount(self.losses.mean())}."
         )
         if cheapest != commonest:

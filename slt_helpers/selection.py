@@ -25,7 +25,7 @@ import numpy as np
 from ._numerics import checks, judging, last_choice
 from ._numerics.checks import Bools, Floats, Ints
 from ._numerics.costs import Costs
-from ._numerics.dependence import checked_units
+from ._numerics.dependence import checked_units, require_random_test
 from ._numerics.labels import ZERO_ONE
 from ._numerics.learner import fitted_copy, require_learner
 from ._numerics.memory import require_fresh_start
@@ -192,8 +192,12 @@ def certify(
     units = checked_units(data.columns, X, y, groups, time, independent)
     last_choice.require_unseen_test(data.columns, candidates)
 
-    checks.same_order(X=X, test=test)
-    test = units.test_rows(fraction, seed) if test is None else units.checked_test_rows(test)
+    if test is None:
+        test = units.test_rows(fraction, seed)
+    else:
+        checks.same_order(X=X, test=test)
+        test = units.checked_test_rows(test)
+        require_random_test(data.columns, units, test)
     training = units.training_rows(test)
     data.binary = data.is_binary(training)  # no test label may change how a model is made
     learners = {}

@@ -100,7 +100,8 @@ def separate_answers(model: Any, table: Table, chosen: NDArray[Any]) -> NDArray[
     raise WrongAnswer(
         model,
         "answers differently for a test row alone and among the others, so no bound holds for it. "
-        "It is using the other rows, as X.mean(axis=0) does. Work such things out in fit",
+        "If it uses the other rows, as X.mean(axis=0) does, work such things out in fit. If it "
+        "makes a random generator, make that in fit too",
     )
 
 

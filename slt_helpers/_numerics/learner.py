@@ -1,6 +1,7 @@
 """What every learner shares: scikit-learn's protocol, and the checks on its data."""
 
 import copy
+import inspect
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags, column_or_1d
 
 from . import checks, labels
+from .blame import is_the_users
 from .checks import Floats
 
 
@@ -93,7 +95,9 @@ class Classifier(ClassifierMixin):
 
 
 def require_learner(learner: Any) -> None:
-    if isinstance(learner, type) or not (hasattr(learner, "fit") and hasattr(learner, "predict")):
+    # Some of scikit-learn's objects show their class's predict only once they are fitted.
+    can_predict = hasattr(learner, "predict") or hasattr(type(learner), "predict")
+    if isinstance(learner, type) or not (hasattr(learner, "fit") and can_predict):
         hint = f", so write {learner.__name__}(...)" if isinstance(learner, type) else ""
         raise TypeError(
             f"learner = {learner!r}: it must be an object with fit and predict methods{hint}"
@@ -122,7 +126,17 @@ def is_cloned(learner: Any) -> bool:
 
     Ours have no warm start, and a subclass of one need not keep its arguments as `clone` requires.
     """
-    return hasattr(learner, "__sklearn_clone__") and not isinstance(learner, Estimator | type)
+    if not hasattr(learner, "__sklearn_clone__") or isinstance(learner, Estimator | type):
+        return False
+    return keeps_its_arguments(learner)
+
+
+def keeps_its_arguments(learner: Any) -> bool:
+    """False if `get_params` would fail, or would miss settings that came as **kwargs."""
+    init = type(learner).__init__
+    if not inspect.isfunction(init) or not is_the_users(init.__code__):
+        return True
+    return all(hasattr(learner, name) for name in list(inspect.signature(init).parameters)[1:])
 
 
 def unfitted_copy(learner: Any) -> Any:

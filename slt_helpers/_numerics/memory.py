@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+import operator
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +21,7 @@ from .scoring import rows
 from .settings import parts_of
 
 _MOST_ROWS = 400  # in each of the trial fits
+_CONTAINERS = (list, dict, set, np.ndarray, pd.DataFrame, pd.Series)
 _GENERATORS = (np.random.Generator, np.random.RandomState)
 
 
@@ -44,9 +46,10 @@ def require_fresh_start(learner: Any, X: Any, y: NDArray[Any], training: Bools) 
     if remembers:
         name = type(own[-1]).__name__
         raise ValueError(
-            f"{name} seems to remember earlier fits, which may have seen the test rows. Make its "
-            "fit start from nothing: create there, as attributes of self, every list, table or "
-            f"weight that it fills. Then pass a new {name}(...), with its settings as arguments"
+            f"{name} seems to use an earlier fit or other data, which may hold the test rows. Its "
+            "fit must start from nothing, and use only the X and y that it is given. Create there, "
+            "as attributes of self, every list, table or weight that it fills. Then pass a new "
+            f"{name}(...), with its settings as arguments"
         )
 
 
@@ -71,7 +74,7 @@ def _shared_containers(part: Any) -> list[Any]:
             outside = inspect.getclosurevars(method)
             found += [*outside.nonlocals.values(), *outside.globals.values()]
             found += method.__defaults__ or ()
-    return [value for value in found if isinstance(value, list | dict | set | np.ndarray)]
+    return [value for value in found if isinstance(value, _CONTAINERS)]
 
 
 @contextmanager
@@ -120,10 +123,25 @@ def _remembers(learner: Any, X: Any, y: NDArray[Any], training: Bools) -> bool:
         return True  # It works only with what an earlier fit left behind.
     try:
         used = fitted_copy(learner, invented.copy(), rng.permutation(y[to_ask]))
+        ignores_its_rows = _agree(as_it_is[:size], np.asarray(used.predict(rows(X, to_ask))))
+        if ignores_its_rows and len(np.unique(as_it_is)) > 1 and _holds_a_fit(used, len(y)):
+            return True
         _rewind_generators(used, learner)
         return not _agree(as_it_is, answers(used))
     except Exception:
         return False  # It cannot take invented rows.
+
+
+def _holds_a_fit(model: Any, N: int) -> bool:
+    """Whether it holds a fitted estimator, or all N rows. A fixed rule holds neither."""
+    for part in parts_of(model):
+        for value in state.attributes(part).values():
+            owner = getattr(value, "__self__", value)  # It may hold only the predict method.
+            if hasattr(owner, "n_features_in_"):
+                return True
+            if isinstance(value, _CONTAINERS) and operator.length_hint(value) >= N:
+                return True
+    return False
 
 
 def _renewed(learner: Any) -> tuple[Any, bool]:
@@ -142,9 +160,10 @@ def _renewed(learner: Any) -> tuple[Any, bool]:
             is_data = not (state.is_plain(held[name]) or isinstance(held[name], _GENERATORS))
             if is_data and name not in drawn_at_random:
                 was_fitted = True
-                del held[name]
+                object.__delattr__(part, name)
         for name, value in state.attributes(twin).items():
-            held.setdefault(name, value)
+            if name not in state.attributes(part):
+                object.__setattr__(part, name, value)
     return renewed, was_fitted
 
 
@@ -153,7 +172,7 @@ def _rewind_generators(used: Any, learner: Any) -> None:
     for used_part, part in zip(parts_of(used), parts_of(learner), strict=False):
         for name, value in state.attributes(part).items():
             if isinstance(value, _GENERATORS):
-                state.attributes(used_part)[name] = copy.deepcopy(value)
+                object.__setattr__(used_part, name, copy.deepcopy(value))
 
 
 def _with_columns_shuffled(X: Any, rng: np.random.Generator) -> Any:

@@ -4,18 +4,21 @@ import difflib
 import dis
 import inspect
 from collections.abc import Mapping
+from contextlib import suppress
 from types import CodeType
 from typing import Any
 
 from . import state
-from .learner import is_cloned, unfitted_copy
+from .learner import is_cloned, keeps_its_arguments, unfitted_copy
 from .sentences import some
 
 
 def settings_of(learner: Any) -> dict[str, Any]:
     """Each setting's value. That of a learner inside another is named as in "svc__C"."""
-    if hasattr(learner, "get_params"):
-        found = dict(learner.get_params())
+    if hasattr(learner, "get_params") and not keeps_its_arguments(learner):
+        found = {name: value for name, value in vars(learner).items() if not name.startswith("_")}
+    elif hasattr(learner, "get_params"):
+        found = _parameters(learner)
     else:
         public = (name for name in dir(learner) if not name.startswith("_"))
         found = {
@@ -32,6 +35,14 @@ def settings_of(learner: Any) -> dict[str, Any]:
         if hasattr(value, "fit") and not (known or isinstance(value, type)):
             found |= {f"{name}__{inner}": each for inner, each in settings_of(value).items()}
     return found
+
+
+def _parameters(learner: Any) -> dict[str, Any]:
+    """The result of `get_params`, as far as it and the learners inside it can give one."""
+    for deep in (True, False):
+        with suppress(AttributeError):
+            return dict(learner.get_params() if deep else learner.get_params(deep=False))
+    return {}
 
 
 def parts_of(learner: Any) -> list[Any]:
@@ -78,7 +89,7 @@ def _assign(learner: Any, name: str, value: Any) -> None:
         return
     if state.has_own_code(learner) and not is_cloned(learner):
         _update_what_init_derives(learner, name, value)
-    if hasattr(learner, "set_params") and name in learner.get_params():
+    if hasattr(learner, "set_params") and name in _parameters(learner):
         learner.set_params(**{name: value})
     else:
         object.__setattr__(learner, name, value)  # even in a frozen dataclass

@@ -3,7 +3,7 @@
 import inspect
 import io
 import pickle
-from types import FunctionType, ModuleType
+from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
 
 from .blame import is_the_users
@@ -30,7 +30,13 @@ def methods(learner: Any) -> list[FunctionType]:
 
 def attributes(learner: Any) -> dict[str, Any]:
     """The values that the object itself holds, by name."""
-    return getattr(learner, "__dict__", {})
+    found = dict(getattr(learner, "__dict__", {}))
+    for kind in type(learner).__mro__:
+        for name, member in vars(kind).items():
+            is_slot = isinstance(member, MemberDescriptorType) and not name.startswith("__")
+            if is_slot and hasattr(learner, name):
+                found[name] = getattr(learner, name)
+    return found
 
 
 def arguments(learner: Any) -> list[str]:
@@ -76,6 +82,8 @@ def is_plain(value: Any) -> bool:
         return not value
     if isinstance(value, tuple):
         return all(map(is_plain, value))
+    if inspect.ismethod(value):
+        return False  # It holds the object that it belongs to.
     return isinstance(value, _PLAIN) or inspect.isroutine(value) or isinstance(value, type)
 
 

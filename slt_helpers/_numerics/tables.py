@@ -6,6 +6,9 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from sklearn.base import BaseEstimator
+from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
 
 from . import audit, checks, labels
 from .checks import Bools
@@ -77,9 +80,17 @@ class Table:
         """Rows like those of the table. A hand-written learner gets numbers as a NumPy array."""
         while hasattr(learner, "learner"):  # as PlugIn has
             learner = learner.learner
+        if X.shape[1] == 1 and _takes_documents(learner):
+            return np.asarray(X).ravel()
         if is_hand_written(learner) and hasattr(X, "iloc") and audit.numeric(X).all():
             return X.to_numpy(float, na_value=np.nan, copy=True)
         return X
+
+
+def _takes_documents(learner: Any) -> bool:
+    """Whether it is a pipeline that starts with a step such as TfidfVectorizer."""
+    first = learner.steps[0][1] if isinstance(learner, Pipeline) else None
+    return isinstance(first, BaseEstimator) and not get_tags(first).input_tags.two_d_array
 
 
 def _inputs(X: Any) -> Any:

@@ -25,7 +25,7 @@ class Trial:
     losses: Floats
     truth: Ints  # places in `labels`
     labels: list[Any]
-    training_counts: Ints  # of each class
+    training_counts: Floats  # of each class, where the rows of one group share a weight of 1
     loss_matrix: Floats
     costs: Costs | None
     tolerance: float | None
@@ -33,7 +33,8 @@ class Trial:
 
     @property
     def largest_loss(self) -> float:
-        return float(self.loss_matrix.max())
+        """At least 1, which is the cost of missing a class that the table does not have."""
+        return max(float(self.loss_matrix.max()), 1)
 
     def unit_losses(self, losses: Floats | None = None) -> Floats:
         """The average, in each test unit, of the model's losses or of these."""
@@ -72,13 +73,15 @@ class Judge:
     def trial(self, model: Any, units: Units, training: Bools, test: Bools) -> Trial:
         said = judging.separate_answers(model, self._table, test)
         losses = self.losses(said, test)
+        weights = 1 / np.bincount(units.of_row)[units.of_row[training]]
+        counts = np.bincount(self._truth[training], weights, len(self._labels))
         return Trial(
             units=units.among(test),
             wrong=losses > 0 if self._table.classes is None else said != self._truth[test],
             losses=losses,
             truth=self._truth[test],
             labels=self._labels,
-            training_counts=np.bincount(self._truth[training], minlength=len(self._labels)),
+            training_counts=counts.astype(float),
             loss_matrix=self._matrix,
             costs=self._costs,
             tolerance=self._tolerance,

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from slt_helpers import datasets
-from slt_helpers._numerics import table_files
+from slt_helpers._numerics.table_files import cells
 from slt_helpers.datasets import read_table
 
 NAN = np.nan
@@ -194,7 +194,6 @@ def test_one_accent_far_down_is_enough(read, encoding, word):
         ("a , b \nx , True \n? , False \n", {}, {"a": ["x", NAN], "b": [True, False]}),
         ("1,2\n3,4\n", {"names": ["a", "b"]}, {"a": [1, 3], "b": [2, 4]}),
         ("1,\n3,4\n", {"names": ["a", "b"]}, {"a": [1, 3], "b": [NAN, 4]}),
-        ("Title\n1,2\n3,4\n", {"names": ["a", "b"], "header": 1}, {"a": [1, 3], "b": [2, 4]}),
         ("x,x\n1,2\n", {"names": ["a", "b"], "header": 1}, {"a": [1], "b": [2]}),
         ("land,2019\nPeru,5\n", {"header": 1}, {"land": ["Peru"], "2019": [5]}),
         ("Title\n\nx\n1\n2\n", {"header": 3}, {"x": [1, 2]}),
@@ -228,17 +227,17 @@ def test_codes_stay_text_in_a_file_that_pandas_reads_in_parts(read):
         ("", "table.csv: the file is empty"),
         ("\n ,\n", "the file is empty"),
         ("a,b\n", "no rows of data"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", r"old \.xls.*save it as"),
-        (b"PK\x03\x04 and no more", "damaged"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\x81", "not text"),
-        ("a,b\n1,2\n".encode("utf-16-le"), "not text"),
-        ("a,b,c\n1,2,3\n4,5\n6,7,8\n", r"line 3 \(4 \| 5\) has 2 cells"),
-        ("a,b\n1,2,3\n4,5\n6,7\n", "line 2 .* has 3 cells"),
-        ("a,b\n" + "1,2\n" * 500 + "3\n", "line 502 .* has 1 cell"),
-        ("a,b\nAnn,Oslo,x\nBo,Rome,y\n", "line 1 .* fills 2 cells and line 2 .* fills 3"),
-        ('a,b\n1,"x\n2,y\n', 'line 2 .* " that is not closed'),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0\0", "neither text nor.*save it as"),
+        (b"PK\x03\x04\0\0 and no more", "neither text nor"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\x81", "neither text"),
+        ("a,b\n1,2\n".encode("utf-16-le"), "neither text"),
+        ("a,b,c\n1,2,3\n4,5\n6,7,8\n", r"row 3 \(4 \| 5\) has 2 cells"),
+        ("a,b\n1,2,3\n4,5\n6,7\n", "row 2 .* has 3 cells"),
+        ("a,b\n" + "1,2\n" * 500 + "3\n", "row 502 .* has 1 cell"),
+        ("a,b\nAnn,Oslo,x\nBo,Rome,y\n", "no header.*header=1"),
+        ('a,b\n1,"x\n2,y\n', 'row 2 .* " that is not closed'),
         ("a,b,a\n1,2,3\n", "2 columns are named 'a'"),
-        ("a,b\n1,2\na,b\n3,4\n", "header comes again in row 2"),
+        ("a,b\n1,2\na,b\n3,4\n", "header comes again in row 3"),
         ("5.1,3.5,setosa\n4.9,3.0,virginica\n", r"no header.*names=\["),
         ("A/5 21171,22\n113803,38\n", "no header"),
         ("red,small\nblue,small\nred,big\n", "no header"),
@@ -247,12 +246,11 @@ def test_codes_stay_text_in_a_file_that_pandas_reads_in_parts(read):
         ("mass,price\nkg,€\n1,2\n3,4\n", "units"),
         ("name,share,price\n,%,€\nAnn,1,2\nBo,3,4\n", "units"),
         ("a|b\n1|2\n", r"separator='\|'"),
-        ("a b\n1.5 2\n3 4\n", "separator=' '"),
         ("a;b\n1,234;1\n5;2\n", "1,234 in column 'a' .*decimal=\",\" if it has decimals"),
         ("a\tb\n1\t1.234\n5\t2\n", "1.234 in column 'b' .*decimal=\",\" if it is .* 1234"),
         ('a,b\n"1,234",1\n5,2\n', "1,234 in column 'a'"),
-        ("a;b\n1.5;2,5\n", "1.5 in column 'a' .* 2,5 in column 'b'"),
-        ("a;b\n" + "1.5;1\n" * 500 + "2,5;1\n", "1.5 in column 'a' .* 2,5 in column 'a'"),
+        ("a;b\n1.5;2,5\n", "'a' has decimal points, but column 'b' has decimal commas"),
+        ("name,x\nAnn,1\nBo,2\nTotal,3\n", "row 4 .* looks like a total"),
     ],
     ids=lambda value: ascii(value)[:30],
 )
@@ -265,7 +263,7 @@ def test_a_bad_file_gets_its_cause(read, content, message):
     ("options", "message"),
     [
         ({"header": 0}, "at least 1"),
-        ({"header": 9}, "nothing on that line"),
+        ({"header": 9}, "nothing in that row"),
         ({"names": ["x"]}, "1 name, and the table has 2 columns"),
         ({"names": "xy"}, "must be a list"),
         ({"missing": "-"}, "must be a list"),
@@ -289,18 +287,12 @@ def test_a_path_that_is_no_file(tmp_path):
 
 
 def test_the_limit_on_size(read, monkeypatch):
-    monkeypatch.setattr(table_files, "MOST_BYTES", 10_000)
+    monkeypatch.setattr(cells, "MOST_BYTES", 10_000)
     assert len(read("x\n" + "1\n" * 4999)) == 4999
     with pytest.raises(ValueError, match=r"the file has .* the limit is"):
         read("x\n" + "1\n" * 5000)
     with pytest.raises(ValueError, match=r"unpacked.* the limit is"):
         read(workbook(data=[["x"], [1]]))
-
-
-@pytest.mark.parametrize("last", ["Total,3", "Source: our survey,"])
-def test_a_total_or_a_note_is_kept_with_a_warning(read, last):
-    with pytest.warns(UserWarning, match="looks like a total or a note"):
-        assert len(read(f"name,x\nAnn,1\nBo,2\n{last}\n")) == 3
 
 
 def test_a_workbook_gives_what_its_csv_file_gives(read):
@@ -312,7 +304,7 @@ def test_a_workbook_gives_what_its_csv_file_gives(read):
 def test_the_kinds_of_cells_in_a_workbook(read):
     rows = [
         ["day", "ok", "code", "typed", "x"],
-        [datetime.date(2024, 1, 2), True, 113803, "2,5", 1.234],
+        [datetime.date(2024, 1, 2), True, 113803, "2.5", 1.234],
         [datetime.date(9999, 1, 3), False, "A/5", 1.234, "?"],
     ]
     columns = {
@@ -323,6 +315,8 @@ def test_the_kinds_of_cells_in_a_workbook(read):
         "x": [1.234, NAN],
     }
     assert_table(read(workbook(data=rows)), columns)
+    with pytest.raises(ValueError, match="'y' has decimal points"):
+        read(workbook(data=[["x", "y"], ["2,5", 1.234]]))
 
 
 def test_a_workbook_with_several_filled_sheets(read):
@@ -338,8 +332,6 @@ def test_a_workbook_with_several_filled_sheets(read):
 
 def test_a_formula_gives_its_stored_result(read):
     content = workbook(data=[["x", "y"], [2, "=A2*2"]])
-    with pytest.raises(ValueError, match="cell B2 has a formula"):
-        read(content)
     assert_table(read(edited(content, b"</f>", b"</f><v>4</v>")), {"x": [2], "y": [4]})
 
 

@@ -54,7 +54,7 @@ def test_a_grouped_table_is_stopped_until_the_group_is_named(tmp_path):
     X, y, patient = patients(80, 5)
     table = X.assign(buys=y, id=patient).sample(frac=1, random_state=0)
     table.to_csv(tmp_path / "grouped.csv", index=False)
-    with pytest.raises(ValueError, match=r"groups=table\['id'\]"):
+    with pytest.raises(ValueError, match=r"'id'.*groups="):
         run(tmp_path / "grouped.csv")
     found = run(tmp_path / "grouped.csv", figure=True, GROUP="id")
     assert found["certificate"].bound > 0.5 and found["m"] == 20
@@ -65,7 +65,7 @@ def test_a_series_gets_a_report_and_no_guarantee(tmp_path):
     X.assign(buys=y, id=pd.date_range("2020", periods=800)).to_csv(
         tmp_path / "days.csv", index=False
     )
-    with pytest.raises(ValueError, match=r"time=table\['id'\]"):
+    with pytest.raises(ValueError, match=r"'id'.*time="):
         run(tmp_path / "days.csv")
     found = run(tmp_path / "days.csv", leave_out=(), figure=True, TIME="id")
     assert found["test"].tolist() == [False] * 600 + [True] * 200
@@ -82,3 +82,13 @@ def test_costs_lead_to_a_model_that_catches_a_rare_class(tmp_path):
     )
     certificate = run(tmp_path / "rare.csv", (), COSTS={("yes", "no"): 50})["certificate"]
     assert certificate.name == "weighted logistic" and "misses" not in repr(certificate)
+
+
+def test_rows_keep_their_sides_when_the_table_is_cut_and_sorted(table, tmp_path, monkeypatch):
+    table.to_csv(tmp_path / "all.csv", index=False)
+    whole = run(tmp_path / "all.csv")
+    cut = CODE.replace("as_saved.copy()", "as_saved.query('age > 30').sort_values('city')")
+    monkeypatch.setitem(globals(), "CODE", cut)
+    part = run(tmp_path / "all.csv")
+    tested, tested_before = (set(each["labelled"]["id"][each["test"]]) for each in (part, whole))
+    assert 20 < len(tested) < 40 and tested < tested_before

@@ -52,6 +52,16 @@ def dependent_tables():
     by_class = np.argsort(y, kind="stable")
     yield "sorted by class", (X.iloc[by_class], y[by_class]), "groups="
 
+    yield "few people", patients(10, 40)[:2], "groups="
+    X, y, patient = patients(12, 30)
+    yield "few people, shuffled", shuffled(X.assign(who=patient), y), "'who'.*groups="
+    X, y, patient = patients(60, 5)
+    yield "numbered by class", (noise[:300].assign(tree=patient), patient < 40), "'tree'.*groups="
+    waves = np.argsort(np.arange(300) % 5, kind="stable")
+    yield "waves", (X.iloc[waves].set_axis(patient[waves]), y[waves]), "groups=X.index"
+    yield "an index that keeps the order", shuffled(X, y), "sort_index.*groups="
+    yield "rounded copies", (np.r_[noise, noise.round(3)], np.tile(noise["x0"] > 0, 2)), "near copy"
+
     X, y, day = series()
     noise = noise[:1600]
     dates = pd.date_range("2020-01-01", periods=1600)
@@ -60,6 +70,11 @@ def dependent_tables():
     yield "dates, shuffled", shuffled(noise.assign(when=dates), y), r"time=table\['when'\]"
     yield "dates as text", (noise.assign(when=dates.strftime("%d/%m/%Y")), y), "time="
     yield "dates in the index", (noise.set_index(dates), y), "time="
+    yield "text dates in the index", (noise.set_index(dates.astype(str)), y), "time=X.index"
+    flips = (noise["x0"] > 0) ^ (day > 1280)
+    yield "a rule that flips", (noise.iloc[:, :3], flips), "changes from the top.*time="
+    yield "flips, with years", (noise.iloc[:, :3].assign(year=2010 + day // 200), flips), "time="
+    yield "a class that grows", (noise, rng.random(1600) < (day / 1600) ** 3), "time="
     yield "a counter alone", (day[:, np.newaxis], day > 900), "time="
     turning = np.cos(day / 300) * noise["x0"] + np.sin(day / 300) * noise["x1"] > 0
     yield "a rule that turns", (np.column_stack([day / 1600, noise.iloc[:, :2]]), turning), "time="
@@ -127,6 +142,18 @@ def test_public_tables_pass_however_they_are_sorted(X, y):
         assert len(selection.hold_out(GUESS, X.loc[order], y.loc[order])[0]) == round(len(y) / 4)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_generated_tables_in_the_order_of_their_classes_or_categories_pass(seed):
+    X, y = public.make_classification(3000, shuffle=False, random_state=seed)
+    assert CALLS["certify"](GUESS, X, y).n == 750
+    rng = np.random.default_rng(seed)
+    people = pd.DataFrame({"age": rng.integers(18, 80, 100), "income": rng.lognormal(size=100)})
+    people["region"] = rng.choice(list("ABCDEF"), 100)
+    people["sex"] = rng.choice(["f", "m"], 100)
+    encoded = pd.get_dummies(people.sort_values(["region", "sex"]))
+    assert CALLS["certify"](GUESS, encoded, rng.integers(2, size=100)).n == 25
+
+
 def test_a_regression_may_be_sorted_by_its_input_or_its_response():
     X, y = public.load_diabetes(return_X_y=True)
     x, wave = datasets.wave(400, 0)
@@ -147,9 +174,16 @@ def test_a_regression_may_be_sorted_by_its_input_or_its_response():
     st.booleans(),
 )
 def test_independent_rows_pass(seed, N, p, step, K, by_class):
-    """The inputs are correlated, and rounded so coarsely that different cases may agree."""
+    """The inputs are correlated, perhaps skewed, and rounded so coarsely that different cases may agree."""
     rng = np.random.default_rng(seed)
     y = rng.choice(K, N, p=rng.dirichlet(np.ones(K)))
     X = rng.normal(size=(K, p))[y] + rng.normal(size=(N, 1)) + rng.normal(size=(N, p)) / 2
+    X = np.exp(X) if seed % 2 else X
     order = np.argsort(y, kind="stable") if by_class else np.arange(N)
     assert len(selection.hold_out(GUESS, np.round(X / step)[order], y[order])[0]) == round(N / 4)
+
+
+@pytest.mark.parametrize("rows_a_pattern", [2, 5, 8, 11])
+def test_a_large_survey_in_which_every_answer_sheet_recurs_passes(rows_a_pattern):
+    X, y = survey(rows_a_pattern * 2 * 5**5, questions=5)
+    assert CALLS["certify"](GUESS, X, y).repeated > 0

@@ -66,6 +66,28 @@ def test_with_very_unequal_groups_it_covers_and_counting_rows_does_not():
     assert 0 < by_groups <= delta and by_rows > 3 * delta
 
 
+def test_with_groups_the_commonest_class_is_that_of_the_most_groups():
+    group = np.repeat(np.arange(100), np.where(np.arange(100) % 10 == 0, 81, 1))
+    y = np.where(group % 10 == 0, "large", "small")
+    always_small = DummyClassifier(strategy="constant", constant="small")
+    words = repr(certify(always_small, np.zeros(len(y)), y, groups=group, independent=True))
+    assert "commonest class, 'small'" in words and "no better than guessing" in words
+
+
+def test_small_costs_allow_for_a_class_that_was_not_seen():
+    X = np.random.default_rng(0).normal(size=(200, 1))
+    found = certify(Sign(), X, (X[:, 0] > 0).astype(int), costs={(0, 1): 0.1, (1, 0): 0.1})
+    assert found.bound == approx(1 - 0.05 ** (1 / 50))
+
+
+def test_test_rows_that_were_not_picked_at_random_are_refused():
+    data = datasets.esl_mixture(400, 1)
+    assert certify(Sign(), data.X, data.y, test=np.arange(400) >= 300).n == 100
+    for test in data.X[:, 1] > 1, (data.y == 1) & (np.arange(400) < 200):
+        with pytest.raises(ValueError, match="do not look like a random"):
+            certify(Sign(), data.X, data.y, test=test)
+
+
 def test_with_time_nothing_is_promised():
     X, y, day = series()
     found = certify(KNeighborsClassifier(1), X, y, time=day)
@@ -179,6 +201,6 @@ def test_groups_are_compared_as_groups():
     found, worse = bounds.compare(a, b), b.losses.mean()
     assert found.low == approx(-kl_bound(worse, 100, 0.0125))
     assert found.high == approx(kl_bound(0, 100, 0.0125) - 1 + kl_bound(1 - worse, 100, 0.0125))
-    assert "from 100 groups" in repr(found) and "A has the lower" in repr(found)
+    assert "over 100 test groups" in repr(found) and "A has the lower" in repr(found)
     assert bounds.compare(a, b, found.p_value).high == approx(0, abs=1e-6)
     assert bounds.compare(a, a).p_value == 1 and "cannot tell" in repr(bounds.compare(a, a))

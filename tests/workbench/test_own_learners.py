@@ -8,7 +8,8 @@ import pytest
 from pytest import approx
 from sklearn.base import BaseEstimator
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import RandomForestClassifier, StackingClassifier
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.frozen import FrozenEstimator
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -77,6 +78,19 @@ class Wraps:
         return self.model.predict(X)
 
 
+class UsesTheGlobals(Wraps):
+    def __init__(self):
+        pass
+
+    def fit(self, X_train, y_train):
+        self.model = KNeighborsClassifier(1).fit(X, COINS)
+
+
+class FitsInInit(Wraps):
+    def __init__(self, X, y):
+        self.model = KNeighborsClassifier(1).fit(X, y)
+
+
 def fitted(learner):
     learner.fit(X, COINS)
     return learner
@@ -89,6 +103,8 @@ LEAKS = {
     "global": lambda: fitted(InAGlobal()) and InAGlobal(),
     "once": lambda: fitted(FitsOnce()),
     "wrapped": lambda: Wraps(fitted(KNeighborsClassifier(1))),
+    "globals": UsesTheGlobals,
+    "in __init__": lambda: FitsInInit(X, COINS),
     "in a pipeline": lambda: make_pipeline(fitted(AnEstimator())),
     "in a PlugIn": lambda: PlugIn(fitted(Hoards())),
     "frozen": lambda: FrozenEstimator(fitted(KNeighborsClassifier(1))),
@@ -155,6 +171,12 @@ class AfterInit(Window):
         self.gamma = 1 / self.width**2
 
 
+class Slotted:
+    __slots__ = "X", "gamma", "width", "y"
+    __init__ = Window.__init__
+    fit, predict, weights = Window.fit, Window.predict, Window.weights
+
+
 class Renames(Window):
     def __init__(self, h):
         self.width = h
@@ -167,7 +189,7 @@ class ForgetsAnArgument(Window):
         self.gamma = 1 / width**power
 
 
-@pytest.mark.parametrize("kind", [Window, ByAFunction, AfterInit])
+@pytest.mark.parametrize("kind", [Window, ByAFunction, AfterInit, Slotted])
 def test_what_init_derives_follows_the_control(kind):
     x, y = datasets.chirp(120, 0)
     live = figures.explore(kind(0.3), x, y, {"width": [0.05, 0.3]})
@@ -200,6 +222,29 @@ def test_ratings_are_not_scored_as_classes(call, top):
     ratings = np.clip(np.round(top * X[:, 0] + 0.1 * top * np.sin(range(400))), 1, top)
     with pytest.raises(ValueError, match=r'task="regression".*loss="squared"'):
         CALLS[call](Vote(1), X, ratings)
+
+
+def test_a_subclass_that_does_not_keep_its_arguments_keeps_its_settings():
+    class PassesOn(KNeighborsClassifier):
+        def __init__(self, **settings):
+            super().__init__(**settings)
+
+    class Renamed(KNN):
+        def __init__(self, neighbours):
+            super().__init__(neighbours)
+
+    expected = CALLS["certify"](KNeighborsClassifier(25), X, COINS).wrong
+    for learner in PassesOn(n_neighbors=25), Renamed(25), PlugIn(Renamed(25)):
+        assert (CALLS["certify"](learner, X, COINS).wrong == expected).all()
+        assert (CALLS["hold_out"](learner, X, COINS)[0] == expected).all()
+
+
+def test_stacking_and_documents():
+    stack = StackingClassifier([("near", KNeighborsClassifier())])
+    assert CALLS["certify"](stack, X, X[:, 0] > 0.5).errors < 10
+    notes = [f"{'good' if coin else 'bad'} film, number {i % 40}" for i, coin in enumerate(COINS)]
+    reader = make_pipeline(TfidfVectorizer(), KNeighborsClassifier(1))
+    assert CALLS["certify"](reader, notes, COINS, independent=True).errors < 10
 
 
 def test_a_task_settles_it():

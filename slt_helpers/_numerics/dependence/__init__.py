@@ -13,11 +13,14 @@ or not they are sorted: docs/workbench.md states them.
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from .. import checks
+from ..checks import Bools
 from ..splitting import Units
 from . import copies, groups, order
-from .columns import Columns
+from .columns import Column, Columns
+from .likeness import standardised
 
 FEWEST_ROWS = 30  # In a smaller table, any pattern may be chance.
 
@@ -42,6 +45,25 @@ def checked_units(
     return units
 
 
+def require_random_test(columns: Columns, units: Units, test: Bools) -> None:
+    """Raises if the user's own test units differ from the others, in the label or in an input."""
+    _, rows = np.unique(units.of_row, return_index=True)
+    tested = test[rows]
+    if units.time is not None or min(tested.sum(), (~tested).sum()) < 10:
+        return
+    label = Column("y", pd.Series(columns.label), is_input=False)
+    compared = [label, *columns.measurements]
+    table = standardised(compared, rows)
+    difference = table[tested].mean(axis=0) - table[~tested].mean(axis=0)
+    standard_error = np.sqrt(1 / tested.sum() + 1 / (~tested).sum())
+    if np.abs(difference).max() > 6 * standard_error:
+        raise ValueError(
+            "The rows that test marks do not look like a random sample: they differ from the "
+            f"others in {compared[np.abs(difference).argmax()].name!r}. Make test with "
+            "selection.set_aside. To test on the latest rows, pass time="
+        )
+
+
 def _sign_among_rows(columns: Columns) -> str:
     return (
         groups.named_column(columns)
@@ -50,6 +72,8 @@ def _sign_among_rows(columns: Columns) -> str:
         or groups.unnamed_column(columns)
         or order.counter_column(columns)
         or order.alike_in_the_file(columns)
+        or order.alike_before_shuffling(columns)
+        or copies.near_copies(columns)
     )
 
 

@@ -18,7 +18,7 @@ MOST_COLUMNS = 64  # Of a wider table, the tests read a selection.
 _ID_WORDS = {"id", "uid", "uuid", "index", "key", "no", "nr", "number", "unnamed"}
 _UNIT_WORDS = re.compile(
     "patient|subject|subj|person|participant|respondent|individual|user|customer|client|student|"
-    "pupil|employee|household|speaker|writer|animal|session"
+    "pupil|employee|household|speaker|writer|animal|session|player|driver|author|mouse"
 )
 _TIME_WORDS = {"date", "datetime", "timestamp", "time", "hour", "day", "week", "month", "year"}
 _DATE = re.compile(r"\d{4}-\d\d|\d{1,4}([-/.])\d\d?\1\d{1,4}([ T].*)?")
@@ -43,11 +43,15 @@ class Column:
         self.words = re.findall("[a-z]+", spaced.lower())
 
     def __str__(self) -> str:
-        return f"Column {self.name!r}"
+        if self.is_input:
+            return f"Column {self.name!r}"
+        return "The index" if self.name is None else f"Column {self.name!r}, in the index of X,"
 
     @property
     def source(self) -> str:
         """How a user would write this column in Python."""
+        if not self.is_input:
+            return "X.index" if self.name is None else f"X.index.get_level_values({self.name!r})"
         return f"table[{self.name!r}]" if isinstance(self.name, str) else "that column"
 
     @cached_property
@@ -117,7 +121,7 @@ class Fingerprint:
 class Columns:
     """X and y, ready for the tests of dependence.
 
-    `all` has the columns of X, and any levels of its index that have names or hold dates.
+    `all` has the columns of X, and the levels of its index, unless that only counts the rows.
     `label` has the number of each row's class, or for a quantity, its rank from 0 to 1.
     """
 
@@ -134,8 +138,8 @@ class Columns:
         found = [Column(frame.columns[j], frame.iloc[:, j], is_input=True) for j in places]
         for level, name in enumerate(frame.index.names):
             values = frame.index.get_level_values(level)
-            if name is not None or isinstance(values, pd.DatetimeIndex | pd.PeriodIndex):
-                found.append(Column(name or "index", pd.Series(values), is_input=False))
+            if name is not None or not np.array_equal(values, np.arange(self.N)):
+                found.append(Column(name, pd.Series(values), is_input=False))
         return found
 
     @cached_property
@@ -175,10 +179,7 @@ class Columns:
         return int(pd.Series(self.keys[test]).isin(self.keys[training]).sum())
 
     def fingerprint(self) -> Fingerprint:
-        series = [each.values for each in self.all]
-        if not isinstance(self._frame.index, pd.RangeIndex):
-            series.append(as_floats(pd.Series(self._frame.index.get_level_values(0))))
-        columns = {hashed_column(values) for values in series}
+        columns = {hashed_column(each.values) for each in self.all}
         _, labels = hashed_column(as_floats(pd.Series(self._y[:, 0])))
         return Fingerprint(labels, columns)
 

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 from scipy.stats import binom
+from sklearn.neighbors import NearestNeighbors
 
 from ..checks import Ints
 from .columns import Columns
-from .likeness import some_of
+from .likeness import some_of, standardised
 
 _CHANCE = 1e-5  # A pattern must be rarer than this among independent rows.
 _MOST_TIMES = 12  # The tests of the counts look for rows that were entered up to so many times.
@@ -33,6 +34,32 @@ def too_many(columns: Columns) -> str:
     )
 
 
+def near_copies(columns: Columns) -> str:
+    """A sentence if most rows lie in small, tight clusters, as copies do after rounding.
+
+    Among independent rows, one neighbour is seldom five times as far away as the one before.
+    """
+    varied = [each for each in columns.measurements if each.distinct > 20]
+    if len(varied) < 2:
+        return ""
+    points = standardised(varied, np.arange(columns.N))
+    largest_cluster = min(_MOST_TIMES, columns.N // 10)
+    sample = points[some_of(columns.N, 50)]
+    distances, _ = (
+        NearestNeighbors(algorithm="brute").fit(points).kneighbors(sample, largest_cluster + 1)
+    )
+    nearer = distances[:, 1:-1]
+    further = distances[:, 2:]
+    in_a_cluster = ((nearer > 1e-6) & (further > 5 * nearer)).any(axis=1)
+    if in_a_cluster.mean() < 0.6:
+        return ""
+    return (
+        "Most rows have a near copy: a row that is far closer to them than any other is. If cases "
+        "were entered more than once, keep each case once. If these are rows of one person or "
+        "other unit, pass groups=, with the unit of each row."
+    )
+
+
 def _is_pasted(pattern: Ints) -> bool:
     """Whether the table is one stretch of varied rows, written out several times."""
     for times in (2, 3, 5, 7):
@@ -49,13 +76,15 @@ def _counts_are_impossible(counts: Ints) -> bool:
 
     Under any distribution, each possible row occurs a nearly Poisson number of times. Let f(k) be
     the expected number of rows that occur k times. Two facts follow:
-    1. Of the rows that occur, at most one in k occurs a multiple of k times.
+    1. Of the rows that occur, at most half occur an even number of times. For k from 3 to 12, the
+       share that occur a multiple of k times is below 1.4/k, whatever the Poisson mean is.
     2. By the Cauchy-Schwarz inequality, f(k)² ≤ f(k − 1) f(k + 1) (k + 1)/k.
     """
     f = np.bincount(counts, minlength=_MOST_TIMES + 2).astype(float)
     for k in range(2, _MOST_TIMES + 1):
         multiples = np.sum(counts % k == 0)
-        if binom.sf(multiples - 1, len(counts), 1 / k) < _CHANCE:
+        largest_share = 0.5 if k == 2 else 1.4 / k
+        if binom.sf(multiples - 1, len(counts), largest_share) < _CHANCE:
             return True
         # The square root of a Poisson count has a standard deviation of 1/2. Allow three of them.
         least = max(np.sqrt(f[k]) - 1.5, 0) ** 2

@@ -1,7 +1,7 @@
 """Rows that run in time, or that resemble the rows next to them in the file."""
 
 import numpy as np
-from scipy.stats import binom
+from scipy.stats import binom, chi2
 
 from ..checks import Floats, Ints
 from .columns import Column, Columns, is_named_like_a_time
@@ -37,7 +37,8 @@ def counter_column(columns: Columns) -> str:
     has_unsorted = any(not each.is_sorted for each in columns.inputs)
     for column in columns.inputs:
         counts = column.is_counter or (has_unsorted and _is_evenly_spaced(column))
-        if counts and _label_depends_on(column, columns):
+        others = [each for each in columns.measurements if each is not column]
+        if counts and _label_depends_on(column.values, others, columns):
             return (
                 f"{column} numbers the rows, and the label depends on it. New rows will have new "
                 "numbers, on which no model has been tested. If it is an id, leave it out of X. "
@@ -53,16 +54,25 @@ def alike_in_the_file(columns: Columns) -> str:
     free = _unsorted_inputs(columns)
     if free and (sign := _neighbours_are_close(columns, free, _blocks(columns.N), _CLOSE)):
         return sign
-    if any(each.is_sorted and each.distinct >= _FEWEST_TIMES for each in columns.measurements):
+    sort_keys = [each for each in columns.inputs if each.is_sorted and not each.is_counter]
+    if any(each.is_number and each.distinct >= _FEWEST_TIMES for each in sort_keys):
         return ""  # Rows that are near in that input may well be alike in the rest.
-    lines = columns.N // 30  # for units that have many rows each
-    if len(free) > 1 and lines > 2 * _CLOSE:
-        sample = some_of(columns.N, _SAMPLE)
-        if sign := _neighbours_are_close(columns, free, sample, lines, share=0.7):
-            return sign
-    if any(each.is_sorted and each.distinct < _FEWEST_TIMES for each in columns.inputs):
+    if sign := _long_stretches(columns, free, parts=30, share=0.7):
+        return sign
+    if any(not is_named_like_a_time(each.words) for each in sort_keys):
         return ""  # Sorting by a category makes runs of labels too.
-    return _labels_come_in_runs(columns, free)
+    if _has_a_few_pure_runs(columns) and (sign := _long_stretches(columns, free, 10, 0.85)):
+        return sign
+    return _labels_come_in_runs(columns, free) or _label_drifts(columns, free)
+
+
+def alike_before_shuffling(columns: Columns) -> str:
+    """The same, for the order of the rows that a shuffled table's index still shows."""
+    for column in columns.all:
+        is_shuffled = column.name is None and column.is_counter and not column.is_sorted
+        if is_shuffled and (sign := alike_in_the_file(columns.only(np.argsort(column.values)))):
+            return f"Put the rows in the order of the index, with X.sort_index(). {sign}"
+    return ""
 
 
 def _unsorted_inputs(columns: Columns) -> list[Column]:
@@ -70,6 +80,9 @@ def _unsorted_inputs(columns: Columns) -> list[Column]:
     unsorted = []
     sort_keys = []
     for column in columns.measurements:
+        changes = np.count_nonzero(column.values[1:] != column.values[:-1])
+        if column.distinct == 2 and changes < columns.N / 4:
+            continue  # This is an indicator of a category by which the table is sorted.
         if not _is_sorted_in_pieces(column.values):
             unsorted.append(column)
         elif column.distinct >= _FEWEST_TIMES and not _is_evenly_spaced(column):
@@ -80,6 +93,23 @@ def _unsorted_inputs(columns: Columns) -> list[Column]:
     correlations = standardised(unsorted, rows).T @ standardised(sort_keys, rows) / len(rows)
     follows = np.abs(correlations).max(axis=1) > 0.9
     return [column for column, left_out in zip(unsorted, follows, strict=True) if not left_out]
+
+
+def _long_stretches(columns: Columns, free: list[Column], parts: int, share: float) -> str:
+    """`_neighbours_are_close`, within N/parts lines, for units that have many rows each."""
+    lines = columns.N // parts
+    if len(free) < 2 or lines <= 2 * _CLOSE:
+        return ""
+    return _neighbours_are_close(columns, free, some_of(columns.N, _SAMPLE), lines, share)
+
+
+def _has_a_few_pure_runs(columns: Columns) -> bool:
+    """Whether the labels come in long runs, but in more runs than sorting by class would make."""
+    changes = np.flatnonzero(np.diff(columns.label))
+    lengths = np.diff([-1, *changes, columns.N - 1])
+    if not columns.are_classes or len(lengths) <= columns.label.max() + 1:
+        return False
+    return bool(lengths.min() >= max(10, columns.N / 30))
 
 
 def _neighbours_are_close(
@@ -127,11 +157,7 @@ def _labels_come_in_runs(columns: Columns, free: list[Column]) -> str:
     rows = some_of(columns.N - lag, 10 * _SAMPLE)
     adjacent = columns.label_gaps(rows, rows + 1)
     distant = columns.label_gaps(rows, rows + lag)
-    # Sorting by class, even within a few categories, makes only a few runs.
-    fewest_changes = 10 + 3 * (columns.label.max() + 1) if columns.are_classes else 20
-    if np.count_nonzero(adjacent) < fewest_changes:
-        return ""
-    if not is_clearly_less(adjacent, distant, 0.7):
+    if _is_sorted_by_class(columns) or not is_clearly_less(adjacent, distant, 0.7):
         return ""
     runs_are_weak = adjacent.mean() > 0.4 * distant.mean()
     if runs_are_weak and not (closeness(free, (rows, rows + 1), (rows, rows + lag)) < 0.3).any():
@@ -142,9 +168,42 @@ def _labels_come_in_runs(columns: Columns, free: list[Column]) -> str:
     )
 
 
-def _label_depends_on(column: Column, columns: Columns) -> bool:
-    """Whether rows that are close in this column have closer labels than other rows have."""
-    ordered = np.argsort(column.values)
+def _is_sorted_by_class(columns: Columns) -> bool:
+    """Whether there are only a few runs of labels. Stray single labels among them do not count."""
+    if not columns.are_classes:
+        return False
+    label = columns.label
+    few = 10 + 3 * (label.max() + 1)
+    in_a_run = label[1:] == label[:-1]
+    if np.count_nonzero(~in_a_run) < few:
+        return True
+    has_a_rare_class = np.bincount(label.astype(int)).max() > 0.9 * columns.N
+    if in_a_run.mean() < 0.9 or has_a_rare_class:
+        return False  # The single labels are not strays.
+    return bool(np.count_nonzero(np.diff(label[1:][in_a_run])) < few)
+
+
+def _label_drifts(columns: Columns, free: list[Column]) -> str:
+    """A sentence if the label changes along the table, although the inputs do not.
+
+    Sorting by a category that was left out would nearly always show in the inputs too.
+    """
+    if not free or _is_sorted_by_class(columns):
+        return ""
+    tenths = np.array_split(standardised(free, some_of(columns.N, 10 * _SAMPLE)), 10)
+    shifts = np.array([tenth.mean(axis=0) * np.sqrt(len(tenth)) for tenth in tenths])
+    inputs_change = chi2.sf(np.sum(shifts**2, axis=0).max(), 9) < 0.001 / len(free)
+    if inputs_change or not _label_depends_on(np.arange(float(columns.N)), free, columns):
+        return ""
+    return (
+        "The label changes from the top of the table to the bottom, in a way that the inputs do "
+        f"not explain. {_EITHER_CURE}"
+    )
+
+
+def _label_depends_on(place: Floats, others: list[Column], columns: Columns) -> bool:
+    """Whether rows that are close in `place` have closer labels than other rows have."""
+    ordered = np.argsort(place)
     shuffled = np.random.default_rng(0).permutation(columns.N)
     adjacent = columns.label_gaps(ordered[:-1], ordered[1:]).mean()
     random = columns.label_gaps(shuffled[:-1], shuffled[1:]).mean()
@@ -152,12 +211,11 @@ def _label_depends_on(column: Column, columns: Columns) -> bool:
         return True
 
     # The labels may look shuffled while the rule that gives them drifts. Then rows with similar
-    # inputs disagree more, the further apart they are in this column.
-    others = [each for each in columns.measurements if each is not column]
+    # inputs disagree more, the further apart their places are.
     if not others:
         return False
     rows, neighbours = nearest_neighbours(others, some_of(columns.N, _SAMPLE))
-    apart = np.abs(column.values[rows] - column.values[neighbours])
+    apart = np.abs(place[rows] - place[neighbours])
     gaps = columns.label_gaps(rows, neighbours)
     nearest_tenth = apart <= np.quantile(apart, 0.1)
     difference = gaps.mean() - gaps[nearest_tenth].mean()

@@ -4,6 +4,7 @@ import numpy as np
 
 from slt_helpers import bounds, datasets, selection
 
+from ..precision import Up
 from ..sliders import reader
 from ..stored import Chapter
 
@@ -33,8 +34,10 @@ def guessing():
     return np.mean(test != training.mode()[0])
 
 
-def spread():
-    return np.ptp([knn(n_neighbors=k).test_error for k in (1, 3, 5, 9, 15)]) * len(held_out()[1])
+def fewest_and_most():
+    ks = (1, 3, 5, 9, 15, 25, 45, 75)
+    errors = [knn(n_neighbors=k).test_error * len(held_out()[1]) for k in ks]
+    return min(errors), max(errors)
 
 
 def species_test_rows():
@@ -44,12 +47,12 @@ def species_test_rows():
 CHECKED = {
     "{} birds have no recorded sex": lambda: chapter.printed("nan: {}"),
     "from {} to about {}": lambda: (guessing(), knn().test_error),
-    "at most {} of these {} birds": lambda: (spread(), len(held_out()[1])),
+    "between {} and {} of these {} birds": lambda: (*fewest_and_most(), len(held_out()[1])),
     "Here {} against {}": lambda: chapter.printed("errs on {} and B alone on {}"),
     "only {} test birds": species_test_rows,
     "no errors in {} certify no less than {}": lambda: (
         m := species_test_rows(),
-        bounds.clopper_pearson(0, m),
+        Up(bounds.clopper_pearson(0, m)),
     ),
 }
 GIVEN = ["-999"]

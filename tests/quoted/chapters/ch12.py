@@ -73,7 +73,7 @@ CHECKED = {
     "green one stays near {}": lambda: Each([people(rows=r).people_bound for r in (1, 5, 10)]),
     "rests on {} people": lambda: selection.set_aside(400).sum(),
     "counts {} test rows as {} independent": lambda: (selection.set_aside(4000).sum(),) * 2,
-    "claim {}, and may claim only {}": lambda: (
+    "claim {}, and are allowed to claim only {}": lambda: (
         Up(bounds.clopper_pearson(500, 10_000)),
         Up(bounds.chernoff(1, 20)),
     ),
