@@ -174,7 +174,7 @@ def test_a_regression_may_be_sorted_by_its_input_or_its_response():
     st.booleans(),
 )
 def test_independent_rows_pass(seed, N, p, step, K, by_class):
-    """The inputs are correlated, perhaps skewed, and rounded so coarsely that different cases may agree."""
+    """The inputs are correlated, perhaps skewed, and so coarse that different cases may agree."""
     rng = np.random.default_rng(seed)
     y = rng.choice(K, N, p=rng.dirichlet(np.ones(K)))
     X = rng.normal(size=(K, p))[y] + rng.normal(size=(N, 1)) + rng.normal(size=(N, p)) / 2

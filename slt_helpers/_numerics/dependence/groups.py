@@ -82,14 +82,14 @@ def _matched_pairs(rows: Ints, starts: Ints, sizes: Ints) -> tuple[Pairs, Pairs]
     `rows` are in the order of the values. `starts` and `sizes` say where each value's rows are.
     """
     rng = np.random.default_rng(0)
-    value_at = np.repeat(np.arange(len(sizes)), sizes)
+    value_at: Ints = np.repeat(np.arange(len(sizes)), sizes)
     places = np.flatnonzero(sizes[value_at] > 1)
     places = places[some_of(len(places), _PAIRS)]
     own = value_at[places]
     step = rng.integers(1, sizes[own])
     same = starts[own] + (places - starts[own] + step) % sizes[own]
 
-    adjacent = own + rng.choice([-1, 1], len(own))
+    adjacent: Ints = own + rng.choice([-1, 1], len(own))
     adjacent[adjacent < 0] = 1
     adjacent[adjacent == len(sizes)] = len(sizes) - 2
     different = starts[adjacent] + rng.integers(sizes[adjacent])
