@@ -87,7 +87,7 @@ def _matched_pairs(rows: Ints, starts: Ints, sizes: Ints) -> tuple[Pairs, Pairs]
     places = places[some_of(len(places), _PAIRS)]
     own = value_at[places]
     step = rng.integers(1, sizes[own])
-    same = starts[own] + (places - starts[own] + step) % sizes[own]
+    same = starts[own] + np.mod(places - starts[own] + step, sizes[own])
 
     adjacent: Ints = own + rng.choice([-1, 1], len(own))
     adjacent[adjacent < 0] = 1
