@@ -48,7 +48,8 @@ def main(arguments: list[str]) -> int:
         print(__doc__)
         return 0
     testing = arguments[:1] == ["test"]
-    extra = "test" if testing else "site" if arguments[:2] == ["slt", "site"] else "homework"
+    builds_the_site = arguments[:2] == ["slt", "site"] and (ROOT / "slt_teach").is_dir()
+    extra = "test" if testing else "site" if builds_the_site else "homework"
     try:
         install(f".[{extra}]")
     except KeyboardInterrupt:

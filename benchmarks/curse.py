@@ -5,8 +5,8 @@ from statistics import median
 import numpy as np
 
 from slt_helpers import curse
-from slt_helpers._numerics import shells
-from slt_helpers._numerics.checks import Floats
+from slt_helpers._input.checks import Floats
+from slt_helpers._solvers import curse_shells
 
 from .kernel import milliseconds
 
@@ -15,7 +15,7 @@ N, INPUTS, ACCURACY = 1000, 10, 5e-4
 
 def exact() -> Floats:
     """Mean distance, MSE, squared bias and variance for each p, starting from empty caches."""
-    for cache in shells.shells, shells._one_square, shells._sum_of_squares:
+    for cache in curse_shells.shells, curse_shells._one_square, curse_shells._sum_of_squares:
         cache.cache_clear()
     errors = [curse.nearest_neighbor_error("bump", p, N) for p in range(1, INPUTS + 1)]
     return np.transpose([(e.mean_distance, e.mse, e.bias2, e.variance) for e in errors])

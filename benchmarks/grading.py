@@ -14,7 +14,8 @@ from tempfile import TemporaryDirectory
 import nbformat
 import psutil
 
-from slt_helpers.course import _gradescope, _homework
+from slt_teach._assigning import gradescope as _gradescope
+from slt_teach._assigning import homework as _homework
 from tests.support.submissions import ROOT, submission
 
 

@@ -8,10 +8,10 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Page
 
-from slt_helpers.course import _homework
-from slt_helpers.course._grading.markup import mathjax_files, our_markdown, students_markdown
-from slt_helpers.course._grading.record import Record, opened
-from slt_helpers.course._grading.results import GRADED, Mark, Question, Student
+from slt_teach._assigning import homework as _homework
+from slt_teach._grading.record.database import Record, opened
+from slt_teach._grading.record.results import GRADED, Mark, Question, Student
+from slt_teach._grading.reporting.markup import mathjax_files, our_markdown, students_markdown
 from tests.support import jupyterlab
 from tests.support.marking import serving, settled
 

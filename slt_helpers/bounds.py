@@ -17,9 +17,9 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtri_exp
 from scipy.stats import binom
 
-from ._numerics import checks
-from ._numerics.checks import Bools, Floats, Ints
-from ._numerics.inversion import (
+from ._input import checks
+from ._input.checks import Bools, Floats, Ints
+from ._solvers.bound_inversion import (
     Summed,
     binomial_inverse,
     counts,

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import bounds, gradients, networks
-from ._numerics import checks, layers
-from ._numerics.blocks import in_blocks
-from ._numerics.checks import Floats, Ints
+from ._input import checks, network_weights
+from ._input.checks import Floats, Ints
+from ._solvers.blocks import in_blocks
 
 __all__ = [
     "SCALES",
@@ -58,8 +58,8 @@ def train_posterior(
     A draw from Q is prior.mean + prior.sd · (shift + ratio · noise). We move the shifts, and the
     logarithms of the ratios. Any Q may be certified, so nothing here has to be exact.
     """
-    _, Z, y = layers.read_sample(prior.mean, X, y)
-    N, draw, rng = len(y), layers.batches(Z, y, 200, seed), checks.generators(seed, 3)[2]
+    _, Z, y = network_weights.read_sample(prior.mean, X, y)
+    N, draw, rng = len(y), network_weights.batches(Z, y, 200, seed), checks.generators(seed, 3)[2]
 
     def gradient(point: Floats) -> Floats:
         shift, ratio = point[0], np.exp(point[1])
@@ -83,10 +83,10 @@ def count_errors(
     The count is binomial, and its rate is Q's mean error on (X, y). At a given point each unit's
     input is Gaussian, and so is the score once they are known. So a trial needs P + 1 draws.
     """
-    mean, Z, y = layers.read_sample(Q.mean, X, y)
+    mean, Z, y = network_weights.read_sample(Q.mean, X, y)
     draws, P = checks.whole("draws", draws, 1, 10_000_000), len(mean)
     rng = checks.generators(seed, 4)[3]  # not the streams that trained Q
-    layers.require_room(len(y) * P, "the units' inputs")
+    network_weights.require_room(len(y) * P, "the units' inputs")
     centre, spread = Z @ mean[:, :-1].T, np.sqrt(Z**2 @ Q.sd[:, :-1].T ** 2)
 
     def wrong(i: Ints) -> Floats:
@@ -157,7 +157,7 @@ def certify(
     delta, sds = checks.between("delta", delta, 0, 1), checks.within("scales", scales, 1e-100)
     if sds.ndim != 1 or not 1 <= len(sds) <= 100:
         raise ValueError(f"scales = {scales}: it must be a list of 1 to 100 standard deviations")
-    N, M, draws, found = len(layers.read_sample(centre, X, y)[2]), len(sds), 100_000, []
+    N, M, draws, found = len(network_weights.read_sample(centre, X, y)[2]), len(sds), 100_000, []
     for scale in sds.tolist():
         prior = Gaussian(centre, scale)
         Q = train_posterior(prior, X, y, seed=seed)

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import column_or_1d
 
-from ._numerics import checks, labels
-from ._numerics.checks import Floats
-from ._numerics.labels import Labels
-from ._numerics.learner import Classifier, Estimator, IndicatorFits, is_a, require_learner
+from ._fitting.learner import Classifier, Estimator, IndicatorFits, is_a, require_learner
+from ._input import checks, labels
+from ._input.checks import Floats
+from ._input.labels import Labels
 
 __all__ = ["PlugIn"]
 

@@ -12,11 +12,11 @@ from numpy.typing import ArrayLike
 from scipy.optimize import brentq
 from scipy.stats import binom
 
-from ._numerics import checks, labels
-from ._numerics.checks import Floats
-from ._numerics.inversion import binomial_inverse, kl_inverse, log_one_over
-from ._numerics.sentences import Sentence, percent
-from ._numerics.trial import Trial, require_same_test
+from ._fitting.trial import Trial, require_same_test
+from ._input import checks, labels
+from ._input.checks import Floats
+from ._input.sentences import Sentence, percent
+from ._solvers.bound_inversion import binomial_inverse, kl_inverse, log_one_over
 from .tails import kl
 
 

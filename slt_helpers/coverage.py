@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 from scipy.special import xlog1py
 from scipy.stats import binom
 
-from ._numerics import checks
-from ._numerics.checks import Floats
-from ._numerics.inversion import least_count, log_one_over
+from ._input import checks
+from ._input.checks import Floats
+from ._solvers.bound_inversion import least_count, log_one_over
 
 
 def coverage(bound: Callable[..., Floats], n: int, rate: ArrayLike, delta: float = 0.05) -> Floats:

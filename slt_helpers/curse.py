@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammaln
 
-from ._numerics import checks
-from ._numerics.checks import Floats
-from ._numerics.judging import fitted_values
-from ._numerics.shells import shells
+from ._fitting.table_fits import fitted_values
+from ._input import checks
+from ._input.checks import Floats
+from ._solvers.curse_shells import shells
 
 __all__ = [
     "MOST_INPUTS",

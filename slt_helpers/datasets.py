@@ -15,10 +15,11 @@ from scipy.spatial.distance import cdist
 from scipy.special import expit, logit, ndtr
 
 from . import losses
-from ._numerics import checks, lattice, thresholds
-from ._numerics.checks import Floats, Ints
-from ._numerics.labels import HALF
-from ._numerics.table_files import read_table
+from ._input import checks, thresholds
+from ._input.checks import Floats, Ints
+from ._input.labels import HALF
+from ._input.table_files import read_table
+from ._solvers import mixture_lattice
 
 __all__ = [
     "PENGUINS_CSV",
@@ -153,11 +154,13 @@ class Mixture:
         return float(np.sum(2 * joint.prod(axis=1) / joint.sum(axis=1)))
 
     def _log_densities(self, X: ArrayLike) -> Floats:
-        return lattice.log_densities(checks.inputs(X, p=2), self.centres, self.variance)
+        return mixture_lattice.log_densities(checks.inputs(X, p=2), self.centres, self.variance)
 
     def _lattice(self) -> tuple[Floats, Floats]:
         """The midpoints of small squares, and the probability of each square with each class."""
-        points, given_class = lattice.squares(tuple(self.centres.flat), float(self.variance))
+        points, given_class = mixture_lattice.squares(
+            tuple(self.centres.flat), float(self.variance)
+        )
         if type(self).joint_density is not Mixture.joint_density:  # a subclass with its own law
             return points, self.joint_density(points) * self.variance / 400
         return points, given_class * [1 - self.prior, self.prior]

@@ -8,9 +8,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._numerics import checks
-from ._numerics.checks import Floats
-from ._numerics.rank import shortest_fits
+from ._input import checks
+from ._input.checks import Floats
+from ._solvers.least_squares import shortest_fits
 from .datasets import digits
 from .penalized import ridge_path
 from .random_features import (

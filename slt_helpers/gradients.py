@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, log_expit
 
-from ._numerics import checks, signs, stepping
-from ._numerics.checks import Floats
-from ._numerics.learner import Regressor
-from ._numerics.rank import thin_svd
+from ._fitting.learner import Regressor
+from ._input import checks, signed_labels
+from ._input.checks import Floats
+from ._solvers import gradient_steps
+from ._solvers.least_squares import thin_svd
 
 __all__ = [
     "EarlyStopping",
@@ -45,14 +46,14 @@ def descend(
     """
     w, a = checks.floats("start", start), checks.between("step", step, 0, np.inf)
     checks.one_of("method", method, ("plain", "adam"))
-    stepping.require_function("gradient", gradient, "w")
-    stops, watch = stepping.stops(steps, w.size), stepping.Watch(w, a)
+    gradient_steps.require_function("gradient", gradient, "w")
+    stops, watch = gradient_steps.stops(steps, w.size), gradient_steps.Watch(w, a)
     path, taken = np.empty((len(stops), *w.shape)), 0
     mean, square = np.zeros_like(w), np.zeros_like(w)
     with np.errstate(over="ignore", invalid="ignore", divide="ignore"):  # `watch` reports these
         for row, stop in enumerate(stops):
             for t in range(taken + 1, stop + 1):
-                direction = g = stepping.shaped_like(w, gradient(w))
+                direction = g = gradient_steps.shaped_like(w, gradient(w))
                 if method == "adam":
                     mean, square = 0.9 * mean + 0.1 * g, 0.999 * square + 0.001 * g**2
                     direction = mean / (1 - 0.9**t) / (np.sqrt(square / (1 - 0.999**t)) + 1e-8)
@@ -90,7 +91,7 @@ def fitted_share(curvature: ArrayLike, step: float, steps: ArrayLike) -> Floats:
     s, T = checks.broadcast(
         curvature=checks.within("curvature", curvature, 0), steps=checks.counts("steps", steps, 0)
     )
-    return stepping.one_minus_power(stepping.times_step(s, step), T)
+    return gradient_steps.one_minus_power(gradient_steps.times_step(s, step), T)
 
 
 def least_squares_path(
@@ -124,7 +125,7 @@ class EarlyStopping(Regressor):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit to X of shape (N, p) and y of shape (N,). Any number of steps takes the same time."""
         X, y = self._training_sample(X, y)
-        x_mean, y_mean, centred = X.mean(axis=0), y.mean(), stepping.centred(X)
+        x_mean, y_mean, centred = X.mean(axis=0), y.mean(), gradient_steps.centred(X)
         s = curvatures(centred)
         a = self.step or (1 / s[0] if s.any() else 1.0)
         try:
@@ -148,14 +149,14 @@ class EarlyStopping(Regressor):
 
 def logistic_loss(w: ArrayLike, X: ArrayLike, y: ArrayLike) -> Floats:
     """The mean of ln(1 + exp(−y w·x)), for labels ±1. Several rows of w give a loss each."""
-    X, y = signs.read(X, y)
-    return -log_expit(y * (stepping.weights(w, X) @ X.T)).mean(axis=-1)
+    X, y = signed_labels.read(X, y)
+    return -log_expit(y * (gradient_steps.weights(w, X) @ X.T)).mean(axis=-1)
 
 
 def logistic_gradient(w: ArrayLike, X: ArrayLike, y: ArrayLike) -> Floats:
     """The gradient of `logistic_loss` in w. It is no longer than the longest row of X."""
-    X, y = signs.read(X, y)
-    return -(y * expit(-y * (stepping.weights(w, X) @ X.T))) @ X / len(y)
+    X, y = signed_labels.read(X, y)
+    return -(y * expit(-y * (gradient_steps.weights(w, X) @ X.T))) @ X / len(y)
 
 
 def in_batches(
@@ -165,7 +166,7 @@ def in_batches(
 
     Each call draws new rows. Its mean is the gradient on the whole sample.
     """
-    stepping.require_function("gradient", gradient, "w, X and y")
+    gradient_steps.require_function("gradient", gradient, "w, X and y")
     table, responses = checks.sample(X, y)
     batch = checks.whole("batch", batch, 1, len(table))
     rng = np.random.default_rng(checks.whole("seed", seed, 0))
@@ -182,7 +183,7 @@ def one_pass(gradient: _Gradient, X: ArrayLike, y: ArrayLike, step: float) -> Fl
 
     Returns the mean of the N points at which gradient(w, X, y) was taken, zero among them.
     """
-    stepping.require_function("gradient", gradient, "w, X and y")
+    gradient_steps.require_function("gradient", gradient, "w, X and y")
     X, y = checks.sample(X, y)
     rows = zip(X[:, np.newaxis], y[:, np.newaxis], strict=True)
     path = descend(lambda w: gradient(w, *next(rows)), np.zeros(X.shape[1]), step, range(len(X)))

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from ._numerics import checks, grams
-from ._numerics.blocks import in_blocks
-from ._numerics.checks import Floats
-from ._numerics.grams import KERNELS, Kernel
-from ._numerics.learner import Regressor
+from ._fitting.learner import Regressor
+from ._input import checks, gram_matrices
+from ._input.checks import Floats
+from ._input.gram_matrices import KERNELS, Kernel
+from ._solvers.blocks import in_blocks
 
 __all__ = ["KERNELS", "KernelRidge", "gram"]
 
@@ -38,20 +38,20 @@ def gram(
     Without Z, the result is the Gram matrix of X with itself, and a function is refused unless
     that is symmetric and positive semi-definite.
     """
-    grams.check_settings(kernel, bandwidth, degree)
+    gram_matrices.check_settings(kernel, bandwidth, degree)
     checks.same_columns("X", X, "Z", getattr(Z, "columns", []))
     rows = checks.inputs(X)
     columns = rows if Z is None else checks.inputs(Z, rows.shape[1], name="Z")
     if callable(kernel):
-        K = grams.called(kernel, rows, columns)
-        return grams.semi_definite(K) if Z is None else K
+        K = gram_matrices.called(kernel, rows, columns)
+        return gram_matrices.semi_definite(K) if Z is None else K
     with np.errstate(over="ignore"):
         if kernel == "gaussian":
             return np.exp(cdist(rows, columns, "sqeuclidean") / (-2 * float(bandwidth) ** 2))
         if kernel == "laplace":
             return np.exp(cdist(rows, columns) / -float(bandwidth))
         products = rows @ columns.T
-        return grams.finite(products if kernel == "linear" else (1 + products) ** degree)
+        return gram_matrices.finite(products if kernel == "linear" else (1 + products) ** degree)
 
 
 class KernelRidge(Regressor):
@@ -74,10 +74,10 @@ class KernelRidge(Regressor):
         """Fit to X of shape (N, p) and y of shape (N,) or (N, K), with N at most 5,000."""
         self.__dict__.pop("_c", None)  # a fit that fails leaves the learner unfitted
         X, y = self._training_sample(X, y)
-        grams.check_size(X)
+        gram_matrices.check_size(X)
         self._X, lam = X, float(self.penalty)
         self._settings = self.kernel, self.bandwidth, self.degree
-        s, U = grams.spectrum(self._gram(X), lam)  # K = U diag(s) Uᵀ
+        s, U = gram_matrices.spectrum(self._gram(X), lam)  # K = U diag(s) Uᵀ
         along_U = (y.T @ U) / (s + lam)
         self._freedom, self._norm = np.sum(s / (s + lam)), np.sqrt(along_U**2 @ s)
         self._c = U @ along_U.T
@@ -115,4 +115,4 @@ class KernelRidge(Regressor):
 
     def _check_settings(self) -> None:
         checks.number("penalty", self.penalty)
-        grams.check_settings(self.kernel, self.bandwidth, self.degree)
+        gram_matrices.check_settings(self.kernel, self.bandwidth, self.degree)

@@ -5,10 +5,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._numerics import checks
-from ._numerics.checks import Floats
-from ._numerics.learner import Regressor
-from ._numerics.rank import PseudoInverse
+from ._fitting.learner import Regressor
+from ._input import checks
+from ._input.checks import Floats
+from ._solvers.least_squares import PseudoInverse
 
 __all__ = ["LeastSquares", "hat_matrix"]
 

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import brentq
 
-from ._numerics import checks, labels
-from ._numerics.checks import Floats, Ints
+from ._input import checks, labels
+from ._input.checks import Floats, Ints
 
 __all__ = [
     "absolute",

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import log_expit, logit
 
-from ._numerics import checks, signs
-from ._numerics.checks import Floats
+from ._input import checks, signed_labels
+from ._input.checks import Floats
 from .vc import gap_bound
 
 __all__ = [
@@ -75,7 +75,7 @@ def perceptron(X: ArrayLike, y: ArrayLike, passes: int = 1000) -> Floats:
     It goes round the points in order, and adds y x to w whenever y w·x ≤ 0, until a whole pass
     has no mistake. There is no intercept: for one, give X a column of ones.
     """
-    X, y = signs.read(X, y)
+    X, y = signed_labels.read(X, y)
     path = [np.zeros(X.shape[1])]
     for _ in range(checks.whole("passes", passes, 1)):
         before = len(path)

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 from scipy.spatial import Voronoi
 
-from ._numerics import checks
-from ._numerics.checks import Floats
-from ._numerics.learner import Regressor
-from ._numerics.search import Search
-from ._numerics.ties import neighbourhood, running_averages
+from ._fitting.learner import Regressor
+from ._input import checks
+from ._input.checks import Floats
+from ._solvers.neighbor_search import Search
+from ._solvers.neighbor_ties import neighbourhood, running_averages
 
 __all__ = ["KNN", "METRICS", "voronoi_cells"]
 

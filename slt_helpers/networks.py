@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 from scipy.special import expit
 
 from . import gradients
-from ._numerics import checks, layers, signs
-from ._numerics.blocks import in_blocks
-from ._numerics.checks import Floats
+from ._input import checks, network_weights, signed_labels
+from ._input.checks import Floats
+from ._solvers.blocks import in_blocks
 
 __all__ = [
     "Network",
@@ -30,22 +30,22 @@ __all__ = [
 def random_start(P: int, p: int, seed: int = 0) -> Floats:
     """Standard Gaussian weights for P units on p inputs. A larger P keeps the earlier units."""
     (rng,) = checks.generators(seed, 1)
-    return rng.standard_normal(layers.shape(P, p))
+    return rng.standard_normal(network_weights.shape(P, p))
 
 
 def scores(theta: ArrayLike, X: ArrayLike) -> Floats:
     """f(x) at each row of X."""
-    theta, Z = layers.read(theta, X)
+    theta, Z = network_weights.read(theta, X)
     U, v = theta[:, :-1], theta[:, -1]
     return in_blocks(lambda Z: np.maximum(Z @ U.T, 0) @ v, Z, len(v)) / np.sqrt(len(v))
 
 
 def gradient(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> Floats:
     """The gradient of the mean logistic loss, ln(1 + exp(−y f(x))), in the shape of `theta`."""
-    return _backpropagate(*layers.read_sample(theta, X, y))
+    return _backpropagate(*network_weights.read_sample(theta, X, y))
 
 
-@layers.mean_in_blocks
+@network_weights.mean_in_blocks
 def _backpropagate(theta: Floats, Z: Floats, y: Floats) -> Floats:
     """Z is X with a last column of ones, and row j of U is wⱼ and then bⱼ."""
     U, v, root = theta[:, :-1], theta[:, -1], np.sqrt(len(theta))
@@ -72,12 +72,12 @@ def train(
     `method` is "adam" or "plain". Each step draws `batch` of the points, with replacement. It
     uses all of them if there are no more than that, or if `batch` is None.
     """
-    start, Z, y = layers.read_sample(start, X, y)
-    draw = layers.batches(Z, y, batch, seed)
+    start, Z, y = network_weights.read_sample(start, X, y)
+    draw = network_weights.batches(Z, y, batch, seed)
     return gradients.descend(lambda t: _backpropagate(t, *draw()), start, step, steps, method)
 
 
-class Network(signs.SignClassifier):
+class Network(signed_labels.SignClassifier):
     """A classifier with `width` hidden units, trained by `train` from `random_start`.
 
     Standardise the inputs first. After `fit`, `weights_` holds a table for each network:
@@ -91,7 +91,7 @@ class Network(signs.SignClassifier):
         self._check_settings()
 
     def _check_settings(self) -> None:
-        checks.whole("width", self.width, 1, layers.MOST_UNITS)
+        checks.whole("width", self.width, 1, network_weights.MOST_UNITS)
         checks.whole("steps", self.steps, 0)
         checks.between("step", self.step, 0, np.inf)
         checks.whole("seed", self.seed, 0)
@@ -121,8 +121,11 @@ def interpolant(knots: ArrayLike, values: ArrayLike) -> Floats:
 
 def tangent_kernel(theta: ArrayLike, X: ArrayLike, others: ArrayLike | None = None) -> Floats:
     """∇f(x)·∇f(x′), with a row for each x in X and a column for each x′ in `others`, or in X."""
-    (theta, Z), (_, Z2) = layers.read(theta, X), layers.read(theta, X if others is None else others)
-    layers.require_room(len(Z) * len(Z2) + (len(Z) + len(Z2)) * len(theta), "the kernel")
+    (theta, Z), (_, Z2) = (
+        network_weights.read(theta, X),
+        network_weights.read(theta, X if others is None else others),
+    )
+    network_weights.require_room(len(Z) * len(Z2) + (len(Z) + len(Z2)) * len(theta), "the kernel")
     U, v = theta[:, :-1], theta[:, -1]
     H, H2 = np.maximum(Z @ U.T, 0), np.maximum(Z2 @ U.T, 0)
     return (H @ H2.T + ((H > 0) * v**2) @ (H2 > 0).T * (Z @ Z2.T)) / len(v)
@@ -130,7 +133,7 @@ def tangent_kernel(theta: ArrayLike, X: ArrayLike, others: ArrayLike | None = No
 
 def linearised_scores(theta: ArrayLike, X: ArrayLike, start: ArrayLike) -> Floats:
     """f(x) at `start`, plus its gradient there times (theta − start)."""
-    (theta, Z), start = layers.read(theta, X), checks.floats("start", start)
+    (theta, Z), start = network_weights.read(theta, X), checks.floats("start", start)
     if start.shape != theta.shape:
         raise ValueError(f"start has shape {start.shape}, but theta has shape {theta.shape}")
     U, v = start[:, :-1], start[:, -1]
@@ -151,7 +154,7 @@ def train_linearised(
     Every step adds multiples of the same N gradients, so theta = start + Σᵢ cᵢ ∇f(xᵢ). We follow
     the N numbers cᵢ, and for that the tangent kernel is all that we need.
     """
-    start, Z, y = layers.read_sample(start, X, y)
+    start, Z, y = network_weights.read_sample(start, X, y)
     K, f = tangent_kernel(start, X), scores(start, X)
     steps = checks.whole("steps", steps, 0)
     c = gradients.descend(lambda c: -y * expit(-y * (f + K @ c)) / len(y), 0 * y, step, steps)

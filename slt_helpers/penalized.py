@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, log_expit
 
-from ._numerics import checks
-from ._numerics.checks import Floats
-from ._numerics.labels import listed
-from ._numerics.learner import Regressor
-from ._numerics.penalties import descend, lasso_slopes, require_no_lost_column, well_scaled
-from ._numerics.rank import thin_svd
+from ._fitting.learner import Regressor
+from ._input import checks
+from ._input.checks import Floats
+from ._input.labels import listed
+from ._solvers.least_squares import thin_svd
+from ._solvers.penalized_fits import descend, lasso_slopes, require_no_lost_column, well_scaled
 from .linear import LeastSquares
 
 __all__ = ["Lasso", "Logistic", "Ridge", "ridge_path"]

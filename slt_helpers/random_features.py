@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._numerics import checks, limit
-from ._numerics.activations import normal_quadrature, on_arrays
-from ._numerics.checks import Floats
+from ._input import checks
+from ._input.checks import Floats
+from ._solvers import random_features_limit
+from ._solvers.gaussian_averages import normal_quadrature, on_arrays
 from .penalized import ridge_path
 
 _Activation = str | Callable[[Any], Any]
@@ -67,7 +68,7 @@ def random_features_risk(
     )
     _, linear, nonlinear = activation_moments(activation)
 
-    u, A, B = limit.solve(psi1, psi2, lam, linear, nonlinear)
+    u, A, B = random_features_limit.solve(psi1, psi2, lam, linear, nonlinear)
     t, one_minus_t = linear * u / (1 + linear * u), 1 / (1 + linear * u)
     d = nonlinear * u + t * one_minus_t  # g − t²
     from_signal = psi2 * one_minus_t * (one_minus_t * A + d)
@@ -90,7 +91,7 @@ def random_features_spectrum(
     psi1 = checks.number("features_per_input", features_per_input, *_RATIOS)
     psi2 = checks.number("samples_per_input", samples_per_input, *_RATIOS)
     _, linear, nonlinear = activation_moments(activation)
-    return limit.eigenvalue_density(s, psi1, psi2, linear, nonlinear)
+    return random_features_limit.eigenvalue_density(s, psi1, psi2, linear, nonlinear)
 
 
 @checks.paired

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from scipy.stats import binom
 
 from . import losses
-from ._numerics import checks
-from ._numerics.checks import Floats
+from ._input import checks
+from ._input.checks import Floats
 from .datasets import Mixture
 from .neighbors import KNN
 

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from . import bounds
-from ._numerics.checks import Bools, Floats
-from ._numerics.sentences import Sentence, counted, percent, rounded_up, some
-from ._numerics.trial import Trial
+from ._fitting.trial import Trial
+from ._input.checks import Bools, Floats
+from ._input.sentences import Sentence, counted, percent, rounded_up, some
 
 
 def risk_bound(trial: Trial, delta: float) -> float:

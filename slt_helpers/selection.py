@@ -22,16 +22,17 @@ from typing import Any
 
 import numpy as np
 
-from ._numerics import checks, judging, last_choice
-from ._numerics.checks import Bools, Floats, Ints
-from ._numerics.costs import Costs
-from ._numerics.dependence import checked_units, require_random_test
-from ._numerics.labels import ZERO_ONE
-from ._numerics.learner import fitted_copy, require_learner
-from ._numerics.memory import require_fresh_start
-from ._numerics.scoring import Loss, Sample, Scorer, rows
-from ._numerics.splitting import Units
-from ._numerics.trial import Judge
+from ._fitting import last_choice, table_fits
+from ._fitting.learner import fitted_copy, require_learner
+from ._fitting.memory import require_fresh_start
+from ._fitting.sample_losses import Loss, Sample, Scorer, rows
+from ._fitting.trial import Judge
+from ._input import checks
+from ._input.checks import Bools, Floats, Ints
+from ._input.costs import Costs
+from ._input.dependence import checked_units, require_random_test
+from ._input.labels import ZERO_ONE
+from ._input.splitting import Units
 from .classifiers import PlugIn
 from .risk_certificate import Certificate, class_bounds, risk_bound
 
@@ -187,7 +188,7 @@ def certify(
     _check_candidates(candidates)
     delta = checks.between("delta", delta, 0, 1)
     folds = checks.whole("folds", folds, 2)
-    data = judging.table_to_certify(X, y, list(candidates.values()), tolerance, task)
+    data = table_fits.table_to_certify(X, y, list(candidates.values()), tolerance, task)
     judge = Judge(data, costs, tolerance)
     units = checked_units(data.columns, X, y, groups, time, independent)
     last_choice.require_unseen_test(data.columns, candidates)
@@ -202,8 +203,8 @@ def certify(
     data.binary = data.is_binary(training)  # no test label may change how a model is made
     learners = {}
     for name, learner in candidates.items():
-        learners[name] = PlugIn(learner) if judging.needs_plug_in(learner, data) else learner
-        judging.require_no_memory(learners[name], data, training)
+        learners[name] = PlugIn(learner) if table_fits.needs_plug_in(learner, data) else learner
+        table_fits.require_no_memory(learners[name], data, training)
 
     scores = {}
     if len(candidates) > 1:
@@ -213,15 +214,15 @@ def certify(
         for name, learner in learners.items():
             losses = np.zeros(len(test))
             for others, held in _splits(units, fold):
-                with judging.diagnosed(f"The candidate {name!r}", candidates[name], data):
-                    model = judging.fit(learner, data, others & training)
-                    said = judging.answers(model, data, rows(data.X, held))
+                with table_fits.diagnosed(f"The candidate {name!r}", candidates[name], data):
+                    model = table_fits.fit(learner, data, others & training)
+                    said = table_fits.answers(model, data, rows(data.X, held))
                 losses[held] = judge.losses(said, held)
             scores[name] = float(units.averages(losses[fold >= 0], fold >= 0).mean())
     name = min(candidates, key=lambda name: scores.get(name, 0))
 
-    with judging.diagnosed(f"The candidate {name!r}", candidates[name], data):
-        model = judging.fit(learners[name], data, training)
+    with table_fits.diagnosed(f"The candidate {name!r}", candidates[name], data):
+        model = table_fits.fit(learners[name], data, training)
         trial = judge.trial(model, units, training, test)
     for caution in data.cautions:
         warnings.warn(caution, stacklevel=2)

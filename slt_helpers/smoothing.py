@@ -11,12 +11,12 @@ from scipy.interpolate import BSpline
 from scipy.spatial.distance import cdist
 from scipy.special import expit, softmax
 
-from ._numerics import checks
-from ._numerics.blocks import in_blocks
-from ._numerics.checks import Floats
-from ._numerics.learner import Regressor
-from ._numerics.span import on_unit_interval
-from ._numerics.spline import NaturalSpline
+from ._fitting.learner import Regressor
+from ._input import checks
+from ._input.checks import Floats
+from ._input.span import on_unit_interval
+from ._solvers.blocks import in_blocks
+from ._solvers.smoothing_spline import NaturalSpline
 
 __all__ = ["BASES", "KernelRegression", "SmoothingSpline", "expand", "kernel_density"]
 

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, log_expit
 
-from ._numerics import checks, penalties, replacing, signs
-from ._numerics.checks import Floats
-from ._numerics.learner import fitted_copy
-from ._numerics.rank import thin_svd
+from ._fitting.learner import fitted_copy
+from ._input import checks, sample_pairs, signed_labels
+from ._input.checks import Floats
+from ._solvers import penalized_fits
+from ._solvers.least_squares import thin_svd
 
 __all__ = ["logistic_fit", "replace_one", "stability_bound"]
 
@@ -21,7 +22,7 @@ def logistic_fit(X: ArrayLike, y: ArrayLike, penalty: float) -> Floats:
     There is no intercept, since `stability_bound` needs every weight to be penalised. The loss is
     a mean, whereas `penalized.Logistic` takes a sum: its penalty is N times this one.
     """
-    X, y = signs.read(X, y)
+    X, y = signed_labels.read(X, y)
     lam = checks.between("penalty", penalty, 0, checks.LARGEST)
     U, d, V, _ = thin_svd(X)  # w is a combination of the rows, so at most N numbers are unknown
     Z = y[:, np.newaxis] * U * d
@@ -32,9 +33,9 @@ def logistic_fit(X: ArrayLike, y: ArrayLike, penalty: float) -> Floats:
     def newton_step(c: Floats) -> Floats:
         wrong, right = expit(-Z @ c), expit(Z @ c)
         hessian = Z.T * (wrong * right) @ Z / len(Z) + 2 * lam * np.eye(len(c))
-        return replacing.solve(hessian, Z.T @ wrong / len(Z) - 2 * lam * c)
+        return sample_pairs.solve(hessian, Z.T @ wrong / len(Z) - 2 * lam * c)
 
-    return V @ penalties.descend(objective, newton_step, len(d))
+    return V @ penalized_fits.descend(objective, newton_step, len(d))
 
 
 def stability_bound(G: float, penalty: ArrayLike, N: ArrayLike) -> Floats:
@@ -67,8 +68,8 @@ def replace_one(
     loss(y, predictions) gives a loss for each point. If it gives a row of losses for each, say
     one for every setting of the learner, then the gap and the effect are rows too.
     """
-    X, y, X_new, y_new, points = replacing.read(X, y, X_new, y_new, points)
-    losses = replacing.pointwise(loss)
+    X, y, X_new, y_new, points = sample_pairs.read(X, y, X_new, y_new, points)
+    losses = sample_pairs.pointwise(loss)
     model = fitted_copy(learner, X.copy(), y.copy())
     before, rises = losses(model, X, y), []
     for i in range(points):

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from ._numerics import checks, dual, grams
-from ._numerics.blocks import in_blocks
-from ._numerics.checks import Floats, Ints
-from ._numerics.grams import Kernel
-from ._numerics.signs import SignClassifier
+from ._input import checks, gram_matrices
+from ._input.checks import Floats, Ints
+from ._input.gram_matrices import Kernel
+from ._input.signed_labels import SignClassifier
+from ._solvers import svm_dual
+from ._solvers.blocks import in_blocks
 from .kernels import gram
 
 __all__ = ["SVM"]
@@ -76,13 +77,13 @@ class SVM(SignClassifier):
         return self._result("coefficients")
 
     def _fit_signs(self, X: Floats, signs: Floats) -> None:
-        grams.check_size(X)
+        gram_matrices.check_size(X)
         self._settings, linear = (self.kernel, self.bandwidth, self.degree), self.kernel == "linear"
         # Moving the origin changes only b, and far from the origin x·z would lose its digits.
         self._origin = X.mean(axis=0) if linear and self.intercept else np.zeros(X.shape[1])
         X = X - self._origin
         K = self._gram(X)
-        fits = [dual.solve(K, y, float(self.C), self.intercept) for y in signs.T]
+        fits = [svm_dual.solve(K, y, float(self.C), self.intercept) for y in signs.T]
         alpha, self._b, norm, objective = (np.array(each).T for each in zip(*fits, strict=True))
 
         self._support = np.flatnonzero(alpha.any(axis=1))
@@ -113,6 +114,6 @@ class SVM(SignClassifier):
     def _check_settings(self) -> None:
         if not (isinstance(self.C, float | np.floating) and np.isposinf(self.C)):
             checks.number("C", self.C, 1e-50, 1e50)
-        grams.check_settings(self.kernel, self.bandwidth, self.degree)
+        gram_matrices.check_settings(self.kernel, self.bandwidth, self.degree)
         if not isinstance(self.intercept, bool | np.bool_):
             raise TypeError(f"intercept = {self.intercept!r}: it must be True or False")

@@ -5,9 +5,9 @@ from numpy.typing import ArrayLike
 from scipy.special import rel_entr, xlog1py
 from scipy.stats import binom
 
-from ._numerics import checks
-from ._numerics.checks import Floats
-from ._numerics.inversion import counts, tails_term
+from ._input import checks
+from ._input.checks import Floats
+from ._solvers.bound_inversion import counts, tails_term
 
 
 @checks.paired

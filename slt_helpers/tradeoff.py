@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._numerics import checks
-from ._numerics.checks import Floats
-from ._numerics.judging import fitted_values
+from ._fitting.table_fits import fitted_values
+from ._input import checks
+from ._input.checks import Floats
 
 __all__ = ["averages", "from_fits", "from_weights", "refits"]
 

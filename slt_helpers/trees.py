@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import bounds
-from ._numerics import checks, labels
-from ._numerics.checks import Bools, Floats, Ints
-from ._numerics.labels import Labels
-from ._numerics.learner import Classifier, Learner
+from ._fitting.learner import Classifier, Learner
+from ._input import checks, labels
+from ._input.checks import Bools, Floats, Ints
+from ._input.labels import Labels
 
 __all__ = ["Node", "Tree", "log_prior"]
 

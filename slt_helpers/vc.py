@@ -10,10 +10,17 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._numerics import checks
-from ._numerics.checks import Bools, Floats
-from ._numerics.inversion import log_one_over
-from ._numerics.labellings import checked, distinct, half_planes, shattering_test, signs, thresholds
+from ._input import checks
+from ._input.checks import Bools, Floats
+from ._solvers.bound_inversion import log_one_over
+from ._solvers.vc_labellings import (
+    checked,
+    distinct,
+    half_planes,
+    shattering_test,
+    signs,
+    thresholds,
+)
 
 __all__ = [
     "CLASSES",

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import settings
 
 from slt_helpers import datasets
-from slt_helpers.course import _homework
+from slt_teach._assigning import homework as _homework
 
 from .support import jupyterlab
 from .support.canvas import Canvas
@@ -32,7 +32,8 @@ def pytest_addoption(parser):
 
 
 def pytest_ignore_collect(collection_path, config):
-    return True if config.getoption("quick") and collection_path == ROOT / "tests/course" else None
+    is_slow = collection_path in (ROOT / "tests/course", ROOT / "tests/teach")
+    return True if config.getoption("quick") and is_slow else None
 
 
 def pytest_collection_modifyitems(config, items):

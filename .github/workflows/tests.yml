@@ -42,7 +42,7 @@ jobs:
       - run: python -m pip install --constraint constraints.txt playwright
       - run: python -m playwright install --with-deps chromium
       - run: python start.py test tests/hosts --colab=all
-      - run: python start.py test tests/figures tests/course/test_site.py tests/course/test_slides.py --exhaustive
+      - run: python start.py test tests/figures tests/teach/test_site.py tests/course/test_slides.py --exhaustive
 
   lint:
     if: github.event_name != 'schedule'

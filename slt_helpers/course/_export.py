@@ -11,10 +11,10 @@ from IPython.display import display
 from .. import figures
 from ..live import LiveFigure
 from ..live._stored import figures_in
-from . import _sweeps
+from . import sweeps
 from ._figure_files import paths_of, write_missing
-from ._files import read_notebook
 from ._refresh import run
+from .files import read_notebook
 
 Counts = tuple[int, int]  # of a figure's files: those written, and those kept
 
@@ -24,7 +24,7 @@ def export(folder: Path, names: list[str], frames: int) -> None:
 
     A file that is already there is kept.
     """
-    _sweeps.check_frames(frames)
+    sweeps.check_frames(frames)
     catalog = figures.catalog()
     names = list(dict.fromkeys(names or catalog))
     notebooks = [Path(name) for name in names if name.lower().endswith(".ipynb")]
@@ -40,7 +40,7 @@ def export(folder: Path, names: list[str], frames: int) -> None:
     paths = {name: paths_of(folder, name) for name in names if name in catalog}
     jobs = {n: (n, paths[n], frames) for n in paths if not all(map(Path.exists, paths[n]))}
     counts = [(0, len(paths[name])) for name in paths if name not in jobs]
-    counts += _sweeps.on_every_core(_from_catalog, jobs).values()
+    counts += sweeps.on_every_core(_from_catalog, jobs).values()
     for path in notebooks:
         counts += _from_notebook(path, folder, frames)
     written, kept = map(sum, zip(*counts, strict=True))

@@ -9,8 +9,8 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from ..live import LiveFigure, steps
 from ..live._scales import scale_of
-from . import _sweeps
-from ._files import replacing
+from . import sweeps
+from .files import replacing
 
 _WIDTH, _STRIP = 1200, 48  # pixels: of an animation, and of the strip that names its setting
 
@@ -50,8 +50,8 @@ def _settings(control: Any, count: int) -> list[Any]:
     if hasattr(control, "options"):  # which may be given as pairs of a label and a value
         values = control._options_values
         places = steps(control.index, range(len(values)))
-        return [values[i] for i in _sweeps.values(places, count)]
-    return _sweeps.values(control, count)
+        return [values[i] for i in sweeps.values(places, count)]
+    return sweeps.values(control, count)
 
 
 def _readout(control: Any) -> str:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from jupyterlab.labapp import LabApp
 
-from ._folders import FIRST_CHAPTER, checkout_notebooks, copy_course
+from .folders import FIRST_CHAPTER, checkout_notebooks, copy_course
 
 
 def lab(arguments: list[str]) -> None:

@@ -11,9 +11,9 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 
-from ._files import read_notebook, write
-from ._folders import checkout_notebooks
 from ._saving import drop_widget_views
+from .files import read_notebook, write
+from .folders import checkout_notebooks
 
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 

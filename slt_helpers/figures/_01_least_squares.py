@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from .. import linear, live, losses
-from .._numerics.checks import Floats
+from .._input.checks import Floats
 from ._shared.bars import segments
 from ._shared.maps import PLANE, ClassMap, sample
 from ._shared.parts import area, course_figure, line, panel

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from .. import linear, live, losses, neighbors
-from .._numerics.checks import Floats, Ints
+from .._input.checks import Floats, Ints
 from ._shared.error_curves import ErrorCurves, error_rates
 from ._shared.maps import (
     PLANE,

@@ -7,7 +7,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from .. import datasets, linear, live, losses, neighbors
-from .._numerics.checks import Floats
+from .._input.checks import Floats
 from ._shared.bars import segments
 from ._shared.maps import PLANE, ClassMap, Grid, knn_on_plane, risk_on_plane, sample
 from ._shared.parts import area, course_figure, line, panel

@@ -11,8 +11,8 @@ from matplotlib.patches import Circle, Rectangle
 from numpy.typing import ArrayLike
 
 from .. import curse, live, tradeoff
-from .._numerics import checks
-from .._numerics.checks import Floats
+from .._input import checks
+from .._input.checks import Floats
 from ._shared.bars import error_bars, segments, two_standard_errors
 from ._shared.parts import area, course_figure, line, panel, with_panel
 from ._shared.rulers import Rulers

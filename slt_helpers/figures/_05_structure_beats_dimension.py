@@ -10,8 +10,8 @@ from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
 from .. import curse, descent, linear, live, neighbors
-from .._numerics import checks
-from .._numerics.checks import Floats
+from .._input import checks
+from .._input.checks import Floats
 from ._shared.bars import error_bars, stem_segments, two_standard_errors
 from ._shared.parts import course_figure, cursor, line, log_axis, panel
 from ._shared.text import heading, label, legend, rounded

@@ -10,7 +10,7 @@ from scipy.special import expit
 from scipy.stats import norm
 
 from .. import datasets, linear, live, losses, penalized, smoothing
-from .._numerics.checks import Floats
+from .._input.checks import Floats
 from ._shared.bars import segments, stem_segments
 from ._shared.curve_fit import GRID, TRUTH, CurveFit, excess
 from ._shared.maps import PLANE, ClassMap, risk_on_plane, sample

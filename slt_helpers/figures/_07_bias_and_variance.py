@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from scipy.stats import norm
 
 from .. import datasets, linear, live, neighbors, smoothing, tradeoff
-from .._numerics.checks import Floats
+from .._input.checks import Floats
 from ._shared.bars import segments
 from ._shared.curve_fit import GRID, TRUTH, CurveFit, excess
 from ._shared.parts import area, course_figure, cursor, line, log_axis, panel, with_panel

@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from .. import datasets, descent, live, penalized, smoothing
-from .._numerics import checks
-from .._numerics.checks import Floats
+from .._input import checks
+from .._input.checks import Floats
 from ._shared.bars import segments
 from ._shared.curve_fit import GRID, CurveFit, excess
 from ._shared.parts import course_figure, cursor, line, log_axis, panel, with_panel

@@ -11,7 +11,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
 from .. import descent, live
-from .._numerics.checks import Floats
+from .._input.checks import Floats
 from ._shared.parts import area, course_figure, cursor, line, log_axis, panel, with_panel
 from ._shared.text import heading, label, rounded
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE_BLUE

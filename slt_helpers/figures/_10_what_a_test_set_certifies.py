@@ -8,7 +8,7 @@ from scipy.special import logit
 from scipy.stats import binom
 
 from .. import bounds, live, losses, neighbors
-from .._numerics.checks import Floats, Ints
+from .._input.checks import Floats, Ints
 from ._shared.bars import stem_segments
 from ._shared.maps import sample
 from ._shared.named_curves import NamedCurves

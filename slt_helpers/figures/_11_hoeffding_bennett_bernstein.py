@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from .. import bounds, live
-from .._numerics.checks import Floats
+from .._input.checks import Floats
 from ._shared.bars import segments
 from ._shared.named_curves import NamedCurves
 from ._shared.parts import course_figure, cursor, line, log_axis, panel

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from scipy.stats import binom
 
 from .. import bounds, datasets, live, neighbors, selection
-from .._numerics.checks import Bools, Floats
+from .._input.checks import Bools, Floats
 from ._shared.bars import segments, stem_segments
 from ._shared.error_curves import error_rates
 from ._shared.maps import PLANE, risk_on_plane, sample

@@ -8,7 +8,7 @@ from matplotlib.transforms import Bbox
 from scipy.special import ndtr
 
 from .. import bounds, live, penalized, trees
-from .._numerics.checks import Floats, Ints
+from .._input.checks import Floats, Ints
 from ._shared.bars import segments
 from ._shared.maps import ClassMap, polygons, sample
 from ._shared.named_curves import NamedCurves

@@ -8,7 +8,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
 from .. import live, vc
-from .._numerics.checks import Bools, Floats
+from .._input.checks import Bools, Floats
 from ._shared.bars import segments
 from ._shared.maps import ClassMap, polygons, sample
 from ._shared.parts import area, course_figure, cursor, line, log_axis, panel

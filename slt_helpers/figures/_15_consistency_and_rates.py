@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from scipy.stats import binom
 
 from .. import bounds, live, rates
-from .._numerics.checks import Floats
+from .._input.checks import Floats
 from ._shared.bars import error_bars, two_standard_errors
 from ._shared.maps import sample
 from ._shared.named_curves import NamedCurves

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from scipy import stats
 
 from .. import datasets, descent, kernels, live, margins, penalized, svm, vc
-from .._numerics.checks import Floats, Ints
+from .._input.checks import Floats, Ints
 from ._shared.error_curves import training_and_risk
 from ._shared.maps import (
     NOWHERE,

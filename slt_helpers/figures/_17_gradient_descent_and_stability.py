@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from .. import datasets, descent, gradients, live, neighbors, penalized, stability, trees
-from .._numerics.checks import Bools, Floats, Ints
+from .._input.checks import Bools, Floats, Ints
 from ._shared.bars import error_bars, segments, two_standard_errors
 from ._shared.curve_fit import GRID, CurveFit, excess
 from ._shared.maps import PLANE, SIGNS, ClassMap, Grid, sample

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from .. import bounds, certificates, datasets, live, losses, networks
-from .._numerics.checks import Floats
+from .._input.checks import Floats
 from ._shared.bars import segments
 from ._shared.error_curves import training_and_risk
 from ._shared.maps import PLANE, mixture_with_signs, risk_on_plane, sample

@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 from PIL import Image, ImageSequence
 
 from slt_helpers import live
-from slt_helpers.course import _figure_files, _sweeps, main
+from slt_helpers.course import _figure_files, main, sweeps
 from slt_helpers.live._controls import stops
 
 
 @given(st.integers(0, 300), st.integers(0, 300), st.integers(3, 40))
 def test_frames_are_in_order_and_hold_both_ends_and_the_opening_value(start, more, count):
     control = live.slider(start, 0, start + more)
-    values = _sweeps.values(control, count)
+    values = sweeps.values(control, count)
     assert values == sorted(set(values)) and len(values) == min(count, len(stops(control)))
     assert {0, start, start + more} <= set(values)
 
@@ -33,7 +33,7 @@ def test_frames_are_in_order_and_hold_both_ends_and_the_opening_value(start, mor
 )
 def test_each_kind_of_control_is_swept_and_labelled(control, labels):
     shown = []
-    for value in _sweeps.values(control, 3):
+    for value in sweeps.values(control, 3):
         control.value = value
         shown.append(_figure_files._readout(control))
     assert shown == labels

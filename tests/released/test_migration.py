@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from slt_helpers.course._grading import marking
+from slt_teach._marking import command
 
 from ..support.term import Term, work
 
@@ -53,8 +53,8 @@ def test_the_homework_may_have_changed_since(term):
 
 
 def test_it_can_be_marked_at_once(term, monkeypatch):
-    monkeypatch.setattr(marking, "serve", lambda record, port, browser, write: write())
-    marking.mark(term.out, 0, False)
+    monkeypatch.setattr(command, "serve", lambda record, port, browser, write: write())
+    command.mark(term.out, 0, False)
     assert term.rows("score") == SCORES
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from slt_helpers.course._grading.results import GRADED, TOTAL, Question, Student
+from slt_teach._grading.record.results import GRADED, TOTAL, Question, Student
 
 
 def enrol(record, homework, students):

@@ -13,8 +13,8 @@ from playwright.sync_api import Page
 _PROGRAM = """
 import signal, sys
 from pathlib import Path
-from slt_helpers.course._grading.record import opened
-from slt_helpers.course._marking import serve
+from slt_teach._grading.record.database import opened
+from slt_teach._marking import serve
 
 if hasattr(signal, "SIGHUP"):
     signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the suite may be run under nohup

@@ -12,10 +12,12 @@ from types import SimpleNamespace
 import nbformat
 from otter.test_files import ExceptionTestFile
 
-from slt_helpers.course import _homework, main
-from slt_helpers.course._grading import batch, running
-from slt_helpers.course._grading.record import opened
-from slt_helpers.course._grading.results import GRADED, Run
+from slt_helpers.course import main
+from slt_teach._assigning import homework as _homework
+from slt_teach._grading import batch
+from slt_teach._grading.record.database import opened
+from slt_teach._grading.record.results import GRADED, Run
+from slt_teach._grading.running import supervisor
 
 from .submissions import ROOT, submission
 
@@ -60,7 +62,7 @@ class Term:
         shutil.copy(ROOT / self.source.relative_to(folder), self.source)
         monkeypatch.chdir(folder)
         monkeypatch.setattr(batch, "build", _build)
-        monkeypatch.setattr(running, "run", lambda c, t, *_: _run(tuple(c), tuple(t.items())))
+        monkeypatch.setattr(supervisor, "run", lambda c, t, *_: _run(tuple(c), tuple(t.items())))
 
     def grade(self, files=None, *options):
         """Grade these files, or the last ones again, or a path. Returns what was printed."""

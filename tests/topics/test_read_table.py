@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from slt_helpers import datasets
-from slt_helpers._numerics.table_files import cells
+from slt_helpers._input.table_files import cells
 from slt_helpers.datasets import read_table
 
 NAN = np.nan

@@ -11,7 +11,7 @@ from sklearn.svm import SVC, LinearSVC
 from sklearn.utils.estimator_checks import check_estimator
 
 from slt_helpers import figures
-from slt_helpers._numerics import dual
+from slt_helpers._solvers import svm_dual
 from slt_helpers.kernels import KERNELS, gram
 from slt_helpers.svm import SVM
 
@@ -133,7 +133,7 @@ def test_a_C_so_small_that_the_score_is_all_but_constant():
 
 
 def test_an_answer_that_is_not_optimal_is_refused(book, monkeypatch):
-    monkeypatch.setattr(dual, "_MOST_STEPS", 2)
+    monkeypatch.setattr(svm_dual, "_MOST_STEPS", 2)
     with pytest.raises(ValueError, match="duality gap"):
         SVM().fit(book.X, book.y)
 

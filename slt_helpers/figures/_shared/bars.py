@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..._numerics.checks import Floats
+from ..._input.checks import Floats
 
 
 def segments(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ... import datasets
-from ..._numerics.checks import Floats
+from ..._input.checks import Floats
 from ..style import GREEN, GREY, PURPLE
 from .parts import line
 from .text import heading

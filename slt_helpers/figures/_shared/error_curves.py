@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..._numerics.checks import Floats, Ints
+from ..._input.checks import Floats, Ints
 from ..style import BLUE, INK, ORANGE, PURPLE
 from .bars import segments
 from .maps import sample

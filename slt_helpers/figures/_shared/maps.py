@@ -14,8 +14,8 @@ from matplotlib.path import Path
 from numpy.typing import ArrayLike
 
 from ... import datasets, losses, neighbors
-from ..._numerics.checks import Floats, Ints
-from ..._numerics.sentences import shortened, told_apart
+from ..._input.checks import Floats, Ints
+from ..._input.sentences import shortened, told_apart
 from ..style import BLUE, GREEN, GREY, INK, ORANGE, PALE_BLUE, PALE_ORANGE, RED
 from .parts import line, panel
 

@@ -8,9 +8,9 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from ... import live, neighbors
-from ..._numerics import checks
-from ..._numerics.checks import Floats, Ints
-from ..._numerics.sentences import shortened
+from ..._input import checks
+from ..._input.checks import Floats, Ints
+from ..._input.sentences import shortened
 from ..style import GREY
 from .error_curves import ErrorCurves, error_rates
 from .maps import PLANE_METRICS, ClassMap, Grid, limits_around, name_axes

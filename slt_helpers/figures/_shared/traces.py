@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..._numerics.checks import Floats
+from ..._input.checks import Floats
 from ..style import INK, ORANGE
 from .bars import error_bars
 from .parts import area, line

@@ -10,12 +10,12 @@ from ipywidgets import ValueWidget
 from matplotlib.figure import Figure
 
 from ... import live
-from ..._numerics.blame import explained
-from ..._numerics.checks import Floats
-from ..._numerics.judging import advice
-from ..._numerics.learner import is_hand_written
-from ..._numerics.sentences import shortened
-from ..._numerics.tables import Table
+from ..._fitting.failures import explained
+from ..._fitting.learner import is_hand_written
+from ..._fitting.table_fits import advice
+from ..._fitting.tables import Table
+from ..._input.checks import Floats
+from ..._input.sentences import shortened
 from ...live._controls import reading
 from ...live._slow import SlowFigure
 from ..style import RC

@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from ... import bounds, live
-from ..._numerics.checks import Floats
-from ..._numerics.sentences import shortened
+from ..._input.checks import Floats
+from ..._input.sentences import shortened
 from .._shared.parts import line, panel
 from .._shared.text import heading, label, rounded
 from .._shared.traces import Trace, Traces

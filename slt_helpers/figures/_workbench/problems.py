@@ -12,12 +12,13 @@ import numpy as np
 import pandas as pd
 
 from ... import bounds, classifiers
-from ..._numerics import checks, judging
-from ..._numerics.checks import Bools, Ints
-from ..._numerics.dependence import checked_units
-from ..._numerics.scoring import rows
-from ..._numerics.splitting import FRACTION, Units
-from ..._numerics.tables import Table
+from ..._fitting import table_fits
+from ..._fitting.sample_losses import rows
+from ..._fitting.tables import Table
+from ..._input import checks
+from ..._input.checks import Bools, Ints
+from ..._input.dependence import checked_units
+from ..._input.splitting import FRACTION, Units
 from .._shared.maps import PLANE, TEST_SEED, TEST_SIZE, risk_on_plane, sample
 from .._shared.traces import Trace
 from ..style import BLUE, GREY, ORANGE, PURPLE
@@ -58,17 +59,17 @@ class Problem:
 
     def require_no_memory(self, learner: Any) -> None:
         training = self._units.training_rows(self._test)
-        judging.require_no_memory(self._as_a_classifier(learner), self.table, training)
+        table_fits.require_no_memory(self._as_a_classifier(learner), self.table, training)
 
     def measure(self, learner: Any, training: Ints | None = None) -> Outcome:
         """Fit to the training rows, or to these among them."""
         table, chosen = self.table, np.zeros(len(self._test), bool)
         chosen[self.training if training is None else training] = True
         start = perf_counter()
-        model = judging.fit(self._as_a_classifier(learner), table, chosen)
+        model = table_fits.fit(self._as_a_classifier(learner), table, chosen)
         fitted_at = perf_counter()
-        fitted = judging.answers(model, table, rows(table.X, chosen))
-        said = judging.answers(model, table, self._X_test)
+        fitted = table_fits.answers(model, table, rows(table.X, chosen))
+        said = table_fits.answers(model, table, self._X_test)
         end, losses = perf_counter(), self._losses(said, self._test)
         numbers = {"training_error": self._losses(fitted, chosen).mean()}
         numbers["test_error"] = losses.mean()
@@ -106,7 +107,7 @@ class Problem:
 
     def _as_a_classifier(self, learner: Any) -> Any:
         """The learner, wrapped if it is a regressor that must give classes."""
-        if judging.needs_plug_in(learner, self.table):
+        if table_fits.needs_plug_in(learner, self.table):
             return classifiers.PlugIn(learner)
         return learner
 
@@ -131,7 +132,7 @@ class Problem:
         X, at = self.table.X, self.subject.at
         with suppress(Exception):  # it may know only the values that it has seen, like an encoder
             points = pd.DataFrame(at, columns=X.columns) if hasattr(X, "iloc") else at
-            found = judging.answers(model, self.table, points)
+            found = table_fits.answers(model, self.table, points)
             return found.astype(np.uint8 if self.subject.classes else float), {}
         return None, {}
 
@@ -154,7 +155,7 @@ class MixtureProblem(Problem):
         )
 
     def _on_the_grid(self, model: Any) -> tuple[Any, dict[str, float]]:
-        fit = judging.answers(model, self.table, PLANE.points)
+        fit = table_fits.answers(model, self.table, PLANE.points)
         return fit.astype(np.uint8), {"risk": risk_on_plane(fit), "bayes_error": self._bayes_error}
 
 

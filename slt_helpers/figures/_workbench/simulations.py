@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from ... import curse as cube
 from ... import datasets, live, tradeoff
-from ..._numerics import checks
-from ..._numerics.checks import Floats
-from ..._numerics.learner import is_a
+from ..._fitting.learner import is_a
+from ..._input import checks
+from ..._input.checks import Floats
 from ...live._controls import any_of
 from .._shared.bars import segments, two_standard_errors
 from .._shared.maps import limits_around

@@ -9,9 +9,9 @@ import numpy as np
 from ipywidgets import ValueWidget
 
 from ... import live
-from ..._numerics.learner import innermost, require_learner
-from ..._numerics.sentences import shortened
-from ..._numerics.settings import full_name, settings_of, with_settings
+from ..._fitting.learner import innermost, require_learner
+from ..._fitting.settings import full_name, settings_of, with_settings
+from ..._input.sentences import shortened
 from ...live._controls import any_of
 
 Vary = Mapping[str, Iterable[Any]] | None

@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.colors import Normalize, to_rgba_array
 
 from ... import datasets
-from ..._numerics import audit
-from ..._numerics.checks import Bools, Floats, Ints
-from ..._numerics.sentences import counted, shortened, told_apart
-from ..._numerics.tables import Table
+from ..._fitting.tables import Table
+from ..._input import column_faults
+from ..._input.checks import Bools, Floats, Ints
+from ..._input.sentences import counted, shortened, told_apart
 from .._shared.maps import CLASS_LOOKS, PLANE, ClassMap, Grid, limits_around, name_axes
 from .._shared.parts import line
 from .._shared.text import heading, label
@@ -70,7 +70,7 @@ def subject(table: Table, test: Bools, mixture: datasets.Mixture | None = None) 
     y = table.y if table.classes is None else np.searchsorted(table.classes, table.y)
     classes = [] if table.classes is None else [_name(each) for each in table.classes.tolist()]
     y_name = "y" if table.name is None else str(table.name)
-    if frame is not None and p <= 2 and audit.numeric(frame).all():
+    if frame is not None and p <= 2 and column_faults.numeric(frame).all():
         X = frame.to_numpy(float, na_value=np.nan, copy=True)
         whole = np.isfinite(X).all(axis=1)
         if whole.any() and len(classes) <= len(CLASS_LOOKS):

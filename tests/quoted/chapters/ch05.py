@@ -4,10 +4,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from slt_helpers import (
-    curse,
-    figures,
-)
+from slt_helpers import curse, figures
 
 from ..precision import Down, Near, Up
 from ..sliders import reader

@@ -1,0 +1,1 @@
+"""Copying, fitting and scoring any learner, for `selection` and the workbench."""

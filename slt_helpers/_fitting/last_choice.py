@@ -1,0 +1,40 @@
+"""Stops `certify` from testing the winner of `choose` on the rows that chose it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from .._input.dependence.columns import Columns
+
+
+@dataclass(frozen=True)
+class _Choice:
+    rows: int  # a hash of the table
+    candidates: list[Any]
+    winner: list[Any]  # the learner, and its fit
+
+
+_latest: list[_Choice] = []  # at most one
+
+
+def remember(columns: Columns, candidates: Mapping[Any, Any], name: Any, model: Any) -> None:
+    if len(candidates) > 1:
+        _latest[:] = [_Choice(_rows(columns), list(candidates.values()), [candidates[name], model])]
+
+
+def require_unseen_test(columns: Columns, candidates: Mapping[Any, Any]) -> None:
+    """Raises if the latest choice used this whole table, and has shortened the list."""
+    given = {id(learner) for learner in candidates.values()}
+    for choice in _latest:
+        has_winner = any(id(learner) in given for learner in choice.winner)
+        has_all = all(id(learner) in given for learner in choice.candidates)
+        if has_winner and not has_all and choice.rows == _rows(columns):
+            raise ValueError(
+                "selection.choose picked this model with all the rows of this table, so the test "
+                "rows helped to choose it. Give certify the whole dict of candidates: it chooses "
+                "among them without the test rows"
+            )
+
+
+def _rows(columns: Columns) -> int:
+    return int(columns.keys.sum())

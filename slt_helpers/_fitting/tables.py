@@ -1,0 +1,195 @@
+"""A user's own table, as `selection.certify` and the workbench's figures read it."""
+
+import copy
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.base import BaseEstimator
+from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
+
+from .._input import checks, column_faults, labels
+from .._input.checks import Bools
+from .._input.dependence.columns import Columns
+from .._input.quantities import require_classes
+from .._input.sentences import counted
+from .learner import Learner, innermost, is_a, is_hand_written
+from .sample_losses import rows
+
+MOST_ROWS, MOST_COLUMNS, MOST_ENTRIES, MOST_CLASSES = 1_000_000, 100_000, 100_000_000, 100
+FEWEST_ROWS = 4
+TASKS = "classification", "regression"
+
+
+class Table:
+    """X and y, checked. `classes` is None for a regression, and `guess` says if that was guessed.
+
+    `frame` is X with its columns' names, or None if X is sparse. `cautions` are the things that
+    may make a result misleading. `columns` is the table as the tests of dependence read it.
+    """
+
+    def __init__(self, X: Any, y: Any, learners: list[Any], task: str | None = None) -> None:
+        for name, given in ("X", X), ("y", y):
+            if given is None:
+                raise ValueError(f"{name} is missing: give both X and y")
+            if isinstance(given, str):
+                raise TypeError(
+                    f"{name} = {given!r}: give the data and not a name, as in "
+                    "X = table[['age', 'height']] and y = table['outcome']"
+                )
+        checks.same_order(X=X, y=y)
+        self.X = _inputs(X)
+        self.frame = None if sparse.issparse(self.X) else pd.DataFrame(self.X, copy=False)
+        column = _responses(y, self.X.shape[0])
+        self.name, self.y = column.name, np.array(column.tolist())
+        self.guess = ""
+        if task is None:
+            task, self.guess = _guess(column, self.y, learners)
+        self.classes = None
+        if checks.one_of("task", task, TASKS) == "classification":
+            self.y, self.classes = _classes(column)
+        else:
+            self.y = _quantities(column)
+        self.columns = Columns(self.X, self.y, are_classes=self.classes is not None)
+        if self.guess and self.classes is not None:
+            require_classes(self.columns, self.y)
+        self.binary = self.is_binary()
+        self.cautions = column_faults.suspicions(self.frame, column, self.classes is not None)
+        if any(map(is_hand_written, learners)):
+            self.cautions += column_faults.gaps(
+                self.frame, "Unless your learner allows for that, drop"
+            )
+
+    def only(self, chosen: Bools) -> Self:
+        """The same task, with copies of only these rows."""
+        part = copy.copy(self)
+        part.X = rows(self.X, chosen).copy()
+        part.y = self.y[chosen]
+        part.frame = None if self.frame is None else pd.DataFrame(part.X, copy=False)
+        part.columns = Columns(part.X, part.y, self.columns.are_classes)
+        part.binary = part.is_binary()
+        return part
+
+    def is_binary(self, rows: Any = ...) -> bool:
+        """Whether these rows have only the labels 0 and 1, so that a fit above 1/2 means 1."""
+        if self.classes is None or not {0, 1} <= set(self.classes.tolist()):
+            return False
+        return bool(np.isin(self.y[rows], [0, 1]).all())
+
+    def given_to(self, learner: Any, X: Any) -> Any:
+        """Rows like those of the table. A hand-written learner gets numbers as a NumPy array."""
+        while hasattr(learner, "learner"):  # as PlugIn has
+            learner = learner.learner
+        if X.shape[1] == 1 and _takes_documents(learner):
+            return np.asarray(X).ravel()
+        if is_hand_written(learner) and hasattr(X, "iloc") and column_faults.numeric(X).all():
+            return X.to_numpy(float, na_value=np.nan, copy=True)
+        return X
+
+
+def _takes_documents(learner: Any) -> bool:
+    """Whether it is a pipeline that starts with a step such as TfidfVectorizer."""
+    first = learner.steps[0][1] if isinstance(learner, Pipeline) else None
+    return isinstance(first, BaseEstimator) and not get_tags(first).input_tags.two_d_array
+
+
+def _inputs(X: Any) -> Any:
+    if isinstance(X, pd.Series | dict):
+        X = pd.DataFrame(X)
+    elif not (hasattr(X, "iloc") or sparse.issparse(X)):
+        if np.ma.is_masked(X):
+            X = X.astype(float).filled(np.nan)
+        if (array := np.asarray(X)).dtype.kind == "U" and not isinstance(X, np.ndarray):
+            array = np.asarray(X, object)  # the numbers in a list stay numbers, beside its text
+        X = array.reshape(-1, 1) if array.ndim == 1 else array
+    if X.ndim != 2 or not X.shape[1]:
+        raise ValueError(
+            f"X has shape {X.shape}: it must have a row for each point and a column for each "
+            "input. For pictures, use X.reshape(len(X), -1)"
+        )
+    N, p = X.shape
+    if N < FEWEST_ROWS:
+        raise ValueError(f"X has {counted(N, 'row')}: it needs {FEWEST_ROWS} to set any aside")
+    for count, what, most in (
+        (N, "rows", MOST_ROWS),
+        (p, "columns", MOST_COLUMNS),
+        (X.size, "entries", MOST_ENTRIES),
+    ):
+        if count > most:
+            raise ValueError(
+                f"X has {count:,} {what}, and the limit is {most:,}: take a random sample of the "
+                "rows, or keep fewer columns"
+            )
+    return X.tocsr() if sparse.issparse(X) else X
+
+
+def _responses(y: Any, N: int) -> pd.Series:
+    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
+        y = y.iloc[:, 0]
+    if not isinstance(y, pd.Series | pd.Categorical):
+        values = y if isinstance(y, np.ndarray) else np.asarray(y, object)
+        if values.ndim == 0 or values.shape[1:] not in ((), (1,)):
+            raise ValueError(f"y has shape {values.shape}: it must be one column")
+        y = values.ravel()
+    column = pd.Series(y).infer_objects()
+    if len(column) != N:
+        raise ValueError(
+            f"X has {N:,} rows and y has {len(column):,}: they need one for each point. If you "
+            "dropped rows, drop them from the whole table before you take X and y from it"
+        )
+    if (missing := column.isna().to_numpy()).any():
+        subset = f"[{column.name!r}]" if column.name is not None else "[...]"
+        raise ValueError(
+            f"{column_faults.response(column)} is missing in {counted(missing.sum(), 'row')}, first in row "
+            f"{column.index[missing][0]}. A point with no label can neither train nor test: drop "
+            f"those rows, with table.dropna(subset={subset})"
+        )
+    return column
+
+
+def _guess(column: pd.Series, y: Any, learners: list[Any]) -> tuple[str, str]:
+    """The task, and a sentence to say so if the data and the learners leave room for doubt."""
+    if y.dtype.kind not in "iuf" or isinstance(column.dtype, pd.CategoricalDtype):
+        return "classification", ""
+    if any(is_a("classifier", learner) for learner in learners):
+        return "classification", ""
+    if (y[np.isfinite(y)] % 1).any() or not np.isfinite(y).all():
+        return "regression", ""
+    values = len(np.unique(y))
+    # The course's own regressors are also its classifiers, and scikit-learn's are not.
+    regressors = all(
+        is_a("regressor", each) and not isinstance(innermost(each), Learner) for each in learners
+    )
+    many = values > min(20, len(y) / 2)
+    task, other = TASKS[::-1] if values > 2 and (regressors or many) else TASKS
+    reading = "classes" if task == "classification" else "quantities"
+    return task, f'The {values:,} values of y are read as {reading}. If not, say task="{other}".'
+
+
+def _classes(column: pd.Series) -> tuple[Any, Any]:
+    name = column_faults.response(column)
+    given = np.array(column.tolist(), None if column.dtype.kind in "biuf" else object)
+    y = np.array(labels.read(name, given, "for a quantity, use a regressor").tolist())
+    classes = np.unique(y)
+    if len(classes) < 2:
+        raise ValueError(f"{name} is {classes[0].item()!r} in every row: it needs two classes")
+    if len(classes) > MOST_CLASSES:
+        raise ValueError(
+            f"{name} has {len(classes):,} different labels, and the limit is {MOST_CLASSES}. "
+            + (
+                column_faults.stray_text(column)
+                or "Merge the rare ones, or use a regressor for a quantity"
+            )
+        )
+    return y, classes
+
+
+def _quantities(column: pd.Series) -> Any:
+    name = column_faults.response(column)
+    if labels.is_text(column.to_numpy()):
+        raise ValueError(
+            f"{name} holds text, and a regression needs numbers. {column_faults.stray_text(column)}".strip()
+        )
+    return checks.floats(name, column.to_numpy())

@@ -1,0 +1,1 @@
+"""Checks on what a user passes: arguments, labels, tables and files."""

@@ -1,0 +1,68 @@
+"""Any labels for the learners of Part IV, whose mathematics is written for the labels ±1."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.utils import column_or_1d
+
+from .._fitting.learner import Classifier, Learner
+from . import checks, labels
+from .checks import Floats
+from .labels import Labels
+
+MOST_CLASSES = 100
+
+
+def read(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+    """A sample whose labels are −1 and +1."""
+    table, signs = checks.sample(X, y)
+    if not np.isin(checks.vector(signs), (-1, 1)).all():
+        raise ValueError(
+            f"y has the values {labels.listed(signs)}: the labels must be -1 and +1. "
+            "For labels 0 and 1, pass 2 * y - 1"
+        )
+    return table, signs
+
+
+class SignClassifier(Classifier, Learner):
+    """Predicts by the sign of a score. Of two labels, the one that sorts last stands for +1.
+
+    With more classes, each has a score of its own against the rest, and the largest wins.
+    """
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Labels are whole numbers or text, of 2 to 100 kinds. `classes_` holds them in order."""
+        checks.same_order(X=X, y=checks.not_none(y))
+        given = column_or_1d(labels.read("y", y, "this learner is a classifier"), warn=True)
+        classes, numbers = np.unique(given, return_inverse=True)
+        self.__dict__.pop("classes_", None)  # a fit that fails leaves the learner unfitted
+        table, _ = self._training_sample(X, numbers)
+        if not 2 <= len(classes) <= MOST_CLASSES:
+            found = "one class" if len(classes) == 1 else f"{len(classes):,} classes"
+            raise ValueError(f"y has {found}: it must have 2 to {MOST_CLASSES}")
+        positive = classes[1:] if len(classes) == 2 else classes
+        self._fit_signs(table, np.where(given[:, np.newaxis] == positive, 1.0, -1.0))
+        self.classes_ = classes
+        return self
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """The score f(x) at each row of X. With more than two classes, a column a class."""
+        scores = self._scores(self._new_points(X))
+        return scores[:, 0] if len(self.classes_) == 2 else scores
+
+    def predict(self, X: ArrayLike) -> Labels:
+        """The label at each row of X. A score of exactly 0 gives the label that sorts first."""
+        scores = self.decision_function(X)
+        return self.classes_[scores.argmax(axis=1) if scores.ndim == 2 else 1 * (scores > 0)]
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "classes_")
+
+    def _fit_signs(self, X: Floats, signs: Floats) -> None:
+        """Fit one score to each column of `signs`."""
+        raise NotImplementedError
+
+    def _scores(self, X: Floats) -> Floats:
+        """A column for each score."""
+        raise NotImplementedError

@@ -1,0 +1,48 @@
+"""The smoothing spline. SciPy's needs five distinct inputs, and fails on stiff or crowded fits."""
+
+import numpy as np
+from scipy import sparse
+from scipy.interpolate import PPoly
+from scipy.sparse.linalg import spsolve
+
+from .._input.checks import Floats
+
+
+class NaturalSpline:
+    """The function f that minimises Σ (yᵢ − f(xᵢ))² + penalty · ∫ f″(x)² dx."""
+
+    def __init__(self, x: Floats, y: Floats, penalty: float) -> None:
+        knots, group, count = np.unique(x, return_inverse=True, return_counts=True)
+        if len(knots) < 2:
+            raise ValueError(
+                f"X has only one distinct value in {len(x)} sample(s): a spline needs two"
+            )
+        self._start, self._width = knots[0], np.ptp(knots)  # we work on [0, 1]
+        knots, lam = (knots - self._start) / self._width, penalty / self._width**3
+
+        # The unknowns are f, f′, cf″ and cf‴ just after each knot. Taylor's formula carries the
+        # first three to the next knot, and there λf‴ jumps by the sum of the residuals.
+        # With c = 1 + λ, and no division by a gap, this is accurate at any penalty and spacing.
+        n, c = len(knots), 1 + lam
+        here, eye = sparse.eye_array(n - 1, n), sparse.eye_array(n)
+        gap, change = sparse.diags_array(np.diff(knots)), here - sparse.eye_array(n - 1, n, k=1)
+        h, h2, h3 = gap @ here, gap**2 @ here / 2, gap**3 @ here / 6
+        first, last = sparse.eye_array(1, n), sparse.eye_array(1, n, k=n - 1)
+        jump = lam / c * (eye - sparse.eye_array(n, k=-1))
+        equations = [
+            [sparse.diags_array(count.astype(float)), None, None, jump],
+            [change, h, h2 / c, h3 / c],
+            [None, change, h / c, h2 / c],
+            [None, None, change, h],
+            [None, None, sparse.vstack([first, last]), None],  # straight beyond both ends
+            [None, None, None, last],
+        ]
+        sums = np.pad(np.bincount(group, y), (0, 3 * n))
+        solution = spsolve(sparse.block_array(equations, format="csc"), sums).reshape(4, n)
+        taylor = solution / [[1], [1], [2 * c], [6 * c]]
+        self._spline = PPoly(taylor[::-1], np.append(knots, 2))
+
+    def __call__(self, x: Floats) -> Floats:
+        x = (x - self._start) / self._width
+        inside = np.clip(x, 0, 1)
+        return self._spline(inside) + (x - inside) * self._spline(inside, nu=1)

@@ -1,0 +1,44 @@
+"""Where the course's notebooks are, and how a student gets a copy."""
+
+import os
+from pathlib import Path
+
+FIRST_CHAPTER = "00_start_here.ipynb"
+
+_PACKAGED = Path(__file__).parent / "notebooks"  # only in a wheel
+
+
+def checkout_notebooks() -> Path | None:
+    """`notebooks/` of the checkout that we are in, or else that this code runs from."""
+    for root in (Path.cwd(), *Path.cwd().parents, Path(__file__).parents[2]):
+        if (root / "slt_helpers").is_dir() and (root / "notebooks" / FIRST_CHAPTER).is_file():
+            return root / "notebooks"
+    return None
+
+
+def course_notebooks() -> Path:
+    """The checkout's notebooks, or else those that came in the wheel."""
+    return checkout_notebooks() or _PACKAGED
+
+
+def copy_course(destination: Path) -> tuple[list[Path], list[Path]]:
+    """Add the files that `destination` lacks. Returns those, and the ones that differ from ours."""
+    source = course_notebooks()
+    if destination.exists() and not destination.is_dir():
+        raise ValueError(f"{destination} is a file: DIR must be a folder, or a name for a new one")
+    if source.resolve() in destination.resolve().parents:
+        raise ValueError(f"{destination} is inside the course's own {source}: choose another DIR")
+    added, different = [], []
+    for original in sorted(source.rglob("*")):
+        name = original.relative_to(source)
+        if original.is_dir() or any(part.startswith((".", "__")) for part in name.parts):
+            continue
+        copy, content = destination / name, original.read_bytes()
+        if not os.path.lexists(copy):
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            with copy.open("xb") as file:
+                file.write(content)
+            added.append(name)
+        elif not copy.is_file() or copy.read_bytes() != content:
+            different.append(name)
+    return added, different

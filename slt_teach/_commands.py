@@ -1,0 +1,139 @@
+"""The instructor's commands of `slt`. Each imports its own machinery, which is slow to load."""
+
+import argparse
+import importlib.util
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+
+def add_commands(commands: Any) -> None:
+    """Add a parser for each command, with the function that runs it as `run`."""
+    _add_assign(commands).set_defaults(run=_assign)
+    _add_release(commands).set_defaults(run=_release)
+    _add_grade(commands).set_defaults(run=_grade)
+    _add_mark(commands).set_defaults(run=_mark)
+    _add_site(commands).set_defaults(run=_site)
+
+
+def _require_extra(extra: str, module: str) -> None:
+    """Raises unless this extra is installed. `module` is one that it brings."""
+    if importlib.util.find_spec(module) is None:
+        raise ValueError(f'this needs the extra "{extra}": pip install ".[{extra}]"')
+
+
+def _add_assign(commands: Any) -> argparse.ArgumentParser:
+    parser = commands.add_parser(
+        "assign",
+        help="generate the students' homework and labs, and the zips for Gradescope",
+        description="From the sources in instructor/, write the students' copies to "
+        "notebooks/homework/ and notebooks/labs/, and the zips for Gradescope to "
+        "instructor/autograders/.",
+    )
+    parser.add_argument("homework", nargs="*", help="such as hw1 or lab03; default: all of them")
+    return parser
+
+
+def _assign(given: argparse.Namespace) -> None:
+    _require_extra("homework", "otter")
+    from ._assigning.command import assign
+
+    assign(given.homework)
+
+
+def _add_release(commands: Any) -> argparse.ArgumentParser:
+    parser = commands.add_parser(
+        "release",
+        help="write a student edition, without solutions",
+        description="Write a student edition that installs and runs by itself, or bring an "
+        "earlier one up to date.",
+    )
+    add = parser.add_argument
+    add("folder", type=Path, metavar="DIR")
+    add("--through", type=int, metavar="CHAPTER", help="leave out later chapters and their work")
+    add("--colab", metavar="OWNER/NAME[@BRANCH]", help="open in Colab from this GitHub repository")
+    add("--no-colab", dest="colab", action="store_const", const="", help="undo an earlier --colab")
+    return parser
+
+
+def _release(given: argparse.Namespace) -> None:
+    _require_extra("homework", "otter")
+    from ._editions.release import release
+
+    release(given.folder, given.through, given.colab)
+
+
+def _add_grade(commands: Any) -> argparse.ArgumentParser:
+    parser = commands.add_parser(
+        "grade",
+        help="grade a class",
+        description="Grade submissions with otter, and add them to the class in DIR. Run it again "
+        "for late work, after a change to the homework, or after an interruption. Students' code "
+        "runs with your rights: docs/autograding.md says how to use a container.",
+    )
+    add = parser.add_argument
+    add("homework", help="such as hw1")
+    add("submissions", type=Path, help="the LMS's zip, a folder, or one notebook")
+    add("--out", type=Path, required=True, metavar="DIR", help="for the grades and reports")
+    add("--timeout", type=float, default=300, metavar="SECONDS", help="a notebook; default 300")
+    add("--memory", type=float, default=2, metavar="GB", help="a notebook; default 2")
+    add("--jobs", type=int, metavar="N", help="notebooks at a time; default: one a core")
+    add("--gradebook", type=Path, metavar="FILE", help="the LMS's export, to fill in as upload.csv")
+    add("--column", metavar="NAME", help="the gradebook's column for this homework")
+    add("--student", metavar="NAME", help="whose these files are: a name, or an id in the LMS")
+    add("--late", action="store_true", help="note as late the copies that this run takes in")
+    several: dict[str, Any] = {"action": "append", "default": []}
+    add("--remove", **several, metavar="NAME", help="take a student out of the class")
+    readings = "files", "folders", "lms"
+    add("--students", **several, choices=readings, help="settle a layout that reads two ways")
+    return parser
+
+
+def _grade(given: argparse.Namespace) -> None:
+    _require_extra("homework", "otter")
+    from ._grading.batch import Options, grade
+
+    options = Options(**{field.name: getattr(given, field.name) for field in fields(Options)})
+    grade(given.homework, given.submissions, given.out, options)
+
+
+def _add_mark(commands: Any) -> argparse.ArgumentParser:
+    parser = commands.add_parser(
+        "mark",
+        help="mark a graded class in the browser",
+        description="Open a page for marking written answers and changing scores. Every mark is "
+        "saved at once. Ctrl+C writes the reports and stops.",
+    )
+    add = parser.add_argument
+    add("folder", type=Path, metavar="DIR", help="the --out of slt grade")
+    add("--port", type=int, default=0, metavar="N", help="default: any that is free")
+    add("--no-browser", action="store_true", help="only print the address")
+    return parser
+
+
+def _mark(given: argparse.Namespace) -> None:
+    _require_extra("homework", "otter")
+    from ._marking.command import mark
+
+    mark(given.folder, given.port, not given.no_browser)
+
+
+def _add_site(commands: Any) -> argparse.ArgumentParser:
+    parser = commands.add_parser(
+        "site",
+        help="build the course as a static website",
+        description="Build a website that needs no Python and makes no outside request. DIR must "
+        "be new, empty, or an earlier build.",
+    )
+    add = parser.add_argument
+    add("folder", type=Path, metavar="DIR")
+    joint = "a figure holds up to 12 N joint settings beyond those of the text; default 32"
+    add("--frames", type=int, default=32, metavar="N", help=joint)
+    return parser
+
+
+def _site(given: argparse.Namespace) -> None:
+    _require_extra("site", "myst_nb")
+    from ._site.build import site
+
+    site(given.folder, given.frames)

@@ -1,0 +1,1 @@
+"""Stage 1: take the files in. Find out who handed in what, and which copy counts."""

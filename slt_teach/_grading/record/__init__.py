@@ -1,0 +1,1 @@
+"""Stage 3: keep the scores, answers and marks of the class, from one run to the next."""

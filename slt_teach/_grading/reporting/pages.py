@@ -1,0 +1,122 @@
+"""The pages of a graded class. Jinja escapes all that students and markers wrote."""
+
+from collections import Counter
+from pathlib import Path
+from statistics import mean, median
+from typing import Any
+
+import jinja2
+
+from slt_helpers.course.files import replacing, write
+
+from ..record.database import Record
+from ..record.results import COMMENT, ELSEWHERE, GRADED, PENALTY, TOTAL, Grade, Student
+from .gradebook import canvas_rows
+from .markup import mathjax_files, our_markdown, students_markdown
+
+_templates = jinja2.Environment(
+    loader=jinja2.PackageLoader(__package__),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters |= {"ours": our_markdown, "theirs": students_markdown}
+_templates.filters["number"] = lambda value: f"{round(value, 2):g}"
+
+
+def write_feedback(record: Record, grades: list[Grade]) -> None:
+    """Each page is given only what its student may see: no note, and no reason for an override."""
+    name, canvas = record.homework, canvas_rows(record)
+    for grade in grades:
+        student, points = grade.student, grade.points
+        rows = [
+            {
+                "question": question,
+                "points": points.get(question.id),
+                "by_hand": grade.mark(question.id).points is not None,
+                "to_confirm": question.id in grade.unconfirmed,
+                "lacking": question.id in student.lacks,
+                "hints": student.hints.get(question.id, []),
+                "comment": grade.mark(question.id).comment,
+            }
+            for question in grade.questions
+        ]
+        listed = canvas.get(student.lms_id) if student.lms == "canvas" else None
+        comments = [student.comment, *(grade.mark(i).comment for i in (COMMENT, TOTAL, PENALTY))]
+        _render(
+            record.out / "feedback" / f"{student.key}.html",
+            "feedback.html",
+            homework=name,
+            name=listed.name if listed and listed.name else student.name,
+            **{field: getattr(student, field) for field in ("file", "reason", "errors")},
+            **{field: getattr(grade, field) for field in ("score", "most", "final", "total")},
+            penalty=grade.mark(PENALTY).points,
+            rows=rows,
+            comments=list(filter(None, comments)),
+        )
+    for student in record.students(removed_too=True):
+        if student.removed:
+            (record.out / "feedback" / f"{student.key}.html").unlink(missing_ok=True)
+
+
+def write_answers(record: Record, grades: list[Grade]) -> None:
+    for name, content in mathjax_files().items():
+        write(record.out / "answers_files" / name, content)
+    written = [question for question in record.questions if not question.automatic]
+    values = {"written": written, "answer": record.answer, "other": ELSEWHERE}
+    path = record.out / "answers.html"
+    _render(path, "answers.html", homework=record.homework, grades=grades, **values)
+
+
+def write_summary(
+    record: Record, grades: list[Grade], lacking: list[str], returned: list[str]
+) -> None:
+    """How the class did. Notebooks that failed to run are counted apart, and lower no average."""
+    graded = [grade.points for grade in grades if grade.student.status == GRADED]
+    rows = []
+    for question in record.questions:
+        points = [each[question.id] for each in graded if question.id in each]
+        rows.append(
+            {
+                "question": question,
+                "count": len(points),
+                "mean": mean(points) if points else None,
+                "median": median(points) if points else None,
+                "full": sum(p >= question.points for p in points),
+                "none": points.count(0),
+            }
+        )
+    _render(
+        record.out / "summary.html",
+        "summary.html",
+        homework=record.homework,
+        grades=grades,
+        rows=rows,
+        attention=_to_look_at(grades),
+        statuses=Counter(grade.student.status for grade in grades),
+        students={student.key: student for student in record.students(removed_too=True)},
+        lacking=lacking,
+        returned=returned,
+        **{name: record.fact(name, []) for name in ("copies", "changes", "strays")},
+    )
+
+
+def _to_look_at(grades: list[Grade]) -> list[tuple[Student, list[str]]]:
+    """Those with no score come first, and those who are only late come last."""
+    found = []
+    for grade in sorted(grades, key=lambda g: (g.score is not None, g.notes == ["late"])):
+        student, notes = grade.student, grade.notes
+        written = {question.id for question in grade.questions if not question.automatic}
+        empty = written <= set(student.blank) and not any(student.points.values())
+        if student.status == GRADED and empty:
+            notes.append("no written answer and no automatic point, so it may be the wrong file")
+        if grade.score is None or notes:
+            found.append((student, notes))
+    return found
+
+
+def _render(path: Path, template: str, **values: Any) -> None:
+    page = _templates.get_template(template).stream(**values)
+    with replacing(path) as draft:
+        page.dump(str(draft), encoding="utf-8", errors="replace")

@@ -1,0 +1,73 @@
+"""A student's cells as HTML, as they looked in the notebook."""
+
+import re
+from typing import Any
+
+from markupsafe import Markup
+from pygments import highlight  # type: ignore[import-untyped]
+from pygments.formatters.html import HtmlFormatter  # type: ignore[import-untyped]
+from pygments.lexers.python import PythonLexer  # type: ignore[import-untyped]
+
+from .._grading.intake import notebooks
+from .._grading.intake.versions import stored_copy
+from .._grading.record.database import Record
+from .._grading.record.results import ELSEWHERE, Grade
+from .._grading.reporting.markup import LONGEST, definitions, students_markdown
+from .names import Names
+
+_PROSE = "markdown", "question"
+_CHECK = re.compile(r"grader\.check\(\s*[\"']([^\"']*)")
+_PICTURE = Markup(
+    '<a href="answers_files/{0}" target="_blank" tabindex="-1">'
+    '<img src="answers_files/{0}" alt="A picture in the answer"></a>'
+)
+
+
+def answer(record: Record, names: Names, grade: Grade, item: str) -> str:
+    """Empty if there is no answer. It opens with the commands that the student defined earlier."""
+    student = grade.student
+    cells = record.answer(student.key, item)
+    if not cells:
+        return ""
+    items = [ELSEWHERE, *(question.id for question in grade.questions)]
+    earlier = [c for each in items[: items.index(item)] for c in record.answer(student.key, each)]
+    defined = [d for cell in earlier if cell["kind"] in _PROSE for d in definitions(cell["text"])]
+    html = Markup("<div hidden>{}</div>").format(names.shown(student, " ".join(defined)))
+    for cell in cells:
+        html += _cell(cell | {part: names.shown(student, cell[part]) for part in ("text", "out")})
+    return html
+
+
+def code(record: Record, names: Names, grade: Grade) -> dict[str, str]:
+    """For each automatic question, the cells that lead up to its check, or all if it has none."""
+    student = grade.student
+    try:
+        sources = notebooks.stored(stored_copy(record.out, student)).code
+    except (OSError, ValueError):  # no copy was kept, and the marks can be given without it
+        return {}
+    checked: dict[str, list[Markup]] = {}
+    cells: list[Markup] = []
+    start = 0
+    for source in sources:
+        text = names.shown(student, source)
+        cells.append(_cell({"kind": "code", "text": text, "out": "", "images": []}))
+        if found := _CHECK.findall(source):
+            for name in found:
+                checked.setdefault(name, []).extend(cells[start:])
+            start = len(cells)
+    return {q.id: Markup().join(checked.get(q.name, cells)) for q in grade.questions if q.automatic}
+
+
+def _cell(cell: dict[str, Any]) -> Markup:
+    html, text = Markup(), cell["text"]
+    if cell["kind"] == "question":
+        html += Markup('<p class="quiet">Typed into the question\'s own cell:</p>')
+    if cell["kind"] in _PROSE:
+        html += students_markdown(text)
+    elif text:
+        if cell["kind"] == "code" and len(text) <= LONGEST:
+            text = Markup(highlight(text, PythonLexer(), HtmlFormatter(nowrap=True)))
+        html += Markup('<pre class="code">{}</pre>').format(text)
+    if cell["out"]:
+        html += Markup('<pre class="printed">{}</pre>').format(cell["out"])
+    return html + Markup().join(_PICTURE.format(path) for path in cell["images"])
