@@ -18,7 +18,8 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
-OLDEST, NEWEST_TESTED = (3, 11), (3, 14)
+OLDEST = (3, 11)
+NEWEST_TESTED = (3, 14)
 
 
 def install(target: str) -> None:

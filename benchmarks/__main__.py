@@ -30,7 +30,8 @@ def _kernel() -> None:
 
 def _browser() -> None:
     steps, drags = browser.race()
-    usual, limit = steps["baseline"], steps["limit"]
+    usual = steps["baseline"]
+    limit = steps["limit"]
     print(f"From a key press to the first composited frame that differs: baseline {usual:.0f} ms.")
     _verdict(f"Figure 2.2, at rest: {steps['held']:.0f} ms", usual / steps["held"], 12)
     _verdict(f"a setting not held: {steps['not held']:.0f} ms", usual / steps["not held"], 6)

@@ -16,7 +16,8 @@ from tests.support import jupyterlab
 from . import baseline
 from .screen import filming, press
 
-ROUNDS, PRESSES = 4, 6
+ROUNDS = 4
+PRESSES = 6
 
 _BASELINE = "import baseline\nbaseline.show()"
 _RACERS = {
@@ -69,7 +70,8 @@ def race() -> tuple[dict[str, float], dict[str, float]]:
 
 def every_figure() -> tuple[float, dict[str, float]]:
     """The median milliseconds of a step: of the baseline, and of each figure's main control."""
-    usual, steps = [], {}
+    usual = []
+    steps = {}
     with lab() as (page, folder):
         jupyterlab.run_cells(page, folder / "all.ipynb", [_BASELINE, "pass"])
         for i, name in enumerate(figures.catalog()):
@@ -118,11 +120,9 @@ def _drag(page: Page, output: Locator, seconds: float = 3) -> float:
     """Along the track and back, with a move of the mouse at each of 60 ticks a second."""
     track = output.locator(".noUi-base, input[type=range]").first.bounding_box()
     assert track
-    left, y, width = (
-        track["x"] + 0.08 * track["width"],
-        track["y"] + track["height"] / 2,
-        track["width"],
-    )
+    left = track["x"] + 0.08 * track["width"]
+    y = track["y"] + track["height"] / 2
+    width = track["width"]
     page.mouse.move(left, y)
     page.mouse.down()
     with filming(page, _picture(output)) as film:

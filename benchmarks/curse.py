@@ -10,7 +10,9 @@ from slt_helpers._solvers import curse_shells
 
 from .kernel import milliseconds
 
-N, INPUTS, ACCURACY = 1000, 10, 5e-4
+N = 1000
+INPUTS = 10
+ACCURACY = 5e-4
 
 
 def exact() -> Floats:
@@ -27,7 +29,8 @@ def simulated() -> tuple[Floats, int]:
     It is as quick as we could make it: single precision, blocks that fit the processor's
     cache, and one sample for all ten values of p.
     """
-    rng, blocks = np.random.default_rng(0), []
+    rng = np.random.default_rng(0)
+    blocks = []
     while True:
         for _ in range(2000):
             squares = rng.random((INPUTS, 20, N), np.float32) ** 2
@@ -35,7 +38,8 @@ def simulated() -> tuple[Floats, int]:
                 squares[p] += squares[p - 1]
             blocks.append(squares.min(axis=2))
         nearest = np.hstack(blocks, dtype=float)
-        distance, error = np.sqrt(nearest), np.expm1(-8 * nearest)
+        distance = np.sqrt(nearest)
+        error = np.expm1(-8 * nearest)
         bias = error.mean(axis=1, keepdims=True)
         # Each estimate is, to first order, the mean of one of these.
         terms = np.array([distance, error**2, bias * (2 * error - bias), (error - bias) ** 2])

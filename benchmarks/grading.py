@@ -22,12 +22,15 @@ from tests.support.submissions import ROOT, submission
 def measure(size: int = 30) -> tuple[float, float, float, bool]:
     """Seconds for the loop, for `slt grade`, and for it again; and whether all scores agree."""
     with TemporaryDirectory() as name:
-        folder, autograder = Path(name), Path(name, "hw1.zip")
+        folder = Path(name)
+        autograder = Path(name, "hw1.zip")
         source = next(ROOT.glob("instructor/homework/hw1_*"))
         _gradescope.write_autograder(_homework.build(source), autograder)
         notebooks = _write_class(folder / "class", size)
-        (ours, _), (again, _) = _slt_grade(folder), _slt_grade(folder)
-        start, scores = time.perf_counter(), []
+        (ours, _) = _slt_grade(folder)
+        (again, _) = _slt_grade(folder)
+        start = time.perf_counter()
+        scores = []
         for notebook in notebooks:
             subprocess.run(_otter_run(autograder, notebook), check=True, capture_output=True)
             tests = json.loads((folder / "results.json").read_bytes())["tests"]
@@ -50,7 +53,8 @@ def gradescope() -> Iterator[tuple[str, float, float]]:
     for source in sorted(ROOT.glob("instructor/homework/hw*.ipynb")):
         homework = _homework.build(source)
         with TemporaryDirectory() as name:
-            autograder, notebook = Path(name, "autograder.zip"), Path(name, "solved.ipynb")
+            autograder = Path(name, "autograder.zip")
+            notebook = Path(name, "solved.ipynb")
             _gradescope.write_autograder(homework, autograder)
             nbformat.write(submission(homework.name), notebook)
             before = sum(os.times()[2:4])  # of the processes that have ended
@@ -80,7 +84,8 @@ def _slt_grade(folder: Path) -> tuple[float, float]:
 
 def _watch(command: list[str]) -> tuple[float, float]:
     """Its seconds, and the peak resident MB of all its processes together."""
-    start, peak = time.perf_counter(), 0
+    start = time.perf_counter()
+    peak = 0
     grader = psutil.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL)
     while grader.poll() is None:
         with suppress(psutil.Error):

@@ -13,7 +13,8 @@ from .kernel import milliseconds
 
 def _one(errors: int, n: int) -> float:
     """Written with plain floats, which is the quickest that the loop can be."""
-    q, allowed = errors / n, log(20) / n
+    q = errors / n
+    allowed = log(20) / n
 
     def excess(r: float) -> float:
         return q * log(q / r) + (1 - q) * log((1 - q) / (1 - r)) - allowed
@@ -23,7 +24,8 @@ def _one(errors: int, n: int) -> float:
 
 def measure() -> tuple[float, float, float]:
     """Milliseconds for each way, and the largest relative difference in their results."""
-    rng, looped = np.random.default_rng(0), []
+    rng = np.random.default_rng(0)
+    looped = []
     n = np.rint(10 ** rng.uniform(1, 6, 100_000)).astype(int)
     errors = rng.integers(1, n)
     slow = milliseconds(lambda: looped.append(list(map(_one, errors.tolist(), n.tolist()))))

@@ -38,7 +38,9 @@ def frames() -> tuple[float, dict[tuple[str, str], list[float]]]:
     """
     plt.switch_backend("agg")
     _baseline_frame(15)
-    shuffle, usual, times = random.Random(0), [], {}
+    shuffle = random.Random(0)
+    usual = []
+    times = {}
     for name, build in figures.catalog().items():
         live = build()
         for label, control in live.controls.items():

@@ -15,7 +15,9 @@ from slt_teach._grading.reporting.markup import mathjax_files, our_markdown, stu
 from tests.support import jupyterlab
 from tests.support.marking import serving, settled
 
-SIZE, ROUNDS, READING = 300, 20, 500  # students; presses of each key; ms before each press
+SIZE = 300
+ROUNDS = 20
+READING = 500  # students; presses of each key; ms before each press
 _SOURCE = Path(__file__).parents[1] / "instructor/homework/hw1_two_learners.ipynb"
 
 # From a key press until the frame after the one that first holds the typeset answer of that number.

@@ -35,7 +35,8 @@ def neighbours(digits: int) -> list[float]:
 def logistic() -> list[list[float]]:
     """For ours and then scikit-learn's, at one penalty: the time with 200 and 2,000 inputs."""
     rng = np.random.default_rng(0)
-    X, y = rng.standard_normal((200, 2000)), rng.integers(2, size=200)
+    X = rng.standard_normal((200, 2000))
+    y = rng.integers(2, size=200)
     return [
         _medians(partial(learner.fit, X[:, :200], y), partial(learner.fit, X, y))
         for learner in (penalized.Logistic(1), LogisticRegression(C=0.5, tol=1e-10, max_iter=1000))

@@ -39,7 +39,8 @@ class Film:
 
 @contextmanager
 def filming(page: Page, part: Locator) -> Iterator[Film]:
-    film, session = Film(part), page.context.new_cdp_session(page)
+    film = Film(part)
+    session = page.context.new_cdp_session(page)
 
     def keep(frame: dict[str, Any]) -> None:
         film.frames.append((frame["metadata"]["timestamp"], frame["data"]))

@@ -34,7 +34,9 @@ def _loop(learner: Any, X: Any, y: Any, vary: dict[str, list[Any]]) -> None:
 
 def _choose_and_test(candidates: dict[int, Any], X: Any, y: Any) -> None:
     test = selection.set_aside(len(y))
-    X_train, y_train, fold = X[~test], y[~test], selection.assign_folds(int(np.sum(~test)), 10)
+    X_train = X[~test]
+    y_train = y[~test]
+    fold = selection.assign_folds(int(np.sum(~test)), 10)
     for learner in candidates.values():
         for out in (fold == v for v in range(10)):
             clone(learner).fit(X_train[~out], y_train[~out]).predict(X_train[out])

@@ -126,7 +126,8 @@ def bernstein(
 ) -> Floats:
     """The largest r with r ≤ r̂ + √(2r(1 − r)t/n) + t/3n: the larger root of a quadratic."""
     errors, n, t = counts(errors, n, log_one_over(delta, log_delta))
-    c, u = np.minimum((errors + t / 3) / n, 1), t / n
+    c = np.minimum((errors + t / 3) / n, 1)
+    u = t / n
     return np.minimum(c + (u * (1 - 2 * c) + np.sqrt(u**2 + 2 * u * c * (1 - c))) / (1 + 2 * u), 1)
 
 
@@ -185,7 +186,8 @@ def from_losses(
         raise ValueError(f"losses has shape {scaled.shape}, which is a column: give a flat list")
     if bound in (clopper_pearson, invalid_strict_tail) and (scaled % 1).any():
         raise ValueError("losses must all be at one end of loss_range or the other, for this bound")
-    n, more = scaled.shape[-1], {}
+    n = scaled.shape[-1]
+    more = {}
     if bound is empirical_bernstein and n > 1:
         more = {"variance": scaled.var(axis=-1, ddof=1)}
     top = bound(summed(scaled.sum(axis=-1)), n, delta, log_delta=log_delta, **more)
@@ -291,14 +293,16 @@ def sample_size(
     the n returned is enough and n − 1 is not, but other sizes close by may go either way.
     To plan for M models, pass δ/M.
     """
-    width, rate = checks.within("width", width, 1e-12, 1), checks.within("rate", rate, 0, 1)
+    width = checks.within("width", width, 1e-12, 1)
+    rate = checks.within("rate", rate, 0, 1)
     width, rate, t = checks.broadcast(width=width, rate=rate, delta=log_one_over(delta, log_delta))
 
     def enough(n: Floats) -> Bools:
         errors = np.ceil(np.round(rate * n, 6)) if bound is clopper_pearson else rate * n
         return np.asarray(bound(summed(errors), n, log_delta=-t)) <= rate + width
 
-    low, high = np.full(t.shape, float(bound is empirical_bernstein)), np.full(t.shape, 1e12)
+    low = np.full(t.shape, float(bound is empirical_bernstein))
+    high = np.full(t.shape, 1e12)
     if not enough(high).all():
         raise ValueError(f"width = {width.min():g} would take more than 1e12 test points")
     return least_count(enough, low, high).astype(np.int64)[()]

@@ -33,7 +33,8 @@ class Gaussian:
     """Independent Gaussian weights. `sd` is one number, or a table of the shape of `mean`."""
 
     def __init__(self, mean: ArrayLike, sd: ArrayLike) -> None:
-        self.mean, self.sd = checks.floats("mean", mean), checks.within("sd", sd, 1e-100)
+        self.mean = checks.floats("mean", mean)
+        self.sd = checks.within("sd", sd, 1e-100)
         if self.sd.ndim and self.sd.shape != self.mean.shape:
             raise ValueError(f"sd has shape {self.sd.shape}, but mean has shape {self.mean.shape}")
         self.sd = np.broadcast_to(self.sd, self.mean.shape)
@@ -46,7 +47,8 @@ def divergence(Q: Gaussian, prior: Gaussian) -> float:
     """KL(Q‖π), which is a sum over the weights."""
     if Q.mean.shape != prior.mean.shape:
         raise ValueError(f"Q has shape {Q.mean.shape}, but the prior has shape {prior.mean.shape}")
-    shift, ratio = (Q.mean - prior.mean) / prior.sd, Q.sd / prior.sd
+    shift = (Q.mean - prior.mean) / prior.sd
+    ratio = Q.sd / prior.sd
     return max(float(np.sum((shift**2 + ratio**2 - 1) / 2 - np.log(ratio))), 0)
 
 
@@ -59,10 +61,13 @@ def train_posterior(
     logarithms of the ratios. Any Q may be certified, so nothing here has to be exact.
     """
     _, Z, y = network_weights.read_sample(prior.mean, X, y)
-    N, draw, rng = len(y), network_weights.batches(Z, y, 200, seed), checks.generators(seed, 3)[2]
+    N = len(y)
+    draw = network_weights.batches(Z, y, 200, seed)
+    rng = checks.generators(seed, 3)[2]
 
     def gradient(point: Floats) -> Floats:
-        shift, ratio = point[0], np.exp(point[1])
+        shift = point[0]
+        ratio = np.exp(point[1])
         noise = ratio * rng.standard_normal(shift.shape)
         theta = prior.mean + prior.sd * (shift + noise)
         of_loss = prior.sd * networks._backpropagate(theta, *draw())
@@ -70,7 +75,8 @@ def train_posterior(
         price = 1 / np.sqrt(8 * N * (KL + np.log(2 * np.sqrt(N) / 0.05)))  # of one more nat
         return np.array([of_loss + price * shift, of_loss * noise + price * (ratio**2 - 1)])
 
-    start, steps = np.zeros((2, *prior.mean.shape)), checks.whole("steps", steps, 0)
+    start = np.zeros((2, *prior.mean.shape))
+    steps = checks.whole("steps", steps, 0)
     shift, log_ratio = gradients.descend(gradient, start, 0.02, steps, "adam")
     return Gaussian(prior.mean + prior.sd * shift, prior.sd * np.exp(log_ratio))
 
@@ -84,10 +90,12 @@ def count_errors(
     input is Gaussian, and so is the score once they are known. So a trial needs P + 1 draws.
     """
     mean, Z, y = network_weights.read_sample(Q.mean, X, y)
-    draws, P = checks.whole("draws", draws, 1, 10_000_000), len(mean)
+    draws = checks.whole("draws", draws, 1, 10_000_000)
+    P = len(mean)
     rng = checks.generators(seed, 4)[3]  # not the streams that trained Q
     network_weights.require_room(len(y) * P, "the units' inputs")
-    centre, spread = Z @ mean[:, :-1].T, np.sqrt(Z**2 @ Q.sd[:, :-1].T ** 2)
+    centre = Z @ mean[:, :-1].T
+    spread = np.sqrt(Z**2 @ Q.sd[:, :-1].T ** 2)
 
     def wrong(i: Ints) -> Floats:
         H = np.maximum(centre[i] + spread[i] * rng.standard_normal((len(i), P)), 0)
@@ -113,7 +121,8 @@ def bound(
     Four fifths of δ go to the PAC-Bayes bound, shared among the `priors` listed in advance.
     One fifth goes to the trials, shared among the `posteriors` whose errors were counted.
     """
-    delta, N = checks.between("delta", delta, 0, 1), checks.whole("N", N, 1)
+    delta = checks.between("delta", delta, 0, 1)
+    N = checks.whole("N", N, 1)
     for_trials = delta / 5 / checks.whole("posteriors", posteriors, 1)
     for_sample = delta * 4 / 5 / checks.whole("priors", priors, 1)
     training_error = bounds.clopper_pearson(errors, draws, for_trials)
@@ -154,14 +163,19 @@ def certify(
     Neither `centre` nor `scales` may depend on X and y. No code can check that for you.
     Each call spends its own δ. To keep the best of several seeds or centres, divide δ among them.
     """
-    delta, sds = checks.between("delta", delta, 0, 1), checks.within("scales", scales, 1e-100)
+    delta = checks.between("delta", delta, 0, 1)
+    sds = checks.within("scales", scales, 1e-100)
     if sds.ndim != 1 or not 1 <= len(sds) <= 100:
         raise ValueError(f"scales = {scales}: it must be a list of 1 to 100 standard deviations")
-    N, M, draws, found = len(network_weights.read_sample(centre, X, y)[2]), len(sds), 100_000, []
+    N = len(network_weights.read_sample(centre, X, y)[2])
+    M = len(sds)
+    draws = 100_000
+    found = []
     for scale in sds.tolist():
         prior = Gaussian(centre, scale)
         Q = train_posterior(prior, X, y, seed=seed)
-        errors, KL = count_errors(Q, X, y, draws, seed), divergence(Q, prior)
+        errors = count_errors(Q, X, y, draws, seed)
+        KL = divergence(Q, prior)
         top = bound(errors, draws, N, delta, divergence=KL, priors=M, posteriors=M)
         found.append(NetworkCertificate(Q, scale, errors / draws, KL, float(top), delta))
     return min(found, key=lambda certificate: certificate.bound)

@@ -55,7 +55,8 @@ def difference_interval(
         low = 1 - binomial_inverse(out_of - count, out_of, each_end)
         return np.array([low, binomial_inverse(count, out_of, each_end)])
 
-    s, theta = interval(a + b, n), interval(a, a + b)
+    s = interval(a + b, n)
+    theta = interval(a, a + b)
     corners = s[:, np.newaxis] * (2 * theta - 1)
     return corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
 
@@ -68,7 +69,8 @@ def difference_coverage(
 
     `rate_a` is the true chance that A alone errs on a point, and `rate_b` that B alone does.
     """
-    n, delta = checks.whole("n", n, 1, 500), checks.between("delta", delta, 0, 1)
+    n = checks.whole("n", n, 1, 500)
+    delta = checks.between("delta", delta, 0, 1)
     rates = checks.broadcast(
         rate_a=checks.within("rate_a", rate_a, 0, 1), rate_b=checks.within("rate_b", rate_b, 0, 1)
     )
@@ -202,13 +204,15 @@ def compare(wrong_a: Any, wrong_b: Any, delta: float = 0.05) -> Comparison:
         return compare(trial_a.wrong, trial_b.wrong, delta)
     if hasattr(wrong_a, "_trial") or hasattr(wrong_b, "_trial"):
         raise ValueError("give two certificates, or two lists of booleans, and not one of each")
-    a, b = labels.mistakes("wrong_a", wrong_a), labels.mistakes("wrong_b", wrong_b)
+    a = labels.mistakes("wrong_a", wrong_a)
+    b = labels.mistakes("wrong_b", wrong_b)
     if len(a) != len(b):
         raise ValueError(
             f"wrong_a has {len(a):,} points and wrong_b has {len(b):,}: "
             "test both classifiers on the same points, in the same order"
         )
-    only_a, only_b = int(np.sum(a & ~b)), int(np.sum(b & ~a))
+    only_a = int(np.sum(a & ~b))
+    only_b = int(np.sum(b & ~a))
     low, high = difference_interval(only_a, only_b, len(a), delta)
     p_value = float(mcnemar(only_a, only_b))
     return Comparison(only_a, only_b, len(a), delta, p_value, float(low), float(high))

@@ -37,7 +37,8 @@ def winners_coverage(models: ArrayLike, n: int, rate: float, delta: ArrayLike = 
     Each has the true risk `rate`, and they err independently on the n test points. The winner has
     the lowest bound, so it is covered only if all M are. For the union bound, pass δ/M.
     """
-    n, rate = checks.whole("n", n, 1, 1_000_000), checks.number("rate", rate, 0, 1)
+    n = checks.whole("n", n, 1, 1_000_000)
+    rate = checks.number("rate", rate, 0, 1)
     M, t = checks.broadcast(models=checks.counts("models", models), delta=log_one_over(delta, None))
     # A model's bound fails when its tail P[Binomial(n, rate) ≤ errors] is below δ.
     tail = np.append(0, binom.cdf(np.arange(n + 1), n, rate))
@@ -53,13 +54,15 @@ def failure_while_peeking(
     `interval(errors, m)` takes arrays, and gives two ends that do not fall as the errors grow.
     """
     m = np.arange(1.0, checks.whole("n", n, 1, 100_000) + 1)
-    rate, below = checks.number("rate", rate, 0, 1), np.full(n, -1.0)
+    rate = checks.number("rate", rate, 0, 1)
+    below = np.full(n, -1.0)
     if np.asarray(interval(0 * m, m)).shape != (2, n):
         raise ValueError("interval must return two arrays, the lower ends and the upper ends")
     # For each m, the interval holds the rate if fewest ≤ errors < too_many.
     fewest = least_count(lambda errors: np.asarray(interval(errors, m)[1]) >= rate, below, m + 1)
     too_many = least_count(lambda errors: np.asarray(interval(errors, m)[0]) > rate, below, m + 1)
-    alive, lost = np.ones(1), []  # the chance of each count of errors, with no miss so far
+    alive = np.ones(1)
+    lost = []  # the chance of each count of errors, with no miss so far
     for start, stop in zip(fewest.astype(int), too_many.astype(int), strict=True):
         alive = np.convolve(alive, [1 - rate, rate])
         lost.append(alive[:start].sum() + alive[max(start, stop) :].sum())

@@ -27,7 +27,8 @@ __all__ = [
 ]
 
 TARGETS = ("bump", "cubic", "linear")
-MOST_INPUTS, MOST_POINTS = 100, 10_000_000  # the limits on p and n of `nearest_neighbor_error`
+MOST_INPUTS = 100
+MOST_POINTS = 10_000_000  # the limits on p and n of `nearest_neighbor_error`
 
 
 def target_values(target: str, X: ArrayLike) -> Floats:
@@ -43,7 +44,8 @@ def ball_volume(p: int) -> float:
 
 def median_nearest_distance(p: int, n: int) -> float:
     """The median distance from the centre of the unit ball to the nearest of n points in it."""
-    p, n = checks.whole("p", p, least=1), checks.whole("n", n, least=1)
+    p = checks.whole("p", p, least=1)
+    n = checks.whole("n", n, least=1)
     return float((-np.expm1(-np.log(2) / n)) ** (1 / p))
 
 
@@ -64,7 +66,8 @@ def nearest_neighbor_error(target: str, p: int, n: int) -> NearestNeighborError:
     that the nearest point lies in each, and average. The results are right to 5e-4.
     """
     checks.one_of("target", target, TARGETS)
-    p, n = checks.whole("p", p, 1, MOST_INPUTS), checks.whole("n", n, 1, MOST_POINTS)
+    p = checks.whole("p", p, 1, MOST_INPUTS)
+    n = checks.whole("n", n, 1, MOST_POINTS)
     mass, r, x2, x4, x6 = shells(p, ball_volume(p))  # and the means of x₁², x₁⁴, x₁⁶ in each
 
     empty = np.maximum(1 - mass.cumsum(), 0) ** n  # no point in this shell or inside it
@@ -76,11 +79,14 @@ def nearest_neighbor_error(target: str, p: int, n: int) -> NearestNeighborError:
     # The mean of the error f(x) − f(0), and of its square. Odd powers of x₁ average to zero.
     if target == "bump":
         error = np.expm1(-8 * r**2)
-        bias, mse = mean(error), mean(error**2)
+        bias = mean(error)
+        mse = mean(error**2)
     elif target == "cubic":  # the error is (x₁³ + 3x₁² + 3x₁)/2
-        bias, mse = mean(x2) * 3 / 2, mean(x6 + 15 * x4 + 9 * x2) / 4
+        bias = mean(x2) * 3 / 2
+        mse = mean(x6 + 15 * x4 + 9 * x2) / 4
     else:
-        bias, mse = 0.0, mean(x2)
+        bias = 0.0
+        mse = mean(x2)
     return NearestNeighborError(bias**2, max(mse - bias**2, 0.0), mse, mean(r))
 
 
@@ -103,8 +109,10 @@ def least_squares_errors(
     """
     checks.one_of("target", target, TARGETS)
     p = checks.whole("p", p, 1, MOST_INPUTS)
-    n, designs = checks.whole("n", n, p + 3, 100_000), checks.whole("designs", designs, 2)
-    rng, block = np.random.default_rng(checks.whole("seed", seed, 0)), max(1, 20_000 // n)
+    n = checks.whole("n", n, p + 3, 100_000)
+    designs = checks.whole("designs", designs, 2)
+    rng = np.random.default_rng(checks.whole("seed", seed, 0))
+    block = max(1, 20_000 // n)
     fits, gains = np.empty((2, p, designs))
     for start in range(0, designs, block):
         rows = slice(start, min(start + block, designs))
@@ -126,8 +134,10 @@ def simulate(
 ) -> Floats:
     """Any regressor's prediction at the origin, from each of many samples with no noise."""
     checks.one_of("target", target, TARGETS)
-    p, n = checks.whole("p", p, 1, MOST_INPUTS), checks.whole("n", n, 1, 100_000)
-    (rng,), fits = checks.generators(seed, 1), []
+    p = checks.whole("p", p, 1, MOST_INPUTS)
+    n = checks.whole("n", n, 1, 100_000)
+    (rng,) = checks.generators(seed, 1)
+    fits = []
     for _ in range(checks.whole("samples", samples, 1)):
         X = rng.uniform(-1, 1, (n, p))
         fits.append(fitted_values(learner, X, _target(target, X), np.zeros((1, p)))[0])

@@ -60,7 +60,8 @@ class Mixture:
 
     def sample(self, n: int, seed: int) -> "MixtureSample":
         """n independent points. With the same seed, a larger n extends the same sample."""
-        n, per_class = checks.whole("n", n, least=0), len(self.centres) // 2
+        n = checks.whole("n", n, least=0)
+        per_class = len(self.centres) // 2
         for_class, for_centre, for_noise = checks.generators(seed, 3)
         y = (for_class.random(n) < self.prior).astype(np.int64)
         centre = self.centres[per_class * y + for_centre.integers(per_class, size=n)]
@@ -85,7 +86,8 @@ class Mixture:
         """The Bayes rule's threshold on η, risk and rates of error, when a false alarm costs 1
         and missing a point of class 1 costs `cost`.
         """
-        cost, (_, joint) = checks.between("cost", cost, 0, np.inf), self._lattice()
+        cost = checks.between("cost", cost, 0, np.inf)
+        (_, joint) = self._lattice()
         says_1 = cost * joint[:, 1] > joint[:, 0]
         false_alarms, misses = (
             losses.risk(joint, says_1, only) for only in ([[0, 1], [0, 0]], [[0, 0], [1, 0]])
@@ -115,7 +117,8 @@ class Mixture:
         if beta.shape != (3,):
             raise ValueError(f"coefficients has shape {beta.shape}: it must be (β₀, β₁, β₂)")
         # Around each centre the fit is Gaussian, with this mean and standard deviation.
-        mean, sd = beta[0] + self.centres @ beta[1:], np.sqrt(self.variance) * np.hypot(*beta[1:])
+        mean = beta[0] + self.centres @ beta[1:]
+        sd = np.sqrt(self.variance) * np.hypot(*beta[1:])
 
         def above(threshold: ArrayLike) -> Floats:  # P(fit > threshold) in each class
             margin = mean - checks.floats("threshold", threshold)[..., np.newaxis]
@@ -182,14 +185,16 @@ def esl_mixture(n: int | None = None, seed: int = 0) -> MixtureSample:
     class 1. With `n`, a sample that grows as n does. Seed 0 starts with the book's points,
     the classes taking turns, and goes on with new ones. Other seeds are new from the start.
     """
-    (X, y), (centres, _) = _read("mixture_points.csv"), _read("mixture_centres.csv")
+    (X, y) = _read("mixture_points.csv")
+    (centres, _) = _read("mixture_centres.csv")
     mixture = Mixture(centres)
     if n is None and seed == 0:
         return MixtureSample(X, y, mixture)
     sample = mixture.sample(len(y) if n is None else n, seed)
     if seed == 0:
         in_turns = np.arange(len(y)).reshape(2, -1).T.ravel()[:n]
-        sample.X[: len(y)], sample.y[: len(y)] = X[in_turns], y[in_turns]
+        sample.X[: len(y)] = X[in_turns]
+        sample.y[: len(y)] = y[in_turns]
     return sample
 
 

@@ -40,7 +40,8 @@ def fourier_features(X: ArrayLike, count: int, *, length: float, seed: int) -> F
     The average product of the features of x and z tends to exp(−‖x − z‖²/2 length²). With the
     same seed every X gets the same features, and a larger count adds columns to a smaller one.
     """
-    X, count = checks.inputs(X), checks.whole("count", count, 1, 100_000)
+    X = checks.inputs(X)
+    count = checks.whole("count", count, 1, 100_000)
     for_frequency, for_phase = checks.generators(seed, 2)
     w = for_frequency.standard_normal((count, X.shape[1]))
     angle = X @ w.T / checks.between("length", length, 0, np.inf)
@@ -54,19 +55,25 @@ class DigitsExperiment:
     """
 
     def __init__(self, seed: int = 0) -> None:
-        (X, y), rng = digits(), np.random.default_rng(checks.whole("seed", seed, 0))
+        (X, y) = digits()
+        rng = np.random.default_rng(checks.whole("seed", seed, 0))
         order = rng.permutation(len(y))
-        self._features, self._y = fourier_features(X[order], 4000, length=3, seed=seed), y[order]
-        self._luck, self._shift = rng.random((400, 1)), rng.integers(1, 10, (400, 1))
+        self._features = fourier_features(X[order], 4000, length=3, seed=seed)
+        self._y = y[order]
+        self._luck = rng.random((400, 1))
+        self._shift = rng.integers(1, 10, (400, 1))
 
     def run(self, P: int, N: int, ridge: ArrayLike = 0, wrong: ArrayLike = 0) -> dict[str, Floats]:
         """Fit P features to N pictures. Each table has a row a ridge, and a column for each
         chance that a training label is `wrong`. The training error is squared; the others are
         error rates. `norm` is the length of β, and `singular_value` the least of the features'.
         """
-        P, N = checks.whole("P", P, 1, 4000), checks.whole("N", N, 1, 400)
-        ridge, wrong = checks.within("ridge", ridge, 0), checks.within("wrong", wrong, 0, 1)
-        Z, y = self._features[:, :P] / np.sqrt(P), self._y[:, np.newaxis]
+        P = checks.whole("P", P, 1, 4000)
+        N = checks.whole("N", N, 1, 400)
+        ridge = checks.within("ridge", ridge, 0)
+        wrong = checks.within("wrong", wrong, 0, 1)
+        Z = self._features[:, :P] / np.sqrt(P)
+        y = self._y[:, np.newaxis]
         given = (y[:N] + (self._luck[:N] < wrong.ravel()) * self._shift[:N]) % 10
         Y = np.eye(10)[given]
 
@@ -129,7 +136,9 @@ def _gaussian_trials(p: int, n: int, trials: int, seed: int) -> Floats:
     The two errors are perpendicular, so they add for any mixture of signal and noise. The law
     of x is the same in every direction, so the signal may as well be the first input.
     """
-    (rng,), block, errors = checks.generators(seed, 1), max(1, 200_000 // (n * p)), []
+    (rng,) = checks.generators(seed, 1)
+    block = max(1, 200_000 // (n * p))
+    errors = []
     for start in range(0, trials, block):
         table = rng.standard_normal((min(block, trials - start), n, p + 1))
         beta = shortest_fits(table[..., :p], table[..., [0, p]])

@@ -44,22 +44,28 @@ def descend(
     running mean of the gradients by the root of a running mean of their squares (chapter 18).
     A descent whose weights grow 10¹²-fold has diverged, and raises a ValueError.
     """
-    w, a = checks.floats("start", start), checks.between("step", step, 0, np.inf)
+    w = checks.floats("start", start)
+    a = checks.between("step", step, 0, np.inf)
     checks.one_of("method", method, ("plain", "adam"))
     gradient_steps.require_function("gradient", gradient, "w")
-    stops, watch = gradient_steps.stops(steps, w.size), gradient_steps.Watch(w, a)
-    path, taken = np.empty((len(stops), *w.shape)), 0
-    mean, square = np.zeros_like(w), np.zeros_like(w)
+    stops = gradient_steps.stops(steps, w.size)
+    watch = gradient_steps.Watch(w, a)
+    path = np.empty((len(stops), *w.shape))
+    taken = 0
+    mean = np.zeros_like(w)
+    square = np.zeros_like(w)
     with np.errstate(over="ignore", invalid="ignore", divide="ignore"):  # `watch` reports these
         for row, stop in enumerate(stops):
             for t in range(taken + 1, stop + 1):
                 direction = g = gradient_steps.shaped_like(w, gradient(w))
                 if method == "adam":
-                    mean, square = 0.9 * mean + 0.1 * g, 0.999 * square + 0.001 * g**2
+                    mean = 0.9 * mean + 0.1 * g
+                    square = 0.999 * square + 0.001 * g**2
                     direction = mean / (1 - 0.9**t) / (np.sqrt(square / (1 - 0.999**t)) + 1e-8)
                 w = w - a * direction
                 watch(w, g)
-            path[row], taken = w, stop
+            path[row] = w
+            taken = stop
     return path if np.ndim(steps) else path[0]
 
 
@@ -119,13 +125,16 @@ class EarlyStopping(Regressor):
     """
 
     def __init__(self, steps: int, step: float | None = None) -> None:
-        self.steps, self.step = steps, step
+        self.steps = steps
+        self.step = step
         self._check_settings()
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit to X of shape (N, p) and y of shape (N,). Any number of steps takes the same time."""
         X, y = self._training_sample(X, y)
-        x_mean, y_mean, centred = X.mean(axis=0), y.mean(), gradient_steps.centred(X)
+        x_mean = X.mean(axis=0)
+        y_mean = y.mean()
+        centred = gradient_steps.centred(X)
         s = curvatures(centred)
         a = self.step or (1 / s[0] if s.any() else 1.0)
         try:
@@ -133,7 +142,9 @@ class EarlyStopping(Regressor):
         except ValueError:
             del self.n_features_in_  # a fit that diverges leaves the learner unfitted
             raise
-        self.step_, self._x_mean, self._y_mean = float(a), x_mean, y_mean
+        self.step_ = float(a)
+        self._x_mean = x_mean
+        self._y_mean = y_mean
         self.coefficients = np.append(y_mean - x_mean @ slopes, slopes)
         return self
 
@@ -196,7 +207,9 @@ def one_pass_bound(B: float, G: float, N: ArrayLike, step: float | None = None) 
     The loss must be convex and G-Lipschitz in w, and the N points independent. With no step
     given it is for the best one, B/(G√N), and comes to BG/√N.
     """
-    B, G, N = checks.number("B", B), checks.number("G", G), checks.counts("N", N)
+    B = checks.number("B", B)
+    G = checks.number("G", G)
+    N = checks.counts("N", N)
     if step is None:
         return B * G / np.sqrt(N)
     a = checks.between("step", step, 0, np.inf)

@@ -67,7 +67,10 @@ class KernelRidge(Regressor):
     def __init__(
         self, penalty: float, kernel: Kernel = "gaussian", bandwidth: float = 1, degree: int = 2
     ) -> None:
-        self.penalty, self.kernel, self.bandwidth, self.degree = penalty, kernel, bandwidth, degree
+        self.penalty = penalty
+        self.kernel = kernel
+        self.bandwidth = bandwidth
+        self.degree = degree
         self._check_settings()
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -79,13 +82,15 @@ class KernelRidge(Regressor):
         self._settings = self.kernel, self.bandwidth, self.degree
         s, U = gram_matrices.spectrum(self._gram(X), lam)  # K = U diag(s) Uᵀ
         along_U = (y.T @ U) / (s + lam)
-        self._freedom, self._norm = np.sum(s / (s + lam)), np.sqrt(along_U**2 @ s)
+        self._freedom = np.sum(s / (s + lam))
+        self._norm = np.sqrt(along_U**2 @ s)
         self._c = U @ along_U.T
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
         """f(x) = Σ cᵢ K(x, xᵢ) at each row of X."""
-        points, threads = self._new_points(X), 1 if callable(self.kernel) else 4
+        points = self._new_points(X)
+        threads = 1 if callable(self.kernel) else 4
         return in_blocks(lambda x: self._gram(x, self._X) @ self._c, points, len(self._X), threads)
 
     @property

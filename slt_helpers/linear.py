@@ -50,7 +50,10 @@ class LeastSquares(Regressor):
 
         self.coefficients = np.array([beta_0, *beta] if self.intercept else beta)
         self.rank = X_plus.rank + bool(self.intercept)
-        self._x_mean, self._y_mean, self._beta, self._X_plus = x_mean, y_mean, beta, X_plus
+        self._x_mean = x_mean
+        self._y_mean = y_mean
+        self._beta = beta
+        self._X_plus = X_plus
         return self
 
     def predict(self, X: ArrayLike) -> Floats:

@@ -118,7 +118,8 @@ def best_constants(y: ArrayLike, q: float) -> Floats:
     For q > 1 there is one. For q = 1 these are the lower and upper medians, and everything
     between them is as good. For q < 1 they are data values, found by trying each in turn.
     """
-    y, q = checks.floats("y", y), checks.between("q", q, 0, np.inf)
+    y = checks.floats("y", y)
+    q = checks.between("q", q, 0, np.inf)
     if y.ndim != 1 or y.size == 0:
         raise ValueError(f"y has shape {y.shape}: it must be a vector of at least one response")
     values = np.unique(y)

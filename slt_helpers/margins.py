@@ -32,7 +32,8 @@ def surrogate(loss: str, margins: ArrayLike) -> Floats:
     "squared"      (1 − u)²
     "exponential"  exp(−u), which is `inf` below u = −709
     """
-    loss, u = checks.one_of("loss", loss, SURROGATES), checks.floats("margins", margins)
+    loss = checks.one_of("loss", loss, SURROGATES)
+    u = checks.floats("margins", margins)
     if loss == "hinge":
         return np.maximum(0, 1 - u)
     if loss == "logistic":
@@ -61,7 +62,8 @@ def best_score(loss: str, eta: ArrayLike) -> Floats:
     The hinge has many at η = 0, 1/2 and 1, and we give the one nearest to zero. The logistic and
     exponential losses have none at η = 0 and 1, and we give ∓inf.
     """
-    loss, eta = checks.one_of("loss", loss, SURROGATES), checks.within("eta", eta, 0, 1)
+    loss = checks.one_of("loss", loss, SURROGATES)
+    eta = checks.within("eta", eta, 0, 1)
     if loss == "hinge":
         return np.sign(2 * eta - 1)
     if loss == "squared":
@@ -96,7 +98,9 @@ def ball_rademacher(X: ArrayLike, B: float = 1, draws: int = 1000, seed: int = 0
     For signs ξ, the best w points along Σ ξᵢxᵢ, and reaches B ‖Σ ξᵢxᵢ‖/N. This is the mean of
     that over `draws` random sets of signs. Its expectation is at most Bρ/√N, if every ‖xᵢ‖ ≤ ρ.
     """
-    X, B, (rng,) = checks.points(X), checks.number("B", B), checks.generators(seed, 1)
+    X = checks.points(X)
+    B = checks.number("B", B)
+    (rng,) = checks.generators(seed, 1)
     lengths = [
         np.linalg.norm(rng.choice([-1.0, 1.0], len(X)) @ X)
         for _ in range(checks.whole("draws", draws, 1, 1_000_000))
@@ -120,8 +124,10 @@ def margin_bound(
     Fix B, ρ and γ before seeing the data, or divide δ by the number of values on your list.
     The bound is not cut off at 1.
     """
-    u, gamma = checks.floats("margins", margins), checks.floats("gamma", gamma)
-    B, rho = checks.number("B", B), checks.number("rho", rho)
+    u = checks.floats("margins", margins)
+    gamma = checks.floats("gamma", gamma)
+    B = checks.number("B", B)
+    rho = checks.number("rho", rho)
     if u.ndim != 1 or len(u) == 0:
         raise ValueError(f"margins has shape {u.shape}: it needs one number a training point")
     if (gamma <= 0).any():

@@ -35,7 +35,8 @@ class KNN(Regressor):
     _many_responses = True
 
     def __init__(self, k: int, metric: str = "euclidean") -> None:
-        self.k, self.metric = k, metric
+        self.k = k
+        self.metric = metric
         self._check_settings()
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -50,7 +51,8 @@ class KNN(Regressor):
 
     def predict(self, X: ArrayLike) -> Floats:
         """The neighbourhood average at each row of X."""
-        points, k = self._new_points(X), self.k
+        points = self._new_points(X)
+        k = self.k
 
         def average(distance: Floats, y: Floats) -> Floats:
             nearer, tied = neighbourhood(distance, k)
@@ -110,7 +112,8 @@ def voronoi_cells(X: ArrayLike) -> list[Floats]:
     Unbounded cells are cut off some ten diameters of the data away.
     """
     X = checks.points(X, p=2)
-    centre, reach = X.mean(axis=0), 20 * (np.ptp(X, axis=0).max() or 1)
+    centre = X.mean(axis=0)
+    reach = 20 * (np.ptp(X, axis=0).max() or 1)
     guards = reach * np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])  # they close the outer cells
     diagram = Voronoi(np.vstack([X - centre, guards]))
     if len(set(diagram.point_region[: len(X)])) < len(np.unique(X, axis=0)):

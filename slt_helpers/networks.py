@@ -36,7 +36,8 @@ def random_start(P: int, p: int, seed: int = 0) -> Floats:
 def scores(theta: ArrayLike, X: ArrayLike) -> Floats:
     """f(x) at each row of X."""
     theta, Z = network_weights.read(theta, X)
-    U, v = theta[:, :-1], theta[:, -1]
+    U = theta[:, :-1]
+    v = theta[:, -1]
     return in_blocks(lambda Z: np.maximum(Z @ U.T, 0) @ v, Z, len(v)) / np.sqrt(len(v))
 
 
@@ -48,7 +49,9 @@ def gradient(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> Floats:
 @network_weights.mean_in_blocks
 def _backpropagate(theta: Floats, Z: Floats, y: Floats) -> Floats:
     """Z is X with a last column of ones, and row j of U is wⱼ and then bⱼ."""
-    U, v, root = theta[:, :-1], theta[:, -1], np.sqrt(len(theta))
+    U = theta[:, :-1]
+    v = theta[:, -1]
+    root = np.sqrt(len(theta))
     H = np.maximum(Z @ U.T, 0)
     f = H @ v / root
     d_f = -y * expit(-y * f) / len(y)
@@ -87,7 +90,10 @@ class Network(signed_labels.SignClassifier):
     def __init__(
         self, width: int = 32, steps: int = 1000, step: float = 0.05, seed: int = 0
     ) -> None:
-        self.width, self.steps, self.step, self.seed = width, steps, step, seed
+        self.width = width
+        self.steps = steps
+        self.step = step
+        self.seed = seed
         self._check_settings()
 
     def _check_settings(self) -> None:
@@ -115,7 +121,9 @@ def interpolant(knots: ArrayLike, values: ArrayLike) -> Floats:
     if len(knots) < 2 or (np.diff(knots) <= 0).any():
         raise ValueError("knots must be two or more numbers, in increasing order")
     changes = np.diff(np.diff(values) / np.diff(knots), prepend=0)
-    w, b, v = np.r_[0, np.ones_like(changes)], np.r_[1, -knots[:-1]], np.r_[values[0], changes]
+    w = np.r_[0, np.ones_like(changes)]
+    b = np.r_[1, -knots[:-1]]
+    v = np.r_[values[0], changes]
     return np.column_stack([w, b, v * np.sqrt(len(v))])
 
 
@@ -126,17 +134,21 @@ def tangent_kernel(theta: ArrayLike, X: ArrayLike, others: ArrayLike | None = No
         network_weights.read(theta, X if others is None else others),
     )
     network_weights.require_room(len(Z) * len(Z2) + (len(Z) + len(Z2)) * len(theta), "the kernel")
-    U, v = theta[:, :-1], theta[:, -1]
-    H, H2 = np.maximum(Z @ U.T, 0), np.maximum(Z2 @ U.T, 0)
+    U = theta[:, :-1]
+    v = theta[:, -1]
+    H = np.maximum(Z @ U.T, 0)
+    H2 = np.maximum(Z2 @ U.T, 0)
     return (H @ H2.T + ((H > 0) * v**2) @ (H2 > 0).T * (Z @ Z2.T)) / len(v)
 
 
 def linearised_scores(theta: ArrayLike, X: ArrayLike, start: ArrayLike) -> Floats:
     """f(x) at `start`, plus its gradient there times (theta − start)."""
-    (theta, Z), start = network_weights.read(theta, X), checks.floats("start", start)
+    (theta, Z) = network_weights.read(theta, X)
+    start = checks.floats("start", start)
     if start.shape != theta.shape:
         raise ValueError(f"start has shape {start.shape}, but theta has shape {theta.shape}")
-    U, v = start[:, :-1], start[:, -1]
+    U = start[:, :-1]
+    v = start[:, -1]
     change = v[:, np.newaxis] * (theta[:, :-1] - U)
 
     def block(Z: Floats) -> Floats:
@@ -155,7 +167,8 @@ def train_linearised(
     the N numbers cᵢ, and for that the tangent kernel is all that we need.
     """
     start, Z, y = network_weights.read_sample(start, X, y)
-    K, f = tangent_kernel(start, X), scores(start, X)
+    K = tangent_kernel(start, X)
+    f = scores(start, X)
     steps = checks.whole("steps", steps, 0)
     c = gradients.descend(lambda c: -y * expit(-y * (f + K @ c)) / len(y), 0 * y, step, steps)
     H = np.maximum(Z @ start[:, :-1].T, 0)

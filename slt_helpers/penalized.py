@@ -55,7 +55,9 @@ class _Penalized(Regressor):
 
     def _keep(self, x_mean: Floats, at_mean: float, slopes: Floats) -> Self:
         """Keep the linear function that has these slopes, and this value at the mean of X."""
-        self._x_mean, self._at_mean, self._slopes = x_mean, at_mean, slopes
+        self._x_mean = x_mean
+        self._at_mean = at_mean
+        self._slopes = slopes
         self.coefficients = np.append(at_mean - x_mean @ slopes, slopes)
         return self
 
@@ -66,7 +68,8 @@ class Ridge(_Penalized):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """β = (XᵀX + λI)⁻¹Xᵀy, once X of shape (N, p) and y of shape (N,) are centred."""
         X, y = self._training_sample(X, y)
-        x_mean, y_mean = X.mean(axis=0), y.mean()
+        x_mean = X.mean(axis=0)
+        y_mean = y.mean()
         if self.penalty == 0:  # LeastSquares can tell the rounding left by centring from data
             return self._keep(x_mean, y_mean, LeastSquares().fit(X, y).coefficients[1:])
         beta, _ = ridge_path(X - x_mean, y - y_mean, self.penalty)
@@ -79,7 +82,8 @@ class Lasso(_Penalized):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit to X of shape (N, p) and y of shape (N,). There is no formula, so a solver does."""
         X, y = self._training_sample(X, y)
-        x_mean, y_mean = X.mean(axis=0), y.mean()
+        x_mean = X.mean(axis=0)
+        y_mean = y.mean()
         if self.penalty == 0:
             return self._keep(x_mean, y_mean, LeastSquares().fit(X, y).coefficients[1:])
         return self._keep(x_mean, y_mean, lasso_slopes(X - x_mean, y - y_mean, float(self.penalty)))

@@ -69,7 +69,8 @@ def random_features_risk(
     _, linear, nonlinear = activation_moments(activation)
 
     u, A, B = random_features_limit.solve(psi1, psi2, lam, linear, nonlinear)
-    t, one_minus_t = linear * u / (1 + linear * u), 1 / (1 + linear * u)
+    t = linear * u / (1 + linear * u)
+    one_minus_t = 1 / (1 + linear * u)
     d = nonlinear * u + t * one_minus_t  # g − t²
     from_signal = psi2 * one_minus_t * (one_minus_t * A + d)
     from_noise = d**2 + t**2 * (A + d)
@@ -118,7 +119,8 @@ def simulate_random_features(
     mean, _, _ = activation_moments(activation)
 
     for_weights, for_inputs, for_noise = checks.generators(seed, 3)
-    W, X = for_weights.standard_normal((P, D)), for_inputs.standard_normal((1000 + N, D))
+    W = for_weights.standard_normal((P, D))
+    X = for_inputs.standard_normal((1000 + N, D))
     Z = _function(activation)(X @ W.T / np.linalg.norm(W, axis=1)) - mean
     # The fit is linear in y, so fit the signal (β is the first axis) and unit noise separately.
     y = np.column_stack([X[1000:, 0], for_noise.standard_normal(N)])

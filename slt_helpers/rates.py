@@ -20,9 +20,12 @@ def classification_excess(mixture: Mixture, n: int, *, samples: int = 10, seed: 
 
     Each fit is judged at 100 new inputs, by the true probability there and not by a noisy label.
     """
-    n, (rng,), rows = checks.whole("n", n, 1, 100_000), checks.generators(seed, 1), []
+    n = checks.whole("n", n, 1, 100_000)
+    (rng,) = checks.generators(seed, 1)
+    rows = []
     for first, second in rng.integers(2**62, size=(checks.whole("samples", samples, 1), 2)):
-        data, new = mixture.sample(n, first), mixture.sample(100, second).X
+        data = mixture.sample(n, first)
+        new = mixture.sample(100, second).X
         eta = mixture.posterior(new)
         votes = KNN(n).fit(data.X, data.y).predict_each_k(new)
         wrong = (votes > 0.5) != losses.classify(eta).astype(bool)[:, np.newaxis]
@@ -44,8 +47,10 @@ def regression_excess(
     The inputs are uniform on [0, 1]^p, and y = f(X) + Gaussian noise of that standard deviation.
     Each fit is judged at 50 new inputs. f takes a table of points, and gives a number for each.
     """
-    p, n = checks.whole("p", p, 1, 100), checks.whole("n", n, 1, 100_000)
-    (rng,), rows = checks.generators(seed, 1), []
+    p = checks.whole("p", p, 1, 100)
+    n = checks.whole("n", n, 1, 100_000)
+    (rng,) = checks.generators(seed, 1)
+    rows = []
     for _ in range(checks.whole("samples", samples, 1)):
         X = rng.random((n + 50, p))
         X, truth = checks.sample(X, f(X))
@@ -58,7 +63,8 @@ def regression_excess(
 @checks.paired
 def slope(n: ArrayLike, excess: ArrayLike) -> float:
     """The slope of the least squares line through ln(excess) against ln(n)."""
-    x, y = np.log(checks.within("n", n, 1)), np.log(checks.within("excess", excess, 1e-300))
+    x = np.log(checks.within("n", n, 1))
+    y = np.log(checks.within("excess", excess, 1e-300))
     if x.ndim != 1 or x.shape != y.shape or len(np.unique(x)) < 2:
         raise ValueError("n and excess must be vectors of one length, with two or more sizes")
     return float(np.polyfit(x, y, 1)[0])
@@ -71,6 +77,7 @@ def two_coins(n: ArrayLike, a: float, b: float) -> Floats:
     if a == b:
         return 0.5 + 0 * n
     # The best test says b when that is the likelier, which is for more heads than the cut.
-    per_head, per_tail = np.log1p((b - a) / a), np.log1p((b - a) / (1 - b))  # log ratios
+    per_head = np.log1p((b - a) / a)
+    per_tail = np.log1p((b - a) / (1 - b))  # log ratios
     cut = np.floor(n * per_tail / (per_head + per_tail))
     return (binom.sf(cut, n, a) + binom.cdf(cut, n, b)) / 2

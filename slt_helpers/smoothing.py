@@ -41,8 +41,10 @@ def expand(
     The basis lies on [0, 1], or on `span` = (low, high) for every input. Give the same span for
     the training points and for new ones.
     """
-    X, size = checks.inputs(X), checks.whole("size", size, least=1)
-    p, polynomial = X.shape[1], checks.one_of("basis", basis, BASES) == "polynomial"
+    X = checks.inputs(X)
+    size = checks.whole("size", size, least=1)
+    p = X.shape[1]
+    polynomial = checks.one_of("basis", basis, BASES) == "polynomial"
     if (math.comb(p + size - 1, p) if polynomial else size**p) > _MOST_FEATURES:
         raise ValueError(
             f"size = {size} with {p} inputs gives more than {_MOST_FEATURES:,} features: "
@@ -50,7 +52,8 @@ def expand(
         )
     X = on_unit_interval(X, span, local=not polynomial)
     # A feature is a product of one function of each input. `degree` adds up their numbers.
-    features, degree = np.ones((len(X), 1)), np.zeros(1, int)
+    features = np.ones((len(X), 1))
+    degree = np.zeros(1, int)
     for x in X.T:
         pairs = itertools.product(range(len(degree)), range(size))
         kept = [(i, j) for i, j in pairs if not polynomial or degree[i] + j < size]
@@ -61,7 +64,8 @@ def expand(
 
 
 def _one_input(x: Floats, basis: str, size: int) -> Floats:
-    column, j = x[:, np.newaxis], np.arange(size)
+    column = x[:, np.newaxis]
+    j = np.arange(size)
     if basis == "polynomial":
         return np.asarray(legvander(2 * x - 1, size - 1), float)
     if basis == "spline":

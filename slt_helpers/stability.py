@@ -31,7 +31,8 @@ def logistic_fit(X: ArrayLike, y: ArrayLike, penalty: float) -> Floats:
         return -log_expit(Z @ c).mean() + lam * c @ c
 
     def newton_step(c: Floats) -> Floats:
-        wrong, right = expit(-Z @ c), expit(Z @ c)
+        wrong = expit(-Z @ c)
+        right = expit(Z @ c)
         hessian = Z.T * (wrong * right) @ Z / len(Z) + 2 * lam * np.eye(len(c))
         return sample_pairs.solve(hessian, Z.T @ wrong / len(Z) - 2 * lam * c)
 
@@ -71,10 +72,13 @@ def replace_one(
     X, y, X_new, y_new, points = sample_pairs.read(X, y, X_new, y_new, points)
     losses = sample_pairs.pointwise(loss)
     model = fitted_copy(learner, X.copy(), y.copy())
-    before, rises = losses(model, X, y), []
+    before = losses(model, X, y)
+    rises = []
     for i in range(points):
-        X_other, y_other = X.copy(), y.copy()
-        X_other[i], y_other[i] = X_new[i], y_new[i]
+        X_other = X.copy()
+        y_other = y.copy()
+        X_other[i] = X_new[i]
+        y_other[i] = y_new[i]
         other = fitted_copy(learner, X_other, y_other)
         rises.append(losses(other, X[[i]], y[[i]])[0] - before[i])
     gap = losses(model, X_new, y_new).mean(axis=0) - before.mean(axis=0)

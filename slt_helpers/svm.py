@@ -33,8 +33,11 @@ class SVM(SignClassifier):
         degree: int = 2,
         intercept: bool = True,
     ) -> None:
-        self.C, self.intercept = C, intercept
-        self.kernel, self.bandwidth, self.degree = kernel, bandwidth, degree
+        self.C = C
+        self.intercept = intercept
+        self.kernel = kernel
+        self.bandwidth = bandwidth
+        self.degree = degree
         self._check_settings()
 
     @property
@@ -78,7 +81,8 @@ class SVM(SignClassifier):
 
     def _fit_signs(self, X: Floats, signs: Floats) -> None:
         gram_matrices.check_size(X)
-        self._settings, linear = (self.kernel, self.bandwidth, self.degree), self.kernel == "linear"
+        self._settings = (self.kernel, self.bandwidth, self.degree)
+        linear = self.kernel == "linear"
         # Moving the origin changes only b, and far from the origin x·z would lose its digits.
         self._origin = X.mean(axis=0) if linear and self.intercept else np.zeros(X.shape[1])
         X = X - self._origin
@@ -87,7 +91,8 @@ class SVM(SignClassifier):
         alpha, self._b, norm, objective = (np.array(each).T for each in zip(*fits, strict=True))
 
         self._support = np.flatnonzero(alpha.any(axis=1))
-        self._vectors, self._c = X[self._support], (alpha * signs)[self._support]
+        self._vectors = X[self._support]
+        self._c = (alpha * signs)[self._support]
         self._results = {"alpha": alpha, "offset": self._b, "norm": norm, "objective": objective}
         if linear:
             self._w = w = self._vectors.T @ self._c

@@ -14,7 +14,8 @@ __all__ = ["averages", "from_fits", "from_weights", "refits"]
 
 def refits(learner: Any, X: ArrayLike, responses: ArrayLike, at: ArrayLike) -> Floats:
     """A copy of the learner is fitted to each row of `responses`, and gives a row of fits `at`."""
-    X, at = checks.points(X), checks.inputs(at, name="at")
+    X = checks.points(X)
+    at = checks.inputs(at, name="at")
     samples = checks.inputs(responses, len(X), "responses")
     return np.array([fitted_values(learner, X, y, at) for y in samples])
 

@@ -28,7 +28,8 @@ def log_prior(splits: ArrayLike, questions: int, classes: int = 2, rho: float = 
     Each node is a split with probability ρ and then picks one of the questions, or else is a
     leaf and picks one of the classes. A tree with s splits has s + 1 leaves.
     """
-    s, rho = checks.counts("splits", splits, 0), checks.between("rho", rho, 0, 1)
+    s = checks.counts("splits", splits, 0)
+    rho = checks.between("rho", rho, 0, 1)
     split = np.log(rho / checks.whole("questions", questions, 1))
     return s * split + (s + 1) * np.log((1 - rho) / checks.whole("classes", classes, 1))
 
@@ -80,7 +81,9 @@ class Tree(Classifier, Learner):
     def __init__(
         self, questions: Sequence[tuple[int, float]], splits: int, classes: int = 2
     ) -> None:
-        self.questions, self.splits, self.classes = _distinct(questions), splits, classes
+        self.questions = _distinct(questions)
+        self.splits = splits
+        self.classes = classes
         self._check_settings()
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -122,7 +125,8 @@ class Tree(Classifier, Learner):
             if node.question is None:
                 yield low, high, node.label
             else:
-                on_axis, cut = np.arange(len(low)) == node.question[0], node.question[1]
+                on_axis = np.arange(len(low)) == node.question[0]
+                cut = node.question[1]
                 yield from walk(node.children[0], low, np.where(on_axis, cut, high))
                 yield from walk(node.children[1], np.where(on_axis, cut, low), high)
 
@@ -158,7 +162,8 @@ class Tree(Classifier, Learner):
 
     def _bounds(self, roots: list[Node], delta: float, rho: float) -> Floats:
         errors, splits = np.transpose([(root.errors, root.splits) for root in roots])
-        n, prior = sum(self.root.counts), log_prior(splits, len(self._questions), self.classes, rho)
+        n = sum(self.root.counts)
+        prior = log_prior(splits, len(self._questions), self.classes, rho)
         delta = checks.between("delta", delta, 0, 1)
         return bounds.occam(bounds.clopper_pearson, errors, n, delta, log_prior=prior)
 
@@ -188,7 +193,8 @@ class Tree(Classifier, Learner):
         add_leaf((), np.arange(len(y)))
         while waiting and len(asked) < self.splits:
             _, _, path, best, rows = heapq.heappop(waiting)
-            asked[path], yes = self._questions[best], answers[rows, best]
+            asked[path] = self._questions[best]
+            yes = answers[rows, best]
             add_leaf((*path, False), rows[~yes])
             add_leaf((*path, True), rows[yes])
         return build(())

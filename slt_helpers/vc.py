@@ -103,7 +103,8 @@ def dimension(table: ArrayLike) -> int:
 
 def sauer(n: int, d: int) -> int:
     """C(n, 0) + ... + C(n, d): the most labellings of n points by a class of dimension d."""
-    n, d = checks.whole("n", n, 0), checks.whole("d", d, 0, 2000)
+    n = checks.whole("n", n, 0)
+    d = checks.whole("d", d, 0, 2000)
     return sum(math.comb(n, j) for j in range(min(d, n) + 1))
 
 
@@ -120,7 +121,8 @@ def rademacher(table: ArrayLike, draws: int = 2000, seed: int = 0) -> float:
 
 def threshold_rademacher(n: int, draws: int = 2000, seed: int = 0) -> float:
     """`rademacher` for two-way thresholds on n distinct points, with no table of labellings."""
-    n, best = checks.whole("n", n, 1, 1_000_000), []
+    n = checks.whole("n", n, 1, 1_000_000)
+    best = []
     for sigma in signs(n, draws, seed, n):
         below = sigma.cumsum(axis=1)
         above = below[:, -1:] - below
@@ -137,7 +139,8 @@ def uniform_gap(x: ArrayLike, y: ArrayLike, cuts: ArrayLike, risks: ArrayLike) -
     checks.same_order(x=x, y=y)
     checks.same_order(cuts=cuts, risks=risks)
     X, y = checks.sample(checks.inputs(x, p=1, name="x"), y)
-    x, y = X[:, 0], checks.counts("y", checks.within("y", checks.vector(y), 0, 1), 0)
+    x = X[:, 0]
+    y = checks.counts("y", checks.within("y", checks.vector(y), 0, 1), 0)
     cuts = checks.floats("cuts", cuts)
     if cuts.ndim != 1 or cuts.size == 0 or (np.diff(cuts) <= 0).any():
         raise ValueError("cuts must be a vector of increasing numbers")
@@ -162,7 +165,8 @@ def gap_bound(
     With probability at least 1 − δ, no member's risk exceeds its training error by more.
     For d > n we put d = n, which gives a true bound above 1. It is not cut off at 1.
     """
-    n, d = checks.counts("n", n), checks.counts("d", d, 0)
+    n = checks.counts("n", n)
+    d = checks.counts("d", d, 0)
     n, d, t = checks.broadcast(n=n, d=d, delta=log_one_over(delta, log_delta))
     d = np.minimum(d, n)
     return np.sqrt(2 * d * (1 + np.log(n / np.maximum(d, 1))) / n) + np.sqrt(t / (2 * n))

@@ -31,7 +31,8 @@ class WrongAnswer(ValueError):
 
 def predictions(model: Any, X: Any) -> NDArray[Any]:
     """One answer for each row of X, which the model is not allowed to change."""
-    returned, N = model.predict(X.copy()), X.shape[0]
+    returned = model.predict(X.copy())
+    N = X.shape[0]
     if returned is None:
         raise WrongAnswer(model, "returned nothing: end it with a return statement")
     said = np.asarray(returned)

@@ -60,7 +60,8 @@ class Learner(Estimator):
             responses = (
                 column_or_1d(responses, warn=True) if one_column else checks.vector(responses)
             )
-        self.n_features_in_, self._columns = table.shape[1], list(getattr(X, "columns", []))
+        self.n_features_in_ = table.shape[1]
+        self._columns = list(getattr(X, "columns", []))
         self.__dict__.pop("feature_names_in_", None)
         if self._columns and all(isinstance(name, str) for name in self._columns):
             self.feature_names_in_ = np.array(self._columns, object)

@@ -75,7 +75,9 @@ class Scorer:
 
     def losses(self, prediction: ArrayLike, held: Bools) -> Floats:
         """The loss at each point that was held out."""
-        truth, said, loss = self._y[held], np.asarray(prediction), self._loss
+        truth = self._y[held]
+        said = np.asarray(prediction)
+        loss = self._loss
         if said.size == truth.size:
             said = said.reshape(truth.shape)
         elif not callable(loss):
@@ -104,7 +106,8 @@ class Scorer:
         """Refuses the default loss for responses that only happen to be whole numbers."""
         by_default = self._loss is labels.ZERO_ONE and self._matrix is None
         if by_default and self._y.dtype.kind in "iuf" and found.mean() > 0.5:
-            values, N = len(np.unique(self._y)), len(self._y)
+            values = len(np.unique(self._y))
+            N = len(self._y)
             many = values > min(20, max(10, N / 2))
             if many and (is_a("regressor", self._learner) or values > N / 4):
                 raise ValueError(

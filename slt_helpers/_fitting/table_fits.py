@@ -56,7 +56,8 @@ def answers(model: Any, table: Table, X: Any) -> NDArray[Any]:
     said = predictions(model, table.given_to(model, X))
     if table.classes is None:
         return _quantities(model, said)
-    classes, found = table.classes.tolist(), np.unique(said, return_inverse=True)
+    classes = table.classes.tolist()
+    found = np.unique(said, return_inverse=True)
     distinct = found[0].tolist()
     if set(distinct) <= set(classes):
         return np.array([classes.index(label) for label in distinct])[found[1]]

@@ -18,7 +18,10 @@ from .._input.sentences import counted
 from .learner import Learner, innermost, is_a, is_hand_written
 from .sample_losses import rows
 
-MOST_ROWS, MOST_COLUMNS, MOST_ENTRIES, MOST_CLASSES = 1_000_000, 100_000, 100_000_000, 100
+MOST_ROWS = 1_000_000
+MOST_COLUMNS = 100_000
+MOST_ENTRIES = 100_000_000
+MOST_CLASSES = 100
 FEWEST_ROWS = 4
 TASKS = "classification", "regression"
 
@@ -43,7 +46,8 @@ class Table:
         self.X = _inputs(X)
         self.frame = None if sparse.issparse(self.X) else pd.DataFrame(self.X, copy=False)
         column = _responses(y, self.X.shape[0])
-        self.name, self.y = column.name, np.array(column.tolist())
+        self.name = column.name
+        self.y = np.array(column.tolist())
         self.guess = ""
         if task is None:
             task, self.guess = _guess(column, self.y, learners)
@@ -142,9 +146,9 @@ def _responses(y: Any, N: int) -> pd.Series:
     if (missing := column.isna().to_numpy()).any():
         subset = f"[{column.name!r}]" if column.name is not None else "[...]"
         raise ValueError(
-            f"{column_faults.response(column)} is missing in {counted(missing.sum(), 'row')}, first in row "
-            f"{column.index[missing][0]}. A point with no label can neither train nor test: drop "
-            f"those rows, with table.dropna(subset={subset})"
+            f"{column_faults.response(column)} is missing in {counted(missing.sum(), 'row')}, "
+            f"first in row {column.index[missing][0]}. A point with no label can neither train nor "
+            f"test: drop those rows, with table.dropna(subset={subset})"
         )
     return column
 
@@ -189,7 +193,6 @@ def _classes(column: pd.Series) -> tuple[Any, Any]:
 def _quantities(column: pd.Series) -> Any:
     name = column_faults.response(column)
     if labels.is_text(column.to_numpy()):
-        raise ValueError(
-            f"{name} holds text, and a regression needs numbers. {column_faults.stray_text(column)}".strip()
-        )
+        cause = column_faults.stray_text(column)
+        raise ValueError(f"{name} holds text, and a regression needs numbers. {cause}".strip())
     return checks.floats(name, column.to_numpy())

@@ -47,7 +47,8 @@ def floats(name: str, values: ArrayLike) -> Floats:
     bad = ~(np.abs(array) <= LARGEST)
     if bad.any():
         index = np.argwhere(bad)[0].tolist()
-        place, value = f"{name}{index or ''}", array[tuple(index)]
+        place = f"{name}{index or ''}"
+        value = array[tuple(index)]
         if np.isnan(value):
             raise ValueError(f"{place} is NaN: drop the rows with missing values, or fill them in")
         raise ValueError(f"{place} is {value}: it must be finite, and at most {LARGEST:g} in size")
@@ -103,7 +104,8 @@ def not_none(y: Any) -> Any:
 
 def sample(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     """Inputs of shape (N, p) and responses of shape (N,) or (N, K), with N at least 1."""
-    table, responses = points(X), floats("y", not_none(y))
+    table = points(X)
+    responses = floats("y", not_none(y))
     same_order(X=X, y=y)
     if responses.ndim not in (1, 2) or len(responses) != len(table):
         raise ValueError(
@@ -183,7 +185,8 @@ def whole(name: str, value: Any, least: int, most: float = np.inf) -> int:
 def within(name: str, values: ArrayLike, low: float, high: float = np.inf) -> Floats:
     """Finite numbers from `low` to `high`, the ends included. Rounding past an end is undone."""
     array = floats(name, values)
-    lowest, highest = low - _rounding(low), high + _rounding(high)
+    lowest = low - _rounding(low)
+    highest = high + _rounding(high)
     if (outside := array[(array < lowest) | (array > highest)]).size:
         raise ValueError(f"{name} = {outside[0]:g}: it must be {_range(low, high)}")
     return np.clip(array, low, high, out=array)

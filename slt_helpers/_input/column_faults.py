@@ -44,7 +44,9 @@ def suspicions(frame: pd.DataFrame | None, y: pd.Series, are_classes: bool) -> l
         return found
     values = pd.factorize(y)[0] if are_classes else y.to_numpy(float)
     few = np.unique(np.linspace(0, len(y) - 1, _SAMPLE).astype(int))
-    ids, leaks, odd = [], [], np.array(frame.columns == y.name) | ~numeric(frame)
+    ids = []
+    leaks = []
+    odd = np.array(frame.columns == y.name) | ~numeric(frame)
     odd[~odd] = _stand_out(
         frame.iloc[few, ~odd].to_numpy(float, na_value=np.nan), values[few], are_classes
     )
@@ -192,7 +194,9 @@ def _stand_out(X: Floats, y: Any, are_classes: bool) -> Bools:
             _, first, which = np.unique(y, return_index=True, return_inverse=True)
             differs = np.abs(X[first[which]] - X) > 0  # a gap differs from nothing
             return like_an_id | (~differs.any(axis=0) & (np.fmax.reduce(X) > np.fmin.reduce(X)))
-        gappy, X, y = np.isnan(X).any(axis=0), X - X.mean(axis=0), y - y.mean()
+        gappy = np.isnan(X).any(axis=0)
+        X = X - X.mean(axis=0)
+        y = y - y.mean()
         return like_an_id | gappy | ((y @ X) ** 2 > 0.999 * (y @ y) * np.sum(X**2, axis=0))
 
 
@@ -200,7 +204,8 @@ def _tells(column: pd.Series, y: Any, are_classes: bool) -> bool:
     """Whether it is y in other words or other units, or the indicator of one class."""
     if (known := column.notna().to_numpy()).mean() < 0.5:
         return False
-    column, y = column[known], y[known]
+    column = column[known]
+    y = y[known]
     if are_classes:
         codes, values = pd.factorize(column)
         if not 2 <= len(values) <= y.max() + 1:

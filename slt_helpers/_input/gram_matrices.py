@@ -54,7 +54,8 @@ def called(kernel: Callable[[Floats, Floats], ArrayLike], X: Floats, Z: Floats) 
 
 def semi_definite(K: Floats) -> Floats:
     """K, if it is symmetric and has no negative eigenvalue, but for rounding."""
-    size, lopsided = np.abs(K).max(initial=0), np.abs(K - K.T)
+    size = np.abs(K).max(initial=0)
+    lopsided = np.abs(K - K.T)
     if size == 0:
         return K
     if lopsided.max() > 1e-9 * size:

@@ -21,7 +21,8 @@ class _Word(str):
 
 
 # Defaults that can be told from the same value given on purpose, which is never questioned.
-HALF, ZERO_ONE = _Number(0.5), _Word("zero_one")
+HALF = _Number(0.5)
+ZERO_ONE = _Word("zero_one")
 
 
 def is_text(values: Any) -> bool:

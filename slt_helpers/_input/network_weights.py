@@ -26,14 +26,16 @@ def require_room(numbers: int, what: str) -> None:
 
 def shape(P: int, p: int) -> tuple[int, int]:
     """The shape of the weights of P units on p inputs."""
-    rows, columns = checks.whole("P", P, 1, MOST_UNITS), checks.whole("p", p, 1) + 2
+    rows = checks.whole("P", P, 1, MOST_UNITS)
+    columns = checks.whole("p", p, 1) + 2
     require_room(rows * columns, "the weights")
     return rows, columns
 
 
 def read(theta: ArrayLike, X: ArrayLike) -> tuple[Floats, Floats]:
     """The weights, and X with a last column of ones."""
-    theta, X = checks.floats("theta", theta), checks.inputs(X)
+    theta = checks.floats("theta", theta)
+    X = checks.inputs(X)
     if theta.ndim != 2 or len(theta) == 0 or theta.shape[1] != X.shape[1] + 2:
         raise ValueError(
             f"the weights have shape {theta.shape}, and X has shape {X.shape}: each unit needs a "
@@ -68,7 +70,8 @@ def mean_in_blocks(mean: _Mean) -> _Mean:
 
     @functools.wraps(mean)
     def blocked(theta: Floats, Z: Floats, y: Floats) -> Floats:
-        total, rows = np.zeros_like(theta), max(16, _BLOCK // len(theta))
+        total = np.zeros_like(theta)
+        rows = max(16, _BLOCK // len(theta))
         for i in range(0, len(y), rows):
             part = y[i : i + rows]
             total += len(part) / len(y) * mean(theta, Z[i : i + rows], part)

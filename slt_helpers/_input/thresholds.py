@@ -27,7 +27,8 @@ def evaluate(
             f"fit returned shape {values.shape} for {len(points)} points: "
             "it must return one number a point"
         )
-    values, classes = values.ravel(), joint.sum(axis=0)
+    values = values.ravel()
+    classes = joint.sum(axis=0)
     if threshold is labels.HALF:
         seen = getattr(getattr(fit, "__self__", None), "_labels", None)  # if it is our learner's
         if (other := _known_threshold(fit, seen, values)) is not None:
@@ -39,7 +40,8 @@ def evaluate(
 
 def _known_threshold(fit: Any, seen: tuple[float, float] | None, values: Floats) -> float | None:
     """The threshold of what is plainly no fit to 0s and 1s, if 0.5 would decide otherwise."""
-    low, high = values.min(), values.max()
+    low = values.min()
+    high = values.max()
     names = getattr(fit, "__name__", ""), *getattr(getattr(fit, "__code__", None), "co_names", ())
     if names[0] == "decision_function" or ("decision_function" in names and low < 0):
         other = 0.0

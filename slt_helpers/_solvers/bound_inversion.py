@@ -105,11 +105,15 @@ def binomial_inverse(errors: Floats, n: Floats, t: Floats) -> Floats:
 
     It is a quantile of a beta law, but SciPy's underflows, and loses digits when n is large.
     """
-    r, some_right = np.ones(t.shape), errors < n
-    errors, n, t = errors[some_right], n[some_right], t[some_right]
+    r = np.ones(t.shape)
+    some_right = errors < n
+    errors = errors[some_right]
+    n = n[some_right]
+    t = t[some_right]
     # Above δ = 1/2, solve for the other tail, with errors and successes exchanged.
     flip = t < np.log(2)
-    errors, t = np.where(flip, n - errors - 1, errors), np.where(flip, -np.log(-np.expm1(-t)), t)
+    errors = np.where(flip, n - errors - 1, errors)
+    t = np.where(flip, -np.log(-np.expm1(-t)), t)
     blocks = (slice(start, start + 2000) for start in range(0, len(t), 2000))
     w = np.concatenate([[], *(_binomial_root(errors[i], n[i], t[i]) for i in blocks)])
     r[some_right] = np.where(flip, (n - errors) / n * np.exp(-w), _rate(errors / n, w))
@@ -118,7 +122,8 @@ def binomial_inverse(errors: Floats, n: Floats, t: Floats) -> Floats:
 
 def least_count(enough: Callable[[Floats], Bools], low: Floats, high: Floats) -> Floats:
     """By bisection, the least whole number above `low` that is enough, or else `high`."""
-    first, last = low + 1, np.maximum(high - 1, low + 1)
+    first = low + 1
+    last = np.maximum(high - 1, low + 1)
     while (unsettled := high - low > 1).any():
         middle = np.clip(np.ceil((low + high) / 2), first, last)
         yes = enough(middle)
@@ -153,15 +158,18 @@ def _kl_root(q: Floats, allowed: Floats) -> Floats:
 
 # Gauss's rule in u, for an integral over x = u² from 0 to 49.
 _U, _WEIGHTS = np.polynomial.legendre.leggauss(48)
-_NODES, _WEIGHTS = (3.5 * (_U + 1)) ** 2, _WEIGHTS * 24.5 * (_U + 1)
+_NODES = (3.5 * (_U + 1)) ** 2
+_WEIGHTS = _WEIGHTS * 24.5 * (_U + 1)
 
 
 def _binomial_root(errors: Floats, n: Floats, t: Floats) -> Floats:
     # As a function of w the tail has the derivative −(n − errors) P[Binomial(n, r) = errors].
     # So it is that, times the integral onwards of the derivative's decay, which never underflows.
-    q, right = errors / n, n - errors
+    q = errors / n
+    right = n - errors
     fewer = np.minimum(errors, right)
-    level, w = np.log(right * binom.pmf(fewer, n, fewer / n)) + t, _kl_root(q, t / n)
+    level = np.log(right * binom.pmf(fewer, n, fewer / n)) + t
+    w = _kl_root(q, t / n)
     for _ in range(100):
         divergence, gap = _kl(q, right / n, w)
         r = q + gap

@@ -15,7 +15,8 @@ def shells(p: int, ball_volume: float) -> Floats:
     # Inside the unit ball a shell is a whole sphere, and all is known in closed form. The radii
     # grow geometrically, because for small p and large n the nearest point is very near.
     edges = np.geomspace(1e-10, 1, 4000)
-    in_ball, r = ball_volume / 2**p, np.convolve(edges, [0.5, 0.5], "valid")
+    in_ball = ball_volume / 2**p
+    r = np.convolve(edges, [0.5, 0.5], "valid")
     moments = np.cumprod([(2 * j + 1) * r**2 / (p + 2 * j) for j in range(3)], axis=0)
     inner = np.array([in_ball * np.diff(edges**p), r, *moments])
     if p == 1:
@@ -35,7 +36,8 @@ def _one_square() -> Floats:
     """The law of x₁² on the lattice, and that law weighted by x₁², x₁⁴ and x₁⁶."""
     x = (np.arange(20_000) + 0.5) / 20_000
     part, node = np.modf(x**2 / _STEP)  # sharing a value between two nodes keeps its mean
-    nodes, shares = np.append(node, node + 1).astype(int), np.append(1 - part, part) / len(x)
+    nodes = np.append(node, node + 1).astype(int)
+    shares = np.append(1 - part, part) / len(x)
     return np.array([np.bincount(nodes, shares * np.tile(x, 2) ** j) for j in (0, 2, 4, 6)])
 
 

@@ -36,10 +36,14 @@ def normal_quadrature(function: Callable[[Floats], Floats]) -> Floats:
     Boole's rule on panels that are halved until the function is a cubic on each. The rule
     includes the ends of its panel, so a jump cannot hide in a gap, as it can from SciPy's `quad`.
     """
-    left, width, size, done = np.arange(-1200, 1200) / 100, 0.01, None, []
+    left = np.arange(-1200, 1200) / 100
+    width = 0.01
+    size = None
+    done = []
     while 0 < len(left) < 1_000_000 and width > 1e-16:
         z = left[:, np.newaxis] + width * np.linspace(0, 1, 5)
-        value, density = function(z), np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
+        value = function(z)
+        density = np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
         weight = width * density * [7, 32, 12, 32, 7] / 90
         if size is None:
             size = np.sqrt(np.sum(weight * value**2))

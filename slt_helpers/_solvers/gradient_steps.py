@@ -41,7 +41,8 @@ class Watch:
     """Call it with each new point, and the gradient that led there. It raises on divergence."""
 
     def __init__(self, start: Floats, step: float) -> None:
-        self.step, self.taken = step, 0
+        self.step = step
+        self.taken = 0
         self.scale = np.abs(start).max(initial=1)
 
     def __call__(self, w: Floats, slope: Floats) -> None:
@@ -79,7 +80,8 @@ def weights(w: ArrayLike, X: Floats) -> Floats:
 
 def times_step(curvature: Floats, step: float) -> Floats:
     """Each curvature times the step, which must leave none above 2."""
-    a, L = checks.between("step", step, 0, np.inf), float(curvature.max(initial=0))
+    a = checks.between("step", step, 0, np.inf)
+    L = float(curvature.max(initial=0))
     if a * L > 2 + 1e-12:
         raise ValueError(
             f"the descent diverges: step = {a:g} is above 2/L = {2 / L:g}, where L = {L:g} is the "

@@ -63,7 +63,8 @@ def _factors(X: Floats, centre: bool, precision: Floats | float) -> tuple[Floats
     # Pivoting puts independent columns first. Those alone give one solution.
     Q, R, order = qr(X / unit, mode="economic", pivoting=True)
     rank = int(np.sum(np.abs(np.diag(R)) > 1))
-    basis, rest = order[:rank], order[rank:]
+    basis = order[:rank]
+    rest = order[rank:]
     inverse = np.linalg.inv(R[:rank, :rank])
     W = np.zeros((X.shape[1], rank))
     W[basis] = inverse / unit[basis, np.newaxis]

@@ -30,7 +30,8 @@ def squares(centres: tuple[float, ...], variance: float) -> tuple[Floats, Floats
     """
     # Points are complex numbers here. The lattice is turned by an awkward angle, or a
     # boundary parallel to an axis would cut a whole row of squares in the same way.
-    side, steps = np.sqrt(variance) / 20 * np.exp(0.5536j), np.arange(-100, 101)
+    side = np.sqrt(variance) / 20 * np.exp(0.5536j)
+    steps = np.arange(-100, 101)
     disc = (steps[:, np.newaxis] + 1j * steps).ravel()  # a square's address is column + i·row
     table = np.reshape(centres, (-1, 2))
     middles = side * np.unique(np.rint(table @ [[1], [1j]] / side) + disc[np.abs(disc) <= 100])

@@ -21,11 +21,13 @@ class Search:
     """A training sample, ready to be searched."""
 
     def __init__(self, X: Floats, y: Floats, metric: str) -> None:
-        self._metric, self._whitener = _SCIPY_NAME.get(metric, metric), None
+        self._metric = _SCIPY_NAME.get(metric, metric)
+        self._whitener = None
         if metric == "mahalanobis":  # it is Euclidean once the covariance is made the identity
             self._mean = X.mean(axis=0)
             self._whitener = PseudoInverse(X, centre=True).W * np.sqrt(len(X) - 1)
-        self._X, self._y = self._coordinates(X), y.T
+        self._X = self._coordinates(X)
+        self._y = y.T
 
     def distances(self, points: Floats) -> Floats:
         distance = cdist(self._coordinates(points), self._X, self._metric)
@@ -45,10 +47,12 @@ class Search:
         A row holds the k nearest training points and all that tie with them, in any order.
         With `fold`, the points are the training inputs, and none sees its own fold.
         """
-        points, N = self._coordinates(points), len(self._X)
+        points = self._coordinates(points)
+        N = len(self._X)
         # A k-d tree pays for few inputs, and while k is a small share of N. Ranking for each k is
         # quick, so there the share is smaller, and it pays to skip the square root.
-        few, squared = 1 / 32 if for_each_k else 1 / 8, for_each_k and self._metric == "euclidean"
+        few = 1 / 32 if for_each_k else 1 / 8
+        squared = for_each_k and self._metric == "euclidean"
 
         def among_all(rows: Ints) -> Floats:
             distance = cdist(points[rows], self._X, "sqeuclidean" if squared else self._metric)

@@ -36,7 +36,8 @@ def _nearest(distance: Floats, y: Floats, count: int) -> tuple[Floats, Floats]:
     """The smallest distances in order, and their responses."""
     if 2 * count < distance.shape[1]:
         near = np.argpartition(distance, count - 1, axis=1)[:, :count]
-        distance, y = np.take_along_axis(distance, near, 1), np.take_along_axis(y, near, 1)
+        distance = np.take_along_axis(distance, near, 1)
+        y = np.take_along_axis(y, near, 1)
     order = distance.argsort(axis=1)[:, :count]
     return np.take_along_axis(distance, order, 1), np.take_along_axis(y, order, 1)
 
@@ -81,5 +82,6 @@ def _share(distance: Floats, y: Floats, k: int, tie: float) -> Floats:
     start = np.maximum.accumulate(np.pad(gap, ((0, 0), (1, 0))) * (place - 1), axis=1)
     ends = np.where(np.pad(gap, ((0, 0), (0, 1))), place, width)
     end = np.minimum.accumulate(ends[:, ::-1], axis=1)[:, ::-1]
-    before, after = np.take_along_axis(sums, start, 1), np.take_along_axis(sums, end, 1)
+    before = np.take_along_axis(sums, start, 1)
+    after = np.take_along_axis(sums, end, 1)
     return (before + (place - start) * (after - before) / (end - start))[:, :k]

@@ -28,7 +28,8 @@ def lasso_slopes(X: Floats, y: Floats, penalty: float) -> Floats:
     multipliers of those constraints. Non-negative least squares solves that exactly (Lawson and
     Hanson's "least distance programming"), where coordinate descent would only come close.
     """
-    scale, both = np.linalg.norm(y) or 1, np.hstack([X, -X])
+    scale = np.linalg.norm(y) or 1
+    both = np.hstack([X, -X])
     correlation = both.T @ y
     if penalty < 2e-10 * correlation.max():
         raise ValueError(
@@ -49,7 +50,8 @@ def well_scaled(X: Floats, penalty: float) -> tuple[Floats, Floats, Callable[[Fl
     Returns the centred design with a column of ones, the penalty on each of its coefficients,
     and the function that turns those back into a slope for each column of X.
     """
-    mean, spread = X.mean(axis=0), X.std(axis=0)
+    mean = X.mean(axis=0)
+    spread = X.std(axis=0)
     unit = np.hypot(spread, np.sqrt(penalty))
     unit[unit <= 1e-14 * np.abs(mean)] = np.inf  # a constant column, up to rounding
     if X.shape[1] <= len(X):
@@ -69,7 +71,8 @@ def well_scaled(X: Floats, penalty: float) -> tuple[Floats, Floats, Callable[[Fl
 
 def descend(loss: Callable[[Floats], float], step: Callable[[Floats], Floats], p: int) -> Floats:
     """From β = 0, take steps until they gain nothing. A step that overshoots is halved."""
-    beta, gain = np.zeros(p), np.inf
+    beta = np.zeros(p)
+    gain = np.inf
     while gain > 1e-12 * loss(beta):
         change = step(beta)
         while (gain := loss(beta) - loss(beta + change)) < 0:

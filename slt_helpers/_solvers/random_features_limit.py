@@ -12,14 +12,17 @@ def solve(
 
     Here g = nonlinear·u + linear·u/(1 + linear·u) is the fit's degrees of freedom over D.
     """
-    least, apart, slope = np.minimum(psi1, psi2), np.abs(psi1 - psi2), psi1 * psi2 * lam
+    least = np.minimum(psi1, psi2)
+    apart = np.abs(psi1 - psi2)
+    slope = psi1 * psi2 * lam
     # `spare` is the smaller factor.
     # We need g + spare = least. Its left side is concave and increasing in u, so Newton's
     # method climbs to the root without overshooting, from any start below it.
     u = least / (2 * (linear + nonlinear) + 4 * slope / least)
     for _ in range(200):
         root = np.sqrt(apart**2 + 4 * slope * u)
-        spare, missed = 2 * slope * u / (apart + root), 1 / (1 + linear * u)
+        spare = 2 * slope * u / (apart + root)
+        missed = 1 / (1 + linear * u)
         # least − linear·u·missed, written in whichever way does not cancel
         rest = np.where(missed < 0.5, least - 1 + missed, least - linear * u * missed)
         step = (rest - nonlinear * u - spare) / (nonlinear + linear * missed**2 + slope / root)
@@ -42,6 +45,7 @@ def eigenvalue_density(s: Floats, psi1: float, psi2: float, a: float, b: float) 
     v = np.linalg.eigvals(companion)
     v = np.where(np.abs(v.imag) > 1e-7 * np.abs(v), v, 1)  # a real root adds nothing
     # Far above the largest eigenvalue two real roots all but meet, and rounding makes them complex.
-    r1, r2 = psi1**-0.5, psi2**-0.5
+    r1 = psi1**-0.5
+    r2 = psi2**-0.5
     largest = (np.sqrt(a) * (1 + r1) * (1 + r2) + np.sqrt(b) * (r1 + r2)) ** 2
     return (np.abs((b / v + a / (v + a)).imag) * (s < largest)).max(axis=-1) / np.pi

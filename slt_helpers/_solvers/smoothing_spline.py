@@ -17,17 +17,25 @@ class NaturalSpline:
             raise ValueError(
                 f"X has only one distinct value in {len(x)} sample(s): a spline needs two"
             )
-        self._start, self._width = knots[0], np.ptp(knots)  # we work on [0, 1]
-        knots, lam = (knots - self._start) / self._width, penalty / self._width**3
+        self._start = knots[0]
+        self._width = np.ptp(knots)  # we work on [0, 1]
+        knots = (knots - self._start) / self._width
+        lam = penalty / self._width**3
 
         # The unknowns are f, f′, cf″ and cf‴ just after each knot. Taylor's formula carries the
         # first three to the next knot, and there λf‴ jumps by the sum of the residuals.
         # With c = 1 + λ, and no division by a gap, this is accurate at any penalty and spacing.
-        n, c = len(knots), 1 + lam
-        here, eye = sparse.eye_array(n - 1, n), sparse.eye_array(n)
-        gap, change = sparse.diags_array(np.diff(knots)), here - sparse.eye_array(n - 1, n, k=1)
-        h, h2, h3 = gap @ here, gap**2 @ here / 2, gap**3 @ here / 6
-        first, last = sparse.eye_array(1, n), sparse.eye_array(1, n, k=n - 1)
+        n = len(knots)
+        c = 1 + lam
+        here = sparse.eye_array(n - 1, n)
+        eye = sparse.eye_array(n)
+        gap = sparse.diags_array(np.diff(knots))
+        change = here - sparse.eye_array(n - 1, n, k=1)
+        h = gap @ here
+        h2 = gap**2 @ here / 2
+        h3 = gap**3 @ here / 6
+        first = sparse.eye_array(1, n)
+        last = sparse.eye_array(1, n, k=n - 1)
         jump = lam / c * (eye - sparse.eye_array(n, k=-1))
         equations = [
             [sparse.diags_array(count.astype(float)), None, None, jump],

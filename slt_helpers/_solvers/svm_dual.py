@@ -28,8 +28,10 @@ class Solution(NamedTuple):
 
 def solve(K: Floats, y: Floats, C: float, intercept: bool) -> Solution:
     """For a positive semi-definite K, labels ±1 of both kinds, and C above 0 or infinite."""
-    unit, hard = K.diagonal().max() or 1.0, np.isinf(C)  # we work where the radius is 1
-    Q, tied = K / unit * y * y[:, np.newaxis], y * intercept
+    unit = K.diagonal().max() or 1.0
+    hard = np.isinf(C)  # we work where the radius is 1
+    Q = K / unit * y * y[:, np.newaxis]
+    tied = y * intercept
     # A hard margin γ has Σα = 1/γ², so under this cap it is also the best soft margin.
     cap = 2 / _THINNEST**2 if hard else min(C * unit, 2 / _THINNEST**2)
     found = _interior_point(Q, tied, cap, hard or cap < C * unit)
@@ -67,17 +69,22 @@ def _interior_point(
     N = len(Q)
     alike = np.where(y > 0, np.sum(y > 0), np.sum(y <= 0))  # so that y·α = 0 from the start
     alpha = C / 2 * alike.min() / alike
-    x, b, excess = np.array([alpha, C - alpha]), 0.0, Q @ alpha - 1
+    x = np.array([alpha, C - alpha])
+    b = 0.0
+    excess = Q @ alpha - 1
     z = np.maximum([excess, -excess], 0) + 1 + np.abs(excess).mean()
     for _ in range(_MOST_STEPS):
-        pull, total, products = Q @ x[0], x[0].sum(), np.sum(x * z)
+        pull = Q @ x[0]
+        total = x[0].sum()
+        products = np.sum(x * z)
         # No unit vector gives every point a margin above ‖Σ αᵢyᵢxᵢ‖/Σα.
         if hard and x[0] @ pull < (_THINNEST * total) ** 2:
             return None
         if products < 1e-14 * total:
             break
         solver = _solver(Q, (z / x).sum(axis=0) + 1e-15, y)
-        residual, target = 1 - pull - b * y + z[0] - z[1], -x * z
+        residual = 1 - pull - b * y + z[0] - z[1]
+        target = -x * z
         for corrector in False, True:
             step, db = solver(residual + target[0] / x[0] - target[1] / x[1], -y @ x[0])
             dx = np.array([step, -step])
@@ -86,7 +93,9 @@ def _interior_point(
             if not corrector:
                 left = np.sum((x + reach * dx) * (z + reach * dz)) / products
                 target = target - reach * dx * dz + left**3 * products / (2 * N)
-        x, z, b = x + reach * dx, z + reach * dz, b + reach * db
+        x = x + reach * dx
+        z = z + reach * dz
+        b = b + reach * db
     return np.minimum(x[0], C), b, z[0] - z[1]
 
 
@@ -115,7 +124,8 @@ def _polished(
 ) -> tuple[Floats, float]:
     """Put each α that is bound for 0 or C exactly there, and solve for margins of 1 at the rest."""
     largest = alpha.max()
-    low, high = alpha / largest < excess, (C - alpha) / largest < -excess
+    low = alpha / largest < excess
+    high = (C - alpha) / largest < -excess
     alpha = np.where(low, 0, np.where(high, C, alpha))
     free = np.flatnonzero(~low & ~high)
     while len(free):
@@ -123,15 +133,20 @@ def _polished(
         solver = _solver(Q[np.ix_(free, free)], damping, y[free])
         for _ in range(3):
             step, db = solver(1 - Q[free] @ alpha - b * y[free], float(-y @ alpha))
-            alpha[free], b = alpha[free] + step, b + db
+            alpha[free] = alpha[free] + step
+            b = b + db
         # A point may have a margin of 1 and yet no weight, or the full weight.
         slack = 1e-9 * min(largest, 1)
-        low, high = alpha[free] < slack, alpha[free] > C - slack
+        low = alpha[free] < slack
+        high = alpha[free] > C - slack
         if not (low | high).any():
             return alpha, b
-        alpha[free[low]], alpha[free[high]], free = 0, C, free[~low & ~high]
+        alpha[free[low]] = 0
+        alpha[free[high]] = C
+        free = free[~low & ~high]
     if y.any():  # no point pins b down
-        to_one, at_least = y * (1 - Q @ alpha), (alpha == 0) == (y > 0)
+        to_one = y * (1 - Q @ alpha)
+        at_least = (alpha == 0) == (y > 0)
         if at_least.any() and not at_least.all():
             b = (to_one[at_least].max() + to_one[~at_least].min()) / 2
     return alpha, b
@@ -142,7 +157,8 @@ def _gap(Q: Floats, y: Floats, C: float, alpha: Floats, b: float) -> float:
     if abs(y @ alpha) > 1e-9 * alpha.sum():
         return np.inf
     pull = Q @ alpha
-    margins, squared = pull + b * y, alpha @ pull
+    margins = pull + b * y
+    squared = alpha @ pull
     # A large C magnifies a margin that rounding left just below 1, so try a longer w as well.
     stretches = 1, (1 + 1e-15) / margins[alpha < C].min(initial=1).clip(0.5)
     primal = min(s**2 * squared / 2 + C * np.maximum(0, 1 - s * margins).sum() for s in stretches)

@@ -23,7 +23,8 @@ def half_planes(X: Floats) -> Bools:
     tables = [np.ones((1, len(z)), bool)]
     for a, b in itertools.combinations(np.unique(z), 2):
         turned = (z - a) * abs(b - a) / (b - a)  # the line through a and b is now the real axis
-        along, above = turned.real, turned.imag
+        along = turned.real
+        above = turned.imag
         on_line = np.abs(above) <= _NEAR
         places = np.sort(along[on_line])
         pivots = ((places[1:] + places[:-1]) / 2)[np.diff(places) > _NEAR, np.newaxis]
@@ -61,7 +62,8 @@ def shattering_test(table: Bools) -> Callable[[tuple[int, ...]], bool]:
 def signs(N: int, draws: int, seed: int, width: int) -> Iterator[Ints]:
     """Blocks of rows of N signs: all 2^N rows if `draws` allows, and otherwise random ones."""
     rng = np.random.default_rng(whole("seed", seed, 0))
-    count, block = min(2**N, whole("draws", draws, 1, 1_000_000)), max(1, 1_000_000 // width)
+    count = min(2**N, whole("draws", draws, 1, 1_000_000))
+    block = max(1, 1_000_000 // width)
     for start in range(0, count, block):
         rows = np.arange(start, min(start + block, count))[:, np.newaxis]
         bits = rows >> np.arange(N) & 1 if count == 2**N else rng.integers(2, size=(len(rows), N))

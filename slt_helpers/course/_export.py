@@ -67,7 +67,8 @@ def _from_catalog(name: str, paths: list[Path], frames: int) -> Counts:
 
 def _from_notebook(path: Path, folder: Path, frames: int) -> list[Counts]:
     """Run a copy of the notebook, in which a cell after each of its own writes what that shows."""
-    notebook, new = read_notebook(path), nbformat.v4.new_code_cell
+    notebook = read_notebook(path)
+    new = nbformat.v4.new_code_cell
     theirs = [cell for cell in notebook.cells if cell.cell_type == "code"]
     arguments = str(folder.resolve()), path.stem, frames
     start = f"_slt_export = __import__({__name__!r}, fromlist=['_'])._Watcher{arguments!r}"
@@ -84,7 +85,9 @@ class _Watcher:
     """In the notebook's kernel. It notes each figure that is shown, alone or in a layout."""
 
     def __init__(self, folder: str, stem: str, frames: int) -> None:
-        self._folder, self._stem, self._frames = Path(folder), stem, frames
+        self._folder = Path(folder)
+        self._stem = stem
+        self._frames = frames
         self._shown: list[LiveFigure] = []
         self._counts: list[Counts] = []
         shell: Any = get_ipython()

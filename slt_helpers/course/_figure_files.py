@@ -12,7 +12,8 @@ from ..live._scales import scale_of
 from . import sweeps
 from .files import replacing
 
-_WIDTH, _STRIP = 1200, 48  # pixels: of an animation, and of the strip that names its setting
+_WIDTH = 1200
+_STRIP = 48  # pixels: of an animation, and of the strip that names its setting
 
 
 def paths_of(folder: Path, name: str) -> list[Path]:
@@ -22,7 +23,8 @@ def paths_of(folder: Path, name: str) -> list[Path]:
 def write_missing(figure: LiveFigure, paths: list[Path], frames: int) -> tuple[int, int]:
     """Write the files that are not there yet. Returns how many were written, and how many kept."""
     missing = [path for path in paths if not path.exists()]
-    kept, main = len(paths) - len(missing), next(filter(_has_stops, figure.controls.values()), None)
+    kept = len(paths) - len(missing)
+    main = next(filter(_has_stops, figure.controls.values()), None)
     if main is None:
         missing = [path for path in missing if path.suffix != ".gif"]
     for path in missing:

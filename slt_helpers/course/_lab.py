@@ -32,7 +32,9 @@ def _sources_folder(folder: Path | None) -> Path:
 
 def split_arguments(arguments: list[str]) -> tuple[Path | None, list[str]]:
     """Tell DIR from the value of an option, as in `--no-browser DIR --port 8890`."""
-    folders, options, expects_value = [], [], False
+    folders = []
+    options = []
+    expects_value = False
     for word in arguments:
         is_option = word.startswith("-")
         if is_option or expects_value:

@@ -28,12 +28,14 @@ def copy_course(destination: Path) -> tuple[list[Path], list[Path]]:
         raise ValueError(f"{destination} is a file: DIR must be a folder, or a name for a new one")
     if source.resolve() in destination.resolve().parents:
         raise ValueError(f"{destination} is inside the course's own {source}: choose another DIR")
-    added, different = [], []
+    added = []
+    different = []
     for original in sorted(source.rglob("*")):
         name = original.relative_to(source)
         if original.is_dir() or any(part.startswith((".", "__")) for part in name.parts):
             continue
-        copy, content = destination / name, original.read_bytes()
+        copy = destination / name
+        content = original.read_bytes()
         if not os.path.lexists(copy):
             copy.parent.mkdir(parents=True, exist_ok=True)
             with copy.open("xb") as file:

@@ -60,7 +60,8 @@ def with_and_without_labels() -> live.LiveFigure:
         for plane, name in (labelled, "Supervised"), (bare, "Unsupervised"):
             plane.ax.set_facecolor("white")
             heading(plane.ax, name, line=1)
-        pairs, inputs = heading(labelled.ax, color=GREY), heading(bare.ax, color=GREY)
+        pairs = heading(labelled.ax, color=GREY)
+        inputs = heading(bare.ax, color=GREY)
         dots = line(bare.ax, "o", color=GREY, markeredgewidth=0)
 
         def update(N: int) -> dict[str, float]:
@@ -82,7 +83,9 @@ def with_and_without_labels() -> live.LiveFigure:
 
 def luck_of_the_test() -> live.LiveFigure:
     """What 50 independent test samples of size m report about one classifier."""
-    data, tests, largest = sample(), 50, 2000
+    data = sample()
+    tests = 50
+    largest = 2000
     model = neighbors.KNN(15).fit(data.X, data.y)
     risk = data.mixture.risk(model.predict)
     new = data.mixture.sample(tests * largest, seed=2000)
@@ -95,7 +98,8 @@ def luck_of_the_test() -> live.LiveFigure:
         ax.axhline(risk, color=PURPLE, linewidth=1.5)
         label(ax, tests + 1.5, risk, f"risk {risk:.3f}", va="center", color=PURPLE)
         dots = line(ax, "o", color=ORANGE, markersize=7)
-        title, subtitle = heading(ax, line=1), heading(ax, color=GREY)
+        title = heading(ax, line=1)
+        subtitle = heading(ax, color=GREY)
 
         def update(m: int) -> dict[str, float]:
             errors = mistakes[:, :m].mean(axis=1)

@@ -19,17 +19,21 @@ def least_squares_map() -> live.LiveFigure:
 
     def setup(figure: Figure) -> live.Update:
         plane = ClassMap(panel(figure, 0.65, 4.05)).legend()
-        title, formula = heading(plane.ax, line=1), heading(plane.ax)
+        title = heading(plane.ax, line=1)
+        formula = heading(plane.ax)
         ax = panel(figure, 5.6, 3.2)
         ax.set(xlim=(0, 1), ylim=(0, 0.72), xlabel="threshold", ylabel="error rate")
         cursor = line(ax, ":", color=INK, linewidth=1.5)
-        training_curve, risk_curve = line(ax, color=BLUE), line(ax, "--", color=ORANGE)
-        training_text, risk_text = heading(ax, line=1, color=BLUE), heading(ax, color=ORANGE)
+        training_curve = line(ax, color=BLUE)
+        risk_curve = line(ax, "--", color=ORANGE)
+        training_text = heading(ax, line=1, color=BLUE)
+        risk_text = heading(ax, color=ORANGE)
 
         def update(N: int, threshold: float, seed: int) -> dict[str, float]:
             data = sample(N, seed)
             model = linear.LeastSquares().fit(data.X, data.y)
-            fit, (b0, b1, b2) = model.predict(data.X), model.coefficients
+            fit = model.predict(data.X)
+            (b0, b1, b2) = model.coefficients
             training_error = losses.error_rate(data.y, losses.classify(fit, threshold))
             risk = float(data.mixture.linear_risk(model.coefficients, threshold))
 
@@ -61,7 +65,8 @@ def least_squares_map() -> live.LiveFigure:
 
 def projection() -> live.LiveFigure:
     """A line through three points, and the same line as a point of a plane in three dimensions."""
-    x, y = np.array([0.0, 1, 2]), np.array([2.0, 0, 4])
+    x = np.array([0.0, 1, 2])
+    y = np.array([2.0, 0, 4])
     design = np.column_stack([np.ones(3), x])
     fitted = linear.hat_matrix(x) @ y
     # An orthonormal basis in which the column space is the floor and the residual points up.
@@ -70,7 +75,8 @@ def projection() -> live.LiveFigure:
     floor = np.array([[-1.3, -1.3, 0], [6.4, -1.3, 0], [6.4, 2.7, 0], [-1.3, 2.7, 0]]) @ basis.T
 
     def on_screen(points: Floats, view: float) -> Floats:
-        turn, tilt = np.radians(view), np.radians(28)
+        turn = np.radians(view)
+        tilt = np.radians(28)
         across = [np.cos(turn), np.sin(turn), 0]
         up = [-np.sin(turn) * np.sin(tilt), np.cos(turn) * np.sin(tilt), np.cos(tilt)]
         return (points - floor.mean(axis=0)) @ basis @ np.transpose([across, up])
@@ -81,7 +87,8 @@ def projection() -> live.LiveFigure:
         heading(flat, "Three points", line=1)
         heading(flat, "and your line", color=GREEN)
         flat.plot(x, fitted, "--", color=BLUE, linewidth=1.6)
-        yours, misses = line(flat, color=GREEN), line(flat, color=ORANGE)
+        yours = line(flat, color=GREEN)
+        misses = line(flat, color=ORANGE)
         flat.plot(x, y, "o", color=INK, markersize=8)
 
         space = panel(figure, 3.2, 5.7, bottom=0.05, xlim=(-4.5, 4.5), ylim=(-2.34, 3.5))
@@ -166,7 +173,8 @@ def outlier() -> live.LiveFigure:
         ax = panel(figure, 0.8, 8.0, xlim=ends, ylim=(-5, 11), xlabel="$x$", ylabel="$y$")
         ax.plot(ends, without.predict(ends), "--", color=GREY)
         heading(ax, f"- - without it: slope {without.coefficients[1]:.2f}", color=GREY)
-        residuals, fit = line(ax, color=ORANGE, linewidth=1), line(ax, color=BLUE, linewidth=3)
+        residuals = line(ax, color=ORANGE, linewidth=1)
+        fit = line(ax, color=BLUE, linewidth=3)
         ax.plot(quiet_x, quiet_y, "o", color=INK)
         star = line(ax, "*", color=ORANGE, markersize=20, markeredgecolor=INK)
         slope_text = heading(ax, line=1, color=BLUE)
@@ -174,10 +182,13 @@ def outlier() -> live.LiveFigure:
         residual_text = heading(ax, x=1, ha="right")
 
         def update(x: float, y: float) -> dict[str, float]:
-            xs, ys = np.append(quiet_x, x), np.append(quiet_y, y)
+            xs = np.append(quiet_x, x)
+            ys = np.append(quiet_y, y)
             model = linear.LeastSquares().fit(xs, ys)
-            fitted, slope = model.predict(xs), model.coefficients[1]
-            leverage, residual = linear.hat_matrix(xs)[-1, -1], y - fitted[-1]
+            fitted = model.predict(xs)
+            slope = model.coefficients[1]
+            leverage = linear.hat_matrix(xs)[-1, -1]
+            residual = y - fitted[-1]
             star.set_data([x], [y])
             fit.set_data(ends, model.predict(ends))
             residuals.set_data(*segments(xs[:, np.newaxis], np.column_stack([ys, fitted])))
@@ -199,12 +210,16 @@ def outlier() -> live.LiveFigure:
 
 def collinear() -> live.LiveFigure:
     """Least squares on two columns at a chosen angle, for 60 draws of the noise."""
-    N, beta, reach = 24, np.array([3.0, 1.0]), 6
-    phase, rows = np.linspace(0, 2 * np.pi, N, endpoint=False), np.arange(1, N + 1)
+    N = 24
+    beta = np.array([3.0, 1.0])
+    reach = 6
+    phase = np.linspace(0, 2 * np.pi, N, endpoint=False)
+    rows = np.arange(1, N + 1)
     noise = np.random.default_rng(3).standard_normal((N, 60))
 
     def setup(figure: Figure) -> live.Update:
-        top, bottom = panel(figure, 0.75, 3.9, 2.85, 4.05), panel(figure, 0.75, 3.9, 0.55, 2.3)
+        top = panel(figure, 0.75, 3.9, 2.85, 4.05)
+        bottom = panel(figure, 0.75, 3.9, 0.55, 2.3)
         top.set(xlim=(0, N + 1), ylim=(-1.2, 1.8), xticklabels=[], ylabel="input")
         bottom.set(xlim=(0, N + 1), ylim=(-5.2, 5.2), yticks=[-4, 0, 4])
         bottom.set(xlabel="row", ylabel="fitted value")
@@ -216,7 +231,8 @@ def collinear() -> live.LiveFigure:
         label(bottom, N + 1, 2.7, "- - truth", color=PURPLE, ha="right")
         fits = line(bottom, color="#8fbfe8", linewidth=0.6)
         truth = line(bottom, "--", color=PURPLE)
-        angle_text, fit_text = heading(top), heading(bottom)
+        angle_text = heading(top)
+        fit_text = heading(bottom)
 
         ax = panel(figure, 5.6, 3.1, bottom=0.65)
         ax.set(xlim=(2 - reach, 2 + reach), ylim=(2 - reach, 2 + reach))
@@ -227,13 +243,15 @@ def collinear() -> live.LiveFigure:
         cloud = line(ax, "o", color=BLUE, markersize=5, alpha=0.6, markeredgewidth=0)
         ax.plot(*beta, "+", color=PURPLE, markersize=18, markeredgewidth=2.5)
         label(ax, 7.9, 7.1, "+ the true β", color=PURPLE, ha="right")
-        beta_text, note = heading(ax, line=1), heading(ax, color=GREY)
+        beta_text = heading(ax, line=1)
+        note = heading(ax, color=GREY)
 
         def update(angle: int) -> dict[str, float]:
             X = np.column_stack([np.sin(phase), np.sin(phase + np.radians(angle))])
             mean = (X @ beta)[:, np.newaxis]
             model = linear.LeastSquares(intercept=False).fit(X, mean + noise)
-            fitted, estimates = model.predict(X), model.coefficients
+            fitted = model.predict(X)
+            estimates = model.coefficients
             fit_error = np.sqrt(np.mean((fitted - mean) ** 2))
             beta_error = np.sqrt(np.mean((estimates.T - beta) ** 2))
             outside = (np.abs(estimates - 2) > reach).any(axis=0).sum()

@@ -35,7 +35,8 @@ LARGEST_N = 400
 
 def _show_knn(plane: ClassMap, k: int, N: int, seed: int, threshold: float) -> dict[str, float]:
     """Draw k-NN on a sample of the mixture, and return its training error and risk."""
-    data, fit = sample(N, seed), knn_on_plane(k, N, seed)
+    data = sample(N, seed)
+    fit = knn_on_plane(k, N, seed)
     plane.show_points(data.X, data.y)
     plane.show_fit(fit, threshold)
     decisions = losses.classify(knn_at_training_points(N, seed)[:, k - 1], threshold)
@@ -66,7 +67,8 @@ def knn_map() -> live.LiveFigure:
     def setup(figure: Figure) -> live.Update:
         plane = ClassMap(panel(figure, 0.65, 4.05)).legend()
         plane.ax.plot(x1, x2, ":", color=INK, linewidth=1.5)
-        title, errors = heading(plane.ax, line=1), heading(plane.ax)
+        title = heading(plane.ax, line=1)
+        errors = heading(plane.ax)
         ax = panel(figure, 5.45, 3.35, xlim=(-0.03, 1.03), ylim=plane.ax.get_ylim(), ylabel="$x_2$")
         ax.set(xlabel="on the dotted line, $x_1 = 1$", facecolor=PALE_BLUE)
         heading(ax, "— the k-NN average", line=1)
@@ -97,9 +99,11 @@ def voronoi() -> live.LiveFigure:
     """Figure 2.3: the regions of 1-NN, beside the Voronoi cells that they are made of."""
 
     def setup(figure: Figure) -> live.Update:
-        plane, tiles = ClassMap(panel(figure, 0.65, 4.05)), ClassMap(panel(figure, 4.85, 4.05))
+        plane = ClassMap(panel(figure, 0.65, 4.05))
+        tiles = ClassMap(panel(figure, 4.85, 4.05))
         plane.legend()
-        title, errors = heading(plane.ax, line=1), heading(plane.ax)
+        title = heading(plane.ax, line=1)
+        errors = heading(plane.ax)
         tiles.ax.set(ylabel="", yticklabels=[])
         heading(tiles.ax, "Voronoi cells", line=1)
         heading(tiles.ax, "each coloured by its own point", color=GREY)
@@ -137,12 +141,14 @@ def knn_on_your_points() -> live.LiveFigure:
     orange = [(6.0, 5.6), (6.3, 2.9), (6.8, 7.1), (7.2, 4.3), (7.3, 1.2), (8.0, 5.9)]
     orange += [(8.3, 2.7), (9.0, 0.9), (9.1, 7.0), (9.2, 4.4), (5.6, 4.9)]
     stray = [(2.0, 5.2)]
-    grid, ks = Grid((0, 10), (0, 8), shape=(96, 120)), np.arange(1, 10)
+    grid = Grid((0, 10), (0, 8), shape=(96, 120))
+    ks = np.arange(1, 10)
 
     @lru_cache(maxsize=1)
     def for_each_k(rows: tuple[tuple[float, ...], ...]) -> tuple[Floats, Floats, Floats]:
         """From rows of (x₁, x₂, label): the averages on the grid, and the two error rates."""
-        X, y = np.array(rows)[:, :2], np.array(rows, int)[:, 2]
+        X = np.array(rows)[:, :2]
+        y = np.array(rows, int)[:, 2]
         model = neighbors.KNN(ks[-1]).fit(X, y)
         return (
             model.predict_each_k(grid.points, dtype=np.float32),
@@ -158,7 +164,8 @@ def knn_on_your_points() -> live.LiveFigure:
         ax = panel(figure, 5.6, 3.2, xlim=(0.5, ks[-1] + 0.5), xticks=ks, ylim=(-0.03, 1.03))
         ax.set(xlabel="neighbours, $k$", ylabel="error rate")
         curves = line(ax, "D-", color=BLUE), line(ax, "v--", color=ORANGE, markersize=8)
-        texts, move = (heading(ax, line=1, color=BLUE), heading(ax, color=ORANGE)), cursor(ax)
+        texts = (heading(ax, line=1, color=BLUE), heading(ax, color=ORANGE))
+        move = cursor(ax)
 
         def update(k: int, points: tuple[Floats, Ints]) -> dict[str, float]:
             X, y = points
@@ -190,7 +197,8 @@ def knn_on_your_points() -> live.LiveFigure:
 
 def neighbourhoods() -> live.LiveFigure:
     """How the metric and the units of one input shape a neighbourhood, and the whole map."""
-    data, most = sample(), 40
+    data = sample()
+    most = 40
     turns = np.linspace(0, 2 * np.pi, 721)
     directions = np.column_stack([np.cos(turns), np.sin(turns)])
 
@@ -214,8 +222,10 @@ def neighbourhoods() -> live.LiveFigure:
             line(ax, "+", color=INK, markersize=size, markeredgewidth=2.5)
             for ax, size in [(near.ax, 14), (plane.ax, 12)]
         ]
-        title, vote = heading(near.ax, line=1), heading(near.ax)
-        setting, risk_text = heading(plane.ax, line=1), heading(plane.ax)
+        title = heading(near.ax, line=1)
+        vote = heading(near.ax)
+        setting = heading(plane.ax, line=1)
+        risk_text = heading(plane.ax)
 
         def show_map(metric: str, stretch: float, k: int) -> None:
             plane.show_fit(on_plane(metric, stretch)[:, k - 1])
@@ -223,7 +233,8 @@ def neighbourhoods() -> live.LiveFigure:
             risk_text.set_text(f"risk {risk(metric, stretch, k):.3f}")
 
         def update(metric: str, stretch: float, k: int, x1: float, x2: float) -> dict[str, float]:
-            query, units = np.array([[x1, x2]]), np.array([1, stretch])
+            query = np.array([[x1, x2]])
+            units = np.array([1, stretch])
             model = neighbors.KNN(k, metric).fit(data.X * units, data.y)
             radius = np.sort(model.distances(query * units)[0])[k - 1]
             # The distance of one step in each direction, measured from training point 0.
@@ -292,7 +303,8 @@ def _explore_mixture() -> live.LiveFigure:
 
     def setup(figure: Figure) -> live.Update:
         plane = ClassMap(panel(figure, 0.6, 3.75, top=3.55)).legend()
-        title, subtitle = heading(plane.ax, line=1), heading(plane.ax, color=GREY)
+        title = heading(plane.ax, line=1)
+        subtitle = heading(plane.ax, color=GREY)
         curves = ErrorCurves(figure, LARGEST_N, 0.56, "test")
         curves.ax.axhline(bayes_error, color=PURPLE, linewidth=1.8, zorder=0.9)
         below = {"ha": "right", "va": "top", "zorder": 0.9}
@@ -300,7 +312,8 @@ def _explore_mixture() -> live.LiveFigure:
         label(curves.ax, 1, 0.012, "□ least squares", size=12, zorder=0.9)
 
         def update(k: int, N: int, threshold: float, metric: str, seed: int) -> dict[str, float]:
-            data, fit = sample(N, seed), knn_on_plane(k, N, seed, metric)
+            data = sample(N, seed)
+            fit = knn_on_plane(k, N, seed, metric)
             training, tested, linear_training, linear_tested = errors(N, seed, metric, threshold)
             plane.show_points(data.X, data.y)
             plane.show_fit(fit, threshold)

@@ -18,19 +18,24 @@ from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE_BLUE, PALE_ORANGE, PURPL
 
 def best_constant() -> live.LiveFigure:
     """The loss |u|^q, and the constant that it prefers for six responses."""
-    u, right = np.linspace(-3, 3, 601), 25
+    u = np.linspace(-3, 3, 601)
+    right = 25
 
     def setup(figure: Figure) -> live.Update:
         shape = panel(figure, 0.65, 2.3)
         shape.set(xlim=(-3, 3), ylim=(0, 5), xlabel="error $u$", ylabel="loss $|u|^q$")
-        loss, q_text = line(shape, color=INK), heading(shape)
+        loss = line(shape, color=INK)
+        q_text = heading(shape)
         ax = panel(figure, 3.85, 5.0, xlim=(0, right), ylim=(-1.2, 15), xlabel="prediction $c$")
         ax.set(ylabel=r"(average loss)$^{1/q}$", yticks=[0, 5, 10, 15])
-        curve, flat = line(ax, color=INK), line(ax, color=PURPLE, linewidth=6)
-        drops, best = line(ax, ":", color=PURPLE), line(ax, "D", color=PURPLE, markersize=6)
+        curve = line(ax, color=INK)
+        flat = line(ax, color=PURPLE, linewidth=6)
+        drops = line(ax, ":", color=PURPLE)
+        best = line(ax, "D", color=PURPLE, markersize=6)
         dots = line(ax, "o", color=BLUE, markersize=9)
         star = line(ax, "*", color=ORANGE, markersize=18, markeredgecolor=INK)
-        title, summary = heading(ax, line=1, color=PURPLE), heading(ax, color=GREY)
+        title = heading(ax, line=1, color=PURPLE)
+        summary = heading(ax, color=GREY)
 
         def update(q: float, outlier: float) -> dict[str, float]:
             y = np.array([1, 2, 3, 5, 6, outlier])
@@ -39,7 +44,8 @@ def best_constant() -> live.LiveFigure:
             def size(c: Floats) -> Floats:
                 return losses.power(y - c[:, np.newaxis], 0, q).mean(axis=1) ** (1 / q)
 
-            c, lowest = np.union1d(np.linspace(0, right, 1001), y), size(minimisers)
+            c = np.union1d(np.linspace(0, right, 1001), y)
+            lowest = size(minimisers)
             loss.set_data(u, losses.power(u, 0, q))
             curve.set_data(c, size(c))
             best.set_data(minimisers, lowest)
@@ -75,7 +81,8 @@ def bayes_map() -> live.LiveFigure:
         plane.region.set_linewidth(2.4)
         plane.outline(ec=GREY, lw=1, ls=":").set_path(PLANE.above(book, 0.5))
         plane.show_points(data.X, data.y)
-        title, mistakes = heading(plane.ax, line=1), heading(plane.ax)
+        title = heading(plane.ax, line=1)
+        mistakes = heading(plane.ax)
         ax = panel(figure, 5.6, 3.2)
         ax.set(xlim=(0, 1), ylim=(0, 1.25), xlabel=r"$\eta(x)$", facecolor=PALE_BLUE)
         ax.set_ylabel("expected cost at $x$")
@@ -85,11 +92,13 @@ def bayes_map() -> live.LiveFigure:
         say_0 = line(ax, color=BLUE)
         label(ax, 0, -0.19, "— say 0", color=BLUE)
         label(ax, 1, -0.19, "- - say 1", color=ORANGE, ha="right")
-        rule, cost_text = heading(ax, line=1), heading(ax)
+        rule = heading(ax, line=1)
+        cost_text = heading(ax)
 
         def update(prior: float, cost: float) -> dict[str, float]:
             mixture = datasets.Mixture(data.mixture.centres, prior=prior)
-            numbers, posterior = mixture.bayes_risk(cost), mixture.posterior(PLANE.points)
+            numbers = mixture.bayes_risk(cost)
+            posterior = mixture.posterior(PLANE.points)
             threshold, expected_cost, error_rate, false_alarms, misses = numbers.values()
 
             plane.show_fit(posterior, threshold)
@@ -115,14 +124,17 @@ def bayes_map() -> live.LiveFigure:
 
 def bayes_and_knn() -> live.LiveFigure:
     """The Bayes boundary over that of k-NN, and where the difference in risk comes from."""
-    mixture, most = sample().mixture, 75
-    posterior, bayes_error = mixture.posterior(PLANE.points), mixture.bayes_error()
+    mixture = sample().mixture
+    most = 75
+    posterior = mixture.posterior(PLANE.points)
+    bayes_error = mixture.bayes_error()
     bayes_region = PLANE.above(posterior, 0.5)
     even = Grid(PLANE.x1, PLANE.x2)
     excess_density = np.abs(np.diff(mixture.joint_density(even.points))).reshape(even.shape)
 
     def setup(figure: Figure) -> live.Update:
-        plane, excess_map = ClassMap(panel(figure, 0.65, 4.05)), ClassMap(panel(figure, 4.85, 4.05))
+        plane = ClassMap(panel(figure, 0.65, 4.05))
+        excess_map = ClassMap(panel(figure, 4.85, 4.05))
         plane.legend()
         title = heading(plane.ax, line=1)
         heading(plane.ax, f"Bayes: risk {bayes_error:.3f}", color=PURPLE)
@@ -146,7 +158,8 @@ def bayes_and_knn() -> live.LiveFigure:
         heading(excess_map.ax, "the redder, the more risk it adds", color=GREY)
 
         def update(k: int, N: int, seed: int) -> dict[str, float]:
-            data, fit = sample(N, seed), knn_on_plane(k, N, seed)
+            data = sample(N, seed)
+            fit = knn_on_plane(k, N, seed)
             excess = risk_on_plane(fit) - risk_on_plane(posterior)
             plane.show_points(data.X, data.y, scale=0.8)
             plane.show_fit(fit)
@@ -169,7 +182,8 @@ def bayes_and_knn() -> live.LiveFigure:
 
 def two_aims() -> live.LiveFigure:
     """Least squares heads for the best line, and k-NN for the conditional mean."""
-    x, most = (np.arange(500) + 0.5) / 500, 200
+    x = (np.arange(500) + 0.5) / 500
+    most = 200
     truth = datasets.wave_mean(x)
     best_line = linear.LeastSquares().fit(x, truth).predict(x)
     wave = lru_cache(maxsize=1)(datasets.wave)
@@ -188,7 +202,8 @@ def two_aims() -> live.LiveFigure:
         clouds = [line(ax, "o", color="#bdbdbd", markeredgewidth=0) for ax in panels]
         curves = line(left, color=BLUE, linewidth=3), line(right, color=GREEN, linewidth=2.5)
         heading(left, "Least squares", line=1, color=BLUE)
-        title, gaps = heading(right, line=1, color=GREEN), [heading(ax) for ax in panels]
+        title = heading(right, line=1, color=GREEN)
+        gaps = [heading(ax) for ax in panels]
 
         def update(N: int, k: int, seed: int) -> dict[str, float]:
             X, y = wave(N, seed)

@@ -35,10 +35,12 @@ def subcube() -> live.LiveFigure:
         space = panel(figure, 0.3, 3.7, bottom=0.2, xlim=(-0.06, 1.5), ylim=(-0.17, 1.33))
         space.set_axis_off()
         shade = area(space, facecolor=PALE_ORANGE)
-        whole, part = line(space, color=GREY, linewidth=1.4), line(space, color=ORANGE)
+        whole = line(space, color=GREY, linewidth=1.4)
+        part = line(space, color=ORANGE)
         label(space, 0, -0.11, "0", ha="center")
         label(space, 1, -0.11, "1", ha="center")
-        title, note = heading(space, line=1, x=0.03), heading(space, x=0.03, color=GREY)
+        title = heading(space, line=1, x=0.03)
+        note = heading(space, x=0.03, color=GREY)
 
         ax = panel(figure, 4.9, 3.9)
         ax.set(xlim=(0, 1), ylim=(0, 1.02), xlabel="fraction of the volume, $r$", ylabel="side")
@@ -47,11 +49,14 @@ def subcube() -> live.LiveFigure:
             ax.plot(fractions, fractions ** (1 / p), color=GREY, linewidth=1.3)
             at = x, x ** (1 / p) - (0.06 if p == 10 else 0)  # the live curve opens on p = 10
             ax.text(*at, f"p = {p}", color=GREY, ha="center", va="center", bbox=behind, zorder=2)
-        curve, guides = line(ax, color=ORANGE, linewidth=3), line(ax, ":", color=INK, linewidth=1.5)
-        dot, answer = line(ax, "o", color=INK, markersize=8), heading(ax, color=ORANGE)
+        curve = line(ax, color=ORANGE, linewidth=3)
+        guides = line(ax, ":", color=INK, linewidth=1.5)
+        dot = line(ax, "o", color=INK, markersize=8)
+        answer = heading(ax, color=ORANGE)
 
         def update(p: int, r: float) -> dict[str, float]:
-            side, view = r ** (1 / p), to_screen * (np.arange(3) < p)[:, np.newaxis]
+            side = r ** (1 / p)
+            view = to_screen * (np.arange(3) < p)[:, np.newaxis]
             whole.set_data(*segments(*(edges @ view).transpose(2, 0, 1)))
             part.set_data(*segments(*(side * edges @ view).transpose(2, 0, 1)))
             shade.set_xy(side * outline @ view)
@@ -76,7 +81,8 @@ def subcube() -> live.LiveFigure:
 
 def distances() -> live.LiveFigure:
     """How far the nearest point is, and how little nearer it is than the farthest."""
-    radii, bins = np.append(0, np.geomspace(1e-4, 1, 1500)), np.linspace(0, 2.5, 76)
+    radii = np.append(0, np.geomspace(1e-4, 1, 1500))
+    bins = np.linspace(0, 2.5, 76)
 
     @lru_cache(maxsize=1)
     def squared_distances(seed: int) -> Floats:
@@ -88,7 +94,8 @@ def distances() -> live.LiveFigure:
         ball = panel(figure, 0.75, 3.7)
         ball.set(xlim=(0, 1), ylim=(-0.02, 1.02), xlabel="radius", ylabel="probability")
         heading(ball, "In the ball: is a point within reach?", line=1)
-        one, nearest = line(ball, "--", color=GREY), line(ball, color=ORANGE, linewidth=3)
+        one = line(ball, "--", color=GREY)
+        nearest = line(ball, color=ORANGE, linewidth=3)
         dot = line(ball, "o", color=INK, markersize=8)
         median_text = heading(ball, color=ORANGE)
         legend(ball, 0.03, 0.9, {"— any of N": ORANGE, "- - a given one": GREY})
@@ -98,7 +105,8 @@ def distances() -> live.LiveFigure:
         cube.spines["left"].set_visible(False)
         heading(cube, "In the cube: one point to N others", line=1)
         histogram = area(cube, facecolor=PALE_BLUE, edgecolor=BLUE, linewidth=1.5)
-        ends, ratio_text = line(cube, color=ORANGE), heading(cube, color=ORANGE)
+        ends = line(cube, color=ORANGE)
+        ratio_text = heading(cube, color=ORANGE)
 
         def update(p: int, N: int, seed: int) -> dict[str, float]:
             median = curse.median_nearest_distance(p, N)
@@ -154,12 +162,14 @@ def bump_error(simulated: ArrayLike | None = None, N: int = 1000) -> live.LiveFi
 
         far = Rulers(panel(figure, 0.75, 2.6, top=2.3), "inputs, $p$", "mean distance")
         errors = _ErrorCurves(panel(figure, 4.2, 2.65, top=2.3), "bump", overlay, legend_at=1.02)
-        far_curve, far_text = far.line("o-", color=INK, markersize=4), heading(far.ax)
+        far_curve = far.line("o-", color=INK, markersize=4)
+        far_text = heading(far.ax)
 
         def show_sample(seed: int) -> None:
             X = _ten_points(seed)
             flat.show(X[:, 0])
-            one, two = np.abs(X[:, 0]).min(), np.linalg.norm(X, axis=1).min()
+            one = np.abs(X[:, 0]).min()
+            two = np.linalg.norm(X, axis=1).min()
             points.set_data(*X.T)
             strip.set(x=-one, width=2 * one)
             disc.set_radius(two)
@@ -167,7 +177,8 @@ def bump_error(simulated: ArrayLike | None = None, N: int = 1000) -> live.LiveFi
             reach[2].set_text(f"{two:.2f} by both")
 
         def update(p: int, N: int, seed: int) -> dict[str, float]:
-            numbers, table = errors.show(p, N), _exact("bump", N)
+            numbers = errors.show(p, N)
+            table = _exact("bump", N)
             far_curve.set_data(_INPUTS, table[3])
             far.view((0.6, _last_shown(p) + 0.4), (-0.03, 1.5 if p <= 10 else 2.6), cursor=p)
             far_text.set_text(f"The nearest is {numbers['mean_distance']:.3f} away")
@@ -263,7 +274,9 @@ class _OneInput:
     """A target, ten points on it, and the error of the one nearest to 0."""
 
     def __init__(self, ax: Axes, target: str) -> None:
-        self.ax, self._target, x = ax, target, np.linspace(-1, 1, 200)
+        self.ax = ax
+        self._target = target
+        x = np.linspace(-1, 1, 200)
         ax.set(xlim=(-1, 1), xlabel="$x_1$", ylabel="$f$", xticks=[-1, 0, 1])
         ax.plot(x, curse.target_values(target, x), color=PURPLE)
         self._truth = curse.target_values(target, [0])[0]
@@ -273,7 +286,8 @@ class _OneInput:
         self._title = heading(ax)
 
     def show(self, x: Floats) -> None:
-        y, i = curse.target_values(self._target, x), np.abs(x).argmin()
+        y = curse.target_values(self._target, x)
+        i = np.abs(x).argmin()
         self._points.set_data(x, y)
         self._path.set_data([x[i], 0, 0], [y[i], y[i], self._truth])
         self._title.set_text(f"Ten points, one input: error {signed(y[i] - self._truth)}")
@@ -283,7 +297,8 @@ class _ErrorCurves:
     """MSE, squared bias and variance against p."""
 
     def __init__(self, ax: Axes, target: str, overlay: _Overlay | None, legend_at: float) -> None:
-        self._target, self._overlay = target, overlay
+        self._target = target
+        self._overlay = overlay
         self._rulers = rulers = Rulers(ax, "inputs, $p$", "error")
         rulers.line(color="#d0d0d0", linewidth=5).set_data(_INPUTS, _exact(target, 1000)[0])
         looks = ("-", ORANGE), ("--", BLUE), ("-.", GREEN)
@@ -299,7 +314,8 @@ class _ErrorCurves:
         self._title = heading(ax, x=-0.12)
 
     def show(self, p: int, N: int) -> dict[str, float]:
-        table, last = _exact(self._target, N), _last_shown(p)
+        table = _exact(self._target, N)
+        last = _last_shown(p)
         top = 0.38 if self._target == "cubic" and table[0, last - 1] < 0.38 else 1.1
         self._rulers.view((0.6, last + 0.4), (-top / 40, top), cursor=p)
         for curve, values in zip(self._curves, table, strict=False):

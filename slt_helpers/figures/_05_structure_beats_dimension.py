@@ -23,18 +23,22 @@ def weights() -> live.LiveFigure:
     inputs = np.random.default_rng(0).uniform(-1, 1, 100)
 
     def setup(figure: Figure) -> live.Update:
-        panels, parts = (panel(figure, 0.85, 3.9), panel(figure, 4.95, 3.9)), []
+        panels = (panel(figure, 0.85, 3.9), panel(figure, 4.95, 3.9))
+        parts = []
         for ax, colour in zip(panels, (BLUE, GREEN), strict=True):
             ax.set(xlim=(-2.1, 2.1), ylim=(-0.55, 1.06), xlabel="$x_i$")
             ax.axhline(0, color=GREY, linewidth=1)
-            stems, tips = line(ax, color=colour, linewidth=1.5), line(ax, "o", color=colour)
-            title, place = heading(ax, line=1, color=colour), label(ax, 0, -0.5, " x₀")
+            stems = line(ax, color=colour, linewidth=1.5)
+            tips = line(ax, "o", color=colour)
+            title = heading(ax, line=1, color=colour)
+            place = label(ax, 0, -0.5, " x₀")
             parts.append((stems, tips, cursor(ax), place, title, heading(ax)))
         panels[0].set_ylabel(r"weight $\ell_i(x_0)$")
         panels[1].set_yticklabels([])
 
         def update(x0: float, N: int, k: int) -> dict[str, float]:
-            x, gains = inputs[:N], []
+            x = inputs[:N]
+            gains = []
             learners = {"Least squares": linear.LeastSquares(), f"{k}-NN": neighbors.KNN(k)}
             for (name, learner), part in zip(learners.items(), parts, strict=True):
                 stems, tips, move, place, title, gain_text = part
@@ -63,7 +67,8 @@ def weights() -> live.LiveFigure:
 
 def price_of_an_input() -> live.LiveFigure:
     """The prediction error of a true linear model: exact, approximate and simulated."""
-    most, beta = 60, np.zeros(60)
+    most = 60
+    beta = np.zeros(60)
 
     @lru_cache(maxsize=most)
     def simulated(N: int) -> tuple[Floats, Floats]:
@@ -83,9 +88,11 @@ def price_of_an_input() -> live.LiveFigure:
         label(ax, 0.97, 0.75, "noise alone", color=PURPLE, ha="right", zorder=1)
         ax.plot([0, 1], [1, 2], "--", color=BLUE)
         exact = line(ax, color=ORANGE, linewidth=3)
-        bars, dots = line(ax, color=INK, linewidth=1.2), line(ax, "o", color=INK, markersize=5)
+        bars = line(ax, color=INK, linewidth=1.2)
+        dots = line(ax, "o", color=INK, markersize=5)
         move = cursor(ax, bottom=0.09)
-        exact_text, rough_text = heading(ax, line=1, color=ORANGE), heading(ax, color=BLUE)
+        exact_text = heading(ax, line=1, color=ORANGE)
+        rough_text = heading(ax, color=BLUE)
         heading(ax, "● mean of 200 fits", line=1, x=1, ha="right")
         heading(ax, "± 2 standard errors", x=1, ha="right")
 
@@ -93,7 +100,8 @@ def price_of_an_input() -> live.LiveFigure:
             risks = [descent.gaussian_risk(beta, j, N, noise_variance=1) for j in range(N + 1)]
             exact.set_data(np.arange(N + 1) / N, np.minimum(risks, 1e30))
             at, fits = simulated(N)
-            mean, margin = fits.mean(axis=1), two_standard_errors(fits, axis=1)
+            mean = fits.mean(axis=1)
+            margin = two_standard_errors(fits, axis=1)
             dots.set_data(at, mean)
             bars.set_data(*error_bars(at, mean, margin))
             move(p / N)
@@ -157,7 +165,8 @@ def error_ratio(simulated: ArrayLike | None = None) -> live.LiveFigure:
     by p from 1 up, and by learner (1-NN first). They are drawn while the sliders are there.
     """
     overlay = None if simulated is None else _simulated_ratio(simulated)
-    tables, inputs = _both_errors(), np.arange(1, 11)
+    tables = _both_errors()
+    inputs = np.arange(1, 11)
 
     def parts(target: str, N: int, sigma: float) -> Floats:
         table = tables[target, N] * [sigma**2, 1, 1]
@@ -192,7 +201,8 @@ def error_ratio(simulated: ArrayLike | None = None) -> live.LiveFigure:
             bars.add_artist(block)
         legend(bars, 0.97, 0.6, {f"■ {name}": c for name, c in reversed(_PARTS.items())})
         totals = [label(bars, i, 0, ha="center", size=15) for i in (0, 1)]
-        title, verdict = heading(bars, line=1, x=0.05), heading(bars, x=0.05)
+        title = heading(bars, line=1, x=0.05)
+        verdict = heading(bars, x=0.05)
 
         def update(p: int, N: int, sigma: float, target: str) -> dict[str, float]:
             ratios = {name: np.divide(*parts(name, N, sigma).sum(axis=2)) for name in curves}

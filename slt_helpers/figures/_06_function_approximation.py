@@ -28,7 +28,8 @@ def basis_fit() -> live.LiveFigure:
         ax = panel(figure, 0.75, 3.2)
         ax.set(xlim=(0, 1), ylim=(-1.1, 1.1), xlabel="$x$", xticks=[0, 0.5, 1], yticks=[-1, 0, 1])
         ax.set_ylabel("$z_j(x)$")
-        family, one = line(ax, color="#8fbfe8", linewidth=1.2), line(ax, color=BLUE, linewidth=3)
+        family = line(ax, color="#8fbfe8", linewidth=1.2)
+        one = line(ax, color=BLUE, linewidth=3)
         title = heading(ax)
         plot = CurveFit(panel(figure, 4.7, 4.1)).legend()
         training_text = heading(plot.ax, line=1, color=BLUE)
@@ -66,7 +67,8 @@ def basis_fit() -> live.LiveFigure:
 
 def kernels() -> live.LiveFigure:
     """Kernel regression and a kernel density estimate, from one sample with two clusters."""
-    centres, spreads = np.array([0.3, 0.75]), np.array([0.12, 0.06])
+    centres = np.array([0.3, 0.75])
+    spreads = np.array([0.12, 0.06])
     density = norm.pdf(GRID[:, np.newaxis], centres, spreads).mean(axis=1)
 
     def setup(figure: Figure) -> live.Update:
@@ -84,7 +86,8 @@ def kernels() -> live.LiveFigure:
         legend(plot.ax, 0.03, 0.98, {"— the kernel at x = 0.5": BLUE})
 
         def update(bandwidth: float, N: int, seed: int) -> dict[str, float]:
-            draws, cluster = np.random.default_rng(seed).standard_normal((N, 2)), np.arange(N) % 2
+            draws = np.random.default_rng(seed).standard_normal((N, 2))
+            cluster = np.arange(N) % 2
             x = centres[cluster] + spreads[cluster] * draws[:, 0]
             y = datasets.chirp_mean(x) + 0.3 * draws[:, 1]
             guess = smoothing.kernel_density(GRID, x, bandwidth)
@@ -139,13 +142,16 @@ def penalties() -> live.LiveFigure:
             x, y = datasets.chirp(N, seed)
             if method == "smoothing spline":
                 spline = smoothing.SmoothingSpline(penalty).fit(x, y)
-                fitted, fit = spline.predict(x), spline.predict(GRID)
+                fitted = spline.predict(x)
+                fit = spline.predict(GRID)
             else:
                 H = smoothing.expand(x, "cosine", 41)[:, 1:]
                 learner = penalized.Ridge if method == "ridge" else penalized.Lasso
                 model = learner(penalty).fit(H, y)
-                fitted, fit = model.predict(H), model.predict(cosines)
-            amounts, training = amplitudes(fit), losses.squared(y, fitted).mean()
+                fitted = model.predict(H)
+                fit = model.predict(cosines)
+            amounts = amplitudes(fit)
+            training = losses.squared(y, fitted).mean()
             used = int(np.sum(np.abs(amounts) > 1e-12))
             plot.show(x, y, fit)
             stems.set_data(*stem_segments(order, amounts))
@@ -179,7 +185,8 @@ def logistic_map() -> live.LiveFigure:
     def setup(figure: Figure) -> live.Update:
         plane = ClassMap(panel(figure, 0.65, 4.05)).legend()
         plane.outline(ec=PURPLE, lw=1.6, ls="--").set_path(PLANE.above(posterior, 0.5))
-        title, risk_text = heading(plane.ax, line=1), heading(plane.ax, color=ORANGE)
+        title = heading(plane.ax, line=1)
+        risk_text = heading(plane.ax, color=ORANGE)
         ax = panel(figure, 5.6, 3.2)
         ax.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
         ax.set(xlabel=r"true probability $\eta(x)$", ylabel="fitted probability")
@@ -187,12 +194,14 @@ def logistic_map() -> live.LiveFigure:
         cloud = line(ax, "o", color=GREEN, markersize=3.5, markeredgewidth=0, alpha=0.6)
         heading(ax, "At 400 new points", line=1)
         new = sample().mixture.sample(400, seed=1000)
-        eta, entropy_text = new.mixture.posterior(new.X), heading(ax, color=ORANGE)
+        eta = new.mixture.posterior(new.X)
+        entropy_text = heading(ax, color=ORANGE)
 
         def update(size: int, penalty: float, N: int) -> dict[str, float]:
             data = sample(N, 0)
             model = penalized.Logistic(penalty).fit(features(data.X, size), data.y)
-            intercept, slopes = model.coefficients[0], model.coefficients[1:]
+            intercept = model.coefficients[0]
+            slopes = model.coefficients[1:]
             fit, odds = (intercept + H @ slopes for H in (on_plane(size), features(new.X, size)))
             entropy = np.mean(np.logaddexp(0, odds) - eta * odds)
             risk = risk_on_plane(fit, 0)
@@ -216,7 +225,8 @@ def logistic_map() -> live.LiveFigure:
     )
 
 
-_CELLS, _REACH = 20, 1.7  # squares along an edge, and the heights that are drawn
+_CELLS = 20
+_REACH = 1.7  # squares along an edge, and the heights that are drawn
 _SHADES = LinearSegmentedColormap.from_list("height", ["#5aa98c", "#d5efe3", "#fffbe8"])
 
 
@@ -263,7 +273,8 @@ def surface() -> live.LiveFigure:
 
         def update(view: int, basis: str, size: int, N: int) -> dict[str, float]:
             X, y, fitted, heights, numbers = fit(basis, size, N)
-            c, s = np.cos(np.radians(view)), np.sin(np.radians(view))
+            c = np.cos(np.radians(view))
+            s = np.sin(np.radians(view))
 
             def on_screen(at: Floats, height: Floats | float) -> tuple[Floats, Floats]:
                 across, depth = ((at - 0.5) @ [[c, -s], [s, c]]).T

@@ -18,7 +18,8 @@ from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE_ORANGE, PURPLE
 
 def _samples(N: int, sigma: float, count: int) -> tuple[Floats, Floats]:
     """N evenly spaced inputs, and a column of responses for each draw of the noise."""
-    x, noise = (np.arange(N) + 0.5) / N, np.random.default_rng(0).standard_normal((N, count))
+    x = (np.arange(N) + 0.5) / N
+    noise = np.random.default_rng(0).standard_normal((N, count))
     return x, datasets.chirp_mean(x)[:, np.newaxis] + sigma * noise
 
 
@@ -58,7 +59,8 @@ def many_fits() -> live.LiveFigure:
 
         def update(k: int, N: int, sigma: float) -> dict[str, float]:
             x, Y = _samples(N, sigma, 20)
-            S, signal = neighbors.KNN(k).fit(x, Y).weights(GRID), datasets.chirp_mean(x)
+            S = neighbors.KNN(k).fit(x, Y).weights(GRID)
+            signal = datasets.chirp_mean(x)
             fits.set_data(*segments(GRID, (S @ Y).T))
             mean.set_data(GRID, S @ signal)
             title.set_text(f"{k}-NN on 20 samples of {N}")
@@ -97,7 +99,10 @@ def complexity() -> live.LiveFigure:
     def experiment(N: int, sigma: float) -> tuple[Floats, Floats, Floats]:
         """Training and test errors by degree and sample, and the first sample's fits."""
         x, Y = _samples(N, sigma, 100)
-        H, training, test, first = smoothing.expand(x, "polynomial", len(degrees)), [], [], []
+        H = smoothing.expand(x, "polynomial", len(degrees))
+        training = []
+        test = []
+        first = []
         for degree in degrees:
             model = linear.LeastSquares(intercept=False).fit(H[:, : degree + 1], Y)
             fitted, fits = (at[:, : degree + 1] @ model.coefficients for at in (H, on_grid))
@@ -117,7 +122,8 @@ def complexity() -> live.LiveFigure:
         means = [line(ax, color=colour, linewidth=3) for colour in (BLUE, ORANGE)]
         best = line(ax, "o", color=ORANGE, markeredgecolor=INK, markersize=9, clip_on=False)
         move = cursor(ax)
-        test_text, training_text = heading(ax, line=1, color=ORANGE), heading(ax, color=BLUE)
+        test_text = heading(ax, line=1, color=ORANGE)
+        training_text = heading(ax, color=BLUE)
         heading(ax, "- - σ²", x=1, ha="right", color=PURPLE)
         plot = CurveFit(panel(figure, 6.5, 2.35, bottom=0.85), reach=2.9)
         heading(plot.ax, "One of the fits", line=1, color=GREEN)
@@ -131,7 +137,8 @@ def complexity() -> live.LiveFigure:
 
         def update(degree: int, N: int, sigma: float) -> dict[str, float]:
             training, test, first = experiment(N, sigma)
-            training, test = training.mean(axis=1), test.mean(axis=1)
+            training = training.mean(axis=1)
+            test = test.mean(axis=1)
             x, Y = _samples(N, sigma, 100)
             lowest = int(test.argmin())
             best.set_data([lowest], [test[lowest]])
@@ -158,7 +165,9 @@ def complexity() -> live.LiveFigure:
 
 def variance_helps() -> live.LiveFigure:
     """At one point with η = 0.8: the squared error of a Gaussian estimate, and its rule's risk."""
-    eta, values, spreads = 0.8, np.linspace(-0.5, 1.5, 401), np.linspace(0.005, 0.5, 100)
+    eta = 0.8
+    values = np.linspace(-0.5, 1.5, 401)
+    spreads = np.linspace(0.005, 0.5, 100)
 
     def risks(mean: float, sd: Floats | float) -> tuple[Floats | float, Floats]:
         return (mean - eta) ** 2 + sd**2, 1 - eta + (2 * eta - 1) * norm.cdf(0.5, mean, sd)
@@ -171,18 +180,21 @@ def variance_helps() -> live.LiveFigure:
         ax.axvline(eta, color=PURPLE, linestyle="--")
         label(ax, 0.85, 1.1, "η = 0.8", color=PURPLE)
         wrong = area(ax, facecolor=PALE_ORANGE)
-        bell, wrong_text = line(ax, color=GREEN, linewidth=2.6), heading(ax)
+        bell = line(ax, color=GREEN, linewidth=2.6)
+        wrong_text = heading(ax)
 
         errors = panel(figure, 5.3, 3.5)
         errors.set(xlim=(0, 0.5), ylim=(0, 0.9), xlabel="standard deviation", ylabel="error")
         errors.axhline(1 - eta, color=PURPLE, linewidth=1.2)
         heading(errors, "— Bayes", line=1, x=1, ha="right", color=PURPLE)
-        squared, zero_one = line(errors, "--", color=BLUE), line(errors, color=ORANGE, linewidth=3)
+        squared = line(errors, "--", color=BLUE)
+        zero_one = line(errors, color=ORANGE, linewidth=3)
         move = cursor(errors)
         texts = heading(errors, color=BLUE), heading(errors, line=1, color=ORANGE)
 
         def update(sd: float, mean: float) -> dict[str, float]:
-            height, left = np.exp(-(((values - mean) / sd) ** 2) / 2), values <= 0.5
+            height = np.exp(-(((values - mean) / sd) ** 2) / 2)
+            left = values <= 0.5
             bell.set_data(values, height)
             wrong.set_xy([(-0.5, 0), *np.column_stack([values, height])[left], (0.5, 0)])
             for curve, y in zip((squared, zero_one), risks(mean, spreads), strict=True):

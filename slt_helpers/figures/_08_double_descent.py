@@ -38,23 +38,28 @@ def through_the_threshold() -> live.LiveFigure:
 
     def setup(figure: Figure) -> live.Update:
         plot = CurveFit(panel(figure, 0.65, 4.0), reach=2.9).legend()
-        title, training_text = heading(plot.ax, line=1), heading(plot.ax, color=BLUE)
+        title = heading(plot.ax, line=1)
+        training_text = heading(plot.ax, color=BLUE)
         ax = panel(figure, 5.6, 3.2)
         log_axis(ax, "x", (0.9, 560), [1, 10, 100])
         log_axis(ax, "y", (0.002, 1e4), [0.01, 1, 100, 1e4])
         ax.set_xlabel("features, $P$")
         threshold = ax.axvline(1, color="#d8d8d8", linewidth=5, zorder=1)
         name = label(ax, 1, 4000, "  P = N", color=GREY)
-        length, risk = line(ax, "--", color=GREEN), line(ax, color=ORANGE, linewidth=3)
+        length = line(ax, "--", color=GREEN)
+        risk = line(ax, color=ORANGE, linewidth=3)
         move = cursor(ax)
-        risk_text, length_text = heading(ax, line=1, color=ORANGE), heading(ax, color=GREEN)
+        risk_text = heading(ax, line=1, color=ORANGE)
+        length_text = heading(ax, color=GREEN)
 
         def update(
             P: int, N: int, sigma: float, ridge: float, features: str, seed: int
         ) -> dict[str, float]:
-            (fits, fitted, norms), i = sweep(N, sigma, ridge, features, seed), counts.index(P)
+            (fits, fitted, norms) = sweep(N, sigma, ridge, features, seed)
+            i = counts.index(P)
             x, y = datasets.chirp(N, seed, sigma)
-            risks, training = excess(fits), np.mean((fitted[i] - y) ** 2)
+            risks = excess(fits)
+            training = np.mean((fitted[i] - y) ** 2)
             plot.show(x, y, fits[i], fitted[i])
             threshold.set_xdata([N, N])
             name.set_x(N)
@@ -84,7 +89,9 @@ def through_the_threshold() -> live.LiveFigure:
 
 def gaussian_descent() -> live.LiveFigure:
     """The exact risk of the shortest least squares fit to p of 100 Gaussian inputs."""
-    inputs, tried, sizes = range(101), range(5, 101, 5), range(1, 101)
+    inputs = range(101)
+    tried = range(5, 101, 5)
+    sizes = range(1, 101)
     signals = {"spread evenly": np.ones(100), "best inputs first": 1 / np.arange(1, 101)}
     signals = {name: beta / np.linalg.norm(beta) for name, beta in signals.items()}
     for N, p in live.progress(list(product(range(10, 61, 10), tried)), "Fitting"):
@@ -96,7 +103,8 @@ def gaussian_descent() -> live.LiveFigure:
         return [descent.gaussian_risk(beta, p, N, noise_variance=sigma**2) for p in inputs]
 
     def setup(figure: Figure) -> live.Update:
-        by_p, by_n = panel(figure, 0.8, 4.9), panel(figure, 5.95, 2.85)
+        by_p = panel(figure, 0.8, 4.9)
+        by_n = panel(figure, 5.95, 2.85)
         for ax, name in (by_p, "inputs used, $p$"), (by_n, "points, $N$"):
             log_axis(ax, "y", (0.02, 300), [0.1, 1, 10, 100])
             ax.set(xlim=(0, 101.5), xlabel=name)
@@ -108,11 +116,14 @@ def gaussian_descent() -> live.LiveFigure:
         bars = line(by_p, color=INK, linewidth=1.3)
         dots = line(by_p, "o", color=INK, markersize=4.5)
         moves = cursor(by_p), cursor(by_n)
-        exact_text, title = heading(by_p, line=1, color=ORANGE), heading(by_n, color=ORANGE)
+        exact_text = heading(by_p, line=1, color=ORANGE)
+        title = heading(by_n, color=ORANGE)
         heading(by_p, "● median of 200 fits, and the middle 80%")
 
         def show_inputs(N: int, sigma: float, signal: str) -> None:
-            beta, noise, risks = signals[signal], sigma**2, exact(N, sigma, signal)
+            beta = signals[signal]
+            noise = sigma**2
+            risks = exact(N, sigma, signal)
             fits = [descent.simulate_gaussian_risk(beta, p, N, noise_variance=noise) for p in tried]
             low, median, high = np.quantile(fits, [0.1, 0.5, 0.9], axis=1)
             curves[0].set_data(inputs, np.minimum(risks, 1e30))
@@ -122,7 +133,8 @@ def gaussian_descent() -> live.LiveFigure:
                 level.set_ydata([1 + noise] * 2)
 
         def update(p: int, N: int, sigma: float, signal: str) -> dict[str, float]:
-            beta, risks = signals[signal], exact(N, sigma, signal)
+            beta = signals[signal]
+            risks = exact(N, sigma, signal)
             with_n = [descent.gaussian_risk(beta, p, n, noise_variance=sigma**2) for n in sizes]
             curves[1].set_data(sizes, np.clip(with_n, 1e-30, 1e30))
             moves[0](p)
@@ -148,7 +160,8 @@ def gaussian_descent() -> live.LiveFigure:
 _RIDGES = (0, 1e-6, 1e-4, 1e-3, 0.01, 0.1, 1, 10)
 _COUNTS = [10, 20, 35, 50, 70, 85, 100, 120, 140, 170, 200, 240, 280, 340, 370, 400, 430, 480, 560]
 _COUNTS += [800, 1200, 2000, 4000]
-_SIZES, _WRONG = (100, 200, 400), (0, 0.1, 0.2, 0.3)
+_SIZES = (100, 200, 400)
+_WRONG = (0, 0.1, 0.2, 0.3)
 
 
 @lru_cache(maxsize=2)
@@ -182,7 +195,8 @@ def digit_descent(seed: int = 0) -> live.LiveFigure:
             each.set_xticklabels([])
         for each in ax, small[2]:
             each.set_xlabel("features, $P$")
-        others, tuned = line(ax, color="#d0d0d0", linewidth=1.5), line(ax, "--", color=GREEN)
+        others = line(ax, color="#d0d0d0", linewidth=1.5)
+        tuned = line(ax, "--", color=GREEN)
         names = [
             label(ax, N, 0.95, f"{N}", color=GREY, ha="center", size=12, zorder=1) for N in _SIZES
         ]
@@ -191,10 +205,12 @@ def digit_descent(seed: int = 0) -> live.LiveFigure:
         curves += [line(each, color=c) for each, c in zip(small, (BLUE, INK, INK), strict=True)]
         texts = [heading(ax, line=1, color=ORANGE), heading(small[0], color=BLUE, size=13, x=-0.15)]
         texts += [heading(each, size=13, x=-0.15) for each in small[1:]]
-        moves, tuned_text = [cursor(each, 0.93) for each in (ax, *small)], heading(ax, color=GREEN)
+        moves = [cursor(each, 0.93) for each in (ax, *small)]
+        tuned_text = heading(ax, color=GREEN)
 
         def update(P: int, N: int, ridge: float, wrong: float) -> dict[str, float]:
-            results, j = table[..., _WRONG.index(wrong), :], _COUNTS.index(P)
+            results = table[..., _WRONG.index(wrong), :]
+            j = _COUNTS.index(P)
             ours = results[_SIZES.index(N)]
             training, _, test, norm, singular = ours[:, _RIDGES.index(ridge)].T
             # A tie in tuning goes to the largest ridge.

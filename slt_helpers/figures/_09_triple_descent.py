@@ -17,8 +17,10 @@ from ._shared.text import heading, label, rounded
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE_BLUE
 
 _RATIOS = np.geomspace(0.1, 100, 601)
-_RIDGES, _NOISES = (1e-8, 1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.1, 1), (0, 0.1, 0.25, 0.5, 1, 2, 5, 10)
-_INPUTS, _FITS = 50, 3  # D in the simulations, and the fits at each size
+_RIDGES = (1e-8, 1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.1, 1)
+_NOISES = (0, 0.1, 0.25, 0.5, 1, 2, 5, 10)
+_INPUTS = 50
+_FITS = 3  # D in the simulations, and the fits at each size
 
 
 def triple_descent() -> live.LiveFigure:
@@ -41,11 +43,13 @@ def triple_descent() -> live.LiveFigure:
             _risk_axes(ax, name)
             curve = line(ax, color=ORANGE, linewidth=3)
             dots = line(ax, "o", color=INK, markersize=3.5, markeredgewidth=0)
-            title, note = heading(ax, line=1), heading(ax, size=12, color=GREY)
+            title = heading(ax, line=1)
+            note = heading(ax, size=12, color=GREY)
             parts[name] = curve, dots, cursor(ax), title, note
         cuts["N"].set(ylabel="", yticklabels=[])
 
-        plane, scale = panel(figure, 6.55, 2.3, top=2.85), panel(figure, 6.55, 2.3, 3.45, 3.6)
+        plane = panel(figure, 6.55, 2.3, top=2.85)
+        scale = panel(figure, 6.55, 2.3, 3.45, 3.6)
         image = plane.imshow([[0]], origin="lower", extent=(-1.0125, 2.0125) * 2, aspect="auto")
         image.set_interpolation("none")
         for axis in plane.xaxis, plane.yaxis:
@@ -147,7 +151,8 @@ def how_linear() -> live.LiveFigure:
         ax.set(xlim=(-3, 3), ylim=(-3.1, 3.1), yticks=[-2, 0, 2])
         ax.set(xlabel="$z$", ylabel=r"$\varphi(z)$")
         ax.grid(color="#ececec")
-        straight, bent = line(ax, "--", color=BLUE), line(ax, color=INK, linewidth=3)
+        straight = line(ax, "--", color=BLUE)
+        bent = line(ax, color=INK, linewidth=3)
         share_text = heading(ax, line=1)
         heading(ax, "- - its linear part", color=BLUE)
         errors = panel(figure, 4.6, 4.2)
@@ -167,7 +172,8 @@ def how_linear() -> live.LiveFigure:
             bent.set_data(z, activation(z))
             straight.set_data(z, mean + np.sqrt(linear) * z)
             curve.set_data(_RATIOS, risks)
-            share, (at_D, at_P) = linear / (linear + nonlinear), np.interp([1, 10], _RATIOS, risks)
+            share = linear / (linear + nonlinear)
+            (at_D, at_P) = np.interp([1, 10], _RATIOS, risks)
             share_text.set_text(f"{share:.1%} linear")
             texts[0].set_text(f"at N = D: {rounded(at_D)}")
             texts[1].set_text(f"at N = P: {rounded(at_P)}")

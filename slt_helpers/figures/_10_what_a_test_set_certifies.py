@@ -26,13 +26,15 @@ def invert_the_tail() -> live.LiveFigure:
         law = Rulers(panel(figure, 0.3, 4.0), "errors that this rate might give")
         law.ax.spines["left"].set_visible(False)
         more, few = (law.line(color=c, solid_capstyle="butt") for c in ("#bdbdbd", ORANGE))
-        title, chance_text = heading(law.ax, line=1), heading(law.ax, color=ORANGE)
+        title = heading(law.ax, line=1)
+        chance_text = heading(law.ax, color=ORANGE)
         tail = Rulers(panel(figure, 5.2, 3.55), "candidate rate, $r$", "chance of so few")
         level = tail.line("--", color=GREY, linewidth=1.4)
         curve = tail.line(color=ORANGE, linewidth=3)
         ruled_out = tail.line(color=RED, linewidth=7, solid_capstyle="butt")
         dot = tail.line("o", color=INK, markersize=8)
-        bound_text, verdict = heading(tail.ax, line=1, x=-0.1), heading(tail.ax, x=-0.1)
+        bound_text = heading(tail.ax, line=1, x=-0.1)
+        verdict = heading(tail.ax, x=-0.1)
 
         def update(rate: float, errors: int, m: int, delta: float) -> dict[str, float]:
             bound = float(bounds.clopper_pearson(errors, m, delta))
@@ -95,14 +97,20 @@ def coverage() -> live.LiveFigure:
         log_axis(ax, "y", (3e-4, 1.3), [0.001, 0.01, 0.1, 1], "chance that the bound fails")
         broken = area(ax, facecolor="#fbe3e3", zorder=0.5)
         label(ax, 0.9, 0.7, "above δ: the promise is broken", color=RED, ha="right", zorder=1)
-        curve, move = line(ax, color=ORANGE, linewidth=1.8), cursor(ax)
-        here_text, worst_text = heading(ax, line=1), heading(ax)
+        curve = line(ax, color=ORANGE, linewidth=1.8)
+        move = cursor(ax)
+        here_text = heading(ax, line=1)
+        worst_text = heading(ax)
 
         def show_curve(bound: str, m: int, delta: float) -> None:
             values, _ = for_every_count(bound, m, delta)
             just_past = np.minimum(values * (1 + 1e-9), 1)
             at = np.unique([*np.geomspace(1e-3, 1, 600), *values, *just_past])
-            at, known = at[at > 0], lambda *_: values
+            at = at[at > 0]
+
+            def known(*_):
+                return values
+
             curve.set_data(at, np.maximum(1 - bounds.coverage(known, m, at), 1e-30))
             broken.set_xy([(1e-3, delta), (1, delta), (1, 2), (1e-3, 2)])
 
@@ -130,23 +138,28 @@ def coverage() -> live.LiveFigure:
 
 def legendre() -> live.LiveFigure:
     """The gap λx − ψ(λ) for one coin flip, and its largest value, the Legendre transform."""
-    slopes, levels = np.linspace(-5, 5, 200), np.linspace(0, 1, 300)
+    slopes = np.linspace(-5, 5, 200)
+    levels = np.linspace(0, 1, 300)
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.6, 4.0)
         ax.set(xlim=(-5, 5), ylim=(-1.6, 3.2), xlabel=r"$\lambda$", yticks=[-1, 0, 1, 2, 3])
         ax.grid(color="#ececec")
         legend(ax, 0.03, 0.98, {"— ψ(λ)": PURPLE, "- - the line λx": BLUE})
-        curve, ray = line(ax, color=PURPLE), line(ax, "--", color=BLUE)
-        gap_text, best_text = heading(ax, line=1, color=ORANGE), heading(ax)
+        curve = line(ax, color=PURPLE)
+        ray = line(ax, "--", color=BLUE)
+        gap_text = heading(ax, line=1, color=ORANGE)
+        best_text = heading(ax)
         dual = panel(figure, 5.4, 3.4)
         dual.set(xlim=(0, 1), ylim=(-0.6, 2.4), xlabel="$x$", yticks=[0, 1, 2], xticks=[0, 0.5, 1])
         dual.grid(color="#ececec")
         heading(dual, "— ψ*(x): the widest gap", line=1)
         heading(dual, "- - the gap at your λ", color=ORANGE)
-        transform, tangent = line(dual, color=INK), line(dual, "--", color=ORANGE)
+        transform = line(dual, color=INK)
+        tangent = line(dual, "--", color=ORANGE)
         gaps = [line(each, color=ORANGE, linewidth=5, solid_capstyle="butt") for each in (ax, dual)]
-        best, move = line(ax, "o", color=INK, markersize=7), cursor(dual)
+        best = line(ax, "o", color=INK, markersize=7)
+        move = cursor(dual)
 
         def update(lam: float, x: float, rate: float) -> dict[str, float]:
             def psi(at: Floats | float) -> Floats:
@@ -181,7 +194,8 @@ def legendre() -> live.LiveFigure:
 
 def certify() -> live.LiveFigure:
     """The test error of the book's 15-NN as test points arrive, under two bounds."""
-    data, sizes = sample(), np.unique(np.geomspace(10, 10_000, 150).round().astype(int))
+    data = sample()
+    sizes = np.unique(np.geomspace(10, 10_000, 150).round().astype(int))
     model = neighbors.KNN(15).fit(data.X, data.y)
     risk = data.mixture.risk(model.predict)
 

@@ -28,9 +28,12 @@ _TAILS = {
 
 def _tail_curves(m: int, rate: float, loss: str, side: str) -> tuple[Floats, Floats]:
     """Deviations of the average, the last being 3 standard deviations; and each of _TAILS there."""
-    (top, trials), high = _LOSSES[loss], side == "too high"
-    chance, flips = rate / top, m * trials
-    variance, ceiling = top**2 * chance * (1 - chance) / trials, 1 - rate if high else rate
+    (top, trials) = _LOSSES[loss]
+    high = side == "too high"
+    chance = rate / top
+    flips = m * trials
+    variance = top**2 * chance * (1 - chance) / trials
+    ceiling = 1 - rate if high else rate
     reach = min(
         np.sqrt(46 * variance / m) + 23 * ceiling / (3 * m), 1.05 * (top - rate if high else rate)
     )
@@ -134,7 +137,8 @@ def margins() -> live.LiveFigure:
 
 def peeking() -> live.LiveFigure:
     """One stream of test points under two intervals, and the exact chance of ever missing."""
-    n, true_rates = np.arange(1, 1001), (0.05, 0.25, 0.5)
+    n = np.arange(1, 1001)
+    true_rates = (0.05, 0.25, 0.5)
     kinds = partial(bounds.interval, bounds.clopper_pearson), bounds.confidence_sequence
     failures = {
         rate: [bounds.failure_while_peeking(kind, len(n), rate) for kind in kinds]
@@ -142,7 +146,8 @@ def peeking() -> live.LiveFigure:
     }
 
     def setup(figure: Figure) -> live.Update:
-        ax, chances = panel(figure, 0.7, 4.4), panel(figure, 5.95, 2.75)
+        ax = panel(figure, 0.7, 4.4)
+        chances = panel(figure, 5.95, 2.75)
         for each in ax, chances:
             log_axis(each, "x", (1, 1000), [1, 10, 100, 1000], "test points, $m$")
         ax.set(ylim=(-0.02, 1.02), ylabel="error rate", yticks=[0, 0.5, 1])

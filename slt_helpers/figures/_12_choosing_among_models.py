@@ -41,7 +41,8 @@ def winners_curse() -> live.LiveFigure:
         log_axis(chances, "x", (1, 10_000), [1, 100, 10_000], "models, $M$")
         chances.set(ylim=(-0.02, 1.03), ylabel="exact coverage", yticks=[0, 0.5, 0.95])
         chances.grid(axis="y", color="#dddddd")
-        curves, move = [line(chances, color=c) for c in (ORANGE, GREEN)], cursor(chances)
+        curves = [line(chances, color=c) for c in (ORANGE, GREEN)]
+        move = cursor(chances)
         covers = legend(chances, 0, 1.22, {"plain": ORANGE, "union": GREEN}, size=14)
 
         def update(M: int, m: int, seed: int) -> dict[str, float]:
@@ -79,7 +80,9 @@ def winners_curse() -> live.LiveFigure:
     )
 
 
-_KS, _N, _SPLITS = np.arange(1, 50, 2), 200, 31
+_KS = np.arange(1, 50, 2)
+_N = 200
+_SPLITS = 31
 
 
 @lru_cache(maxsize=1)
@@ -92,7 +95,9 @@ def _true_risks(seed: int) -> Floats:
 @lru_cache(maxsize=2)
 def _scores(seed: int, folds: int, held: int) -> Floats:
     """By split and k, what `selection` gives: for V folds, or if `held`, for that many held out."""
-    data, model, scores = sample(_N, seed), neighbors.KNN(_KS[-1]), []
+    data = sample(_N, seed)
+    model = neighbors.KNN(_KS[-1])
+    scores = []
     for split in range(_SPLITS):
         place = selection.assign_folds(_N, _N, split)
         tested = place < (held or _N)
@@ -109,14 +114,16 @@ def choose_k() -> live.LiveFigure:
     jitter = np.linspace(-0.3, 0.3, _SPLITS)
 
     def setup(figure: Figure) -> live.Update:
-        ax, strip = panel(figure, 0.75, 4.9, top=3.5), panel(figure, 6.4, 2.45, top=3.5)
+        ax = panel(figure, 0.75, 4.9, top=3.5)
+        strip = panel(figure, 6.4, 2.45, top=3.5)
         ax.set(xlim=(0, 50), ylim=(-0.01, 0.56), yticks=[0, 0.2, 0.4])
         ax.set(xlabel="neighbours, $k$", ylabel="error rate")
         strip.set(xlim=(-0.5, 1.5), ylim=(0.205, 0.345), yticks=[0.22, 0.26, 0.3])
         strip.set_xlabel(f"all {_SPLITS} splits")
         strip.set_xticks([0, 1], ["hold-out", "V-fold"])
         markers = ("s", ORANGE), ("o", GREEN)
-        truth, best = line(ax, color=PURPLE, linewidth=3), line(strip, color=PURPLE, linewidth=1.5)
+        truth = line(ax, color=PURPLE, linewidth=3)
+        best = line(strip, color=PURPLE, linewidth=1.5)
         curves = [line(ax, s, color=c, linewidth=1.8) for s, c in (("--", ORANGE), ("-", GREEN))]
         picks = [line(ax, m, color=c, markersize=10, markeredgecolor=INK) for m, c in markers]
         clouds = [line(strip, m, color=c, markersize=5) for m, c in markers]
@@ -134,7 +141,8 @@ def choose_k() -> live.LiveFigure:
             for i, (name, (shown, scores)) in enumerate(methods.items()):
                 chosen = scores.argmin(axis=1)
                 ours = chosen[split]
-                k, score = _KS[ours], scores[split, ours]
+                k = _KS[ours]
+                score = scores[split, ours]
                 curves[i].set_data(_KS, scores[split])
                 picks[i].set_data([k], [score])
                 clouds[i].set_data(i + jitter, risks[chosen])
@@ -184,10 +192,12 @@ def two_classifiers() -> live.LiveFigure:
         each = bar(apart, BLUE, "o"), bar(apart, ORANGE, "^")
         names = [label(apart.ax, -0.06, y, n, color=c, va="center") for n, y, c in _ROWS]
         difference = bar(paired, GREEN, "s")
-        overlap_text, difference_text = heading(apart.ax), heading(paired.ax, color=GREEN)
+        overlap_text = heading(apart.ax)
+        difference_text = heading(paired.ax, color=GREEN)
         heading(paired.ax, "An interval for the difference", line=1)
         likely, tails = (null.line(color=c, solid_capstyle="butt") for c in (GREY, RED))
-        title, p_text = heading(null.ax, line=1), heading(null.ax, color=RED)
+        title = heading(null.ax, line=1)
+        p_text = heading(null.ax, color=RED)
 
         def update(both: int, only_a: int, only_b: int, m: int) -> dict[str, float]:
             errors = both + np.array([only_a, only_b])
@@ -207,7 +217,8 @@ def two_classifiers() -> live.LiveFigure:
             paired.view((-reach, reach), (0, 1), cursor=0)
             difference_text.set_text(f"{low:z.4f} to {high:z.4f}".replace("-", "−"))
 
-            d, p_value = only_a + only_b, float(bounds.mcnemar(only_a, only_b))
+            d = only_a + only_b
+            p_value = float(bounds.mcnemar(only_a, only_b))
             counts = np.arange(d + 1)
             chances = binom.pmf(counts, d, 0.5)
             far = np.abs(2 * counts - d) >= abs(only_a - only_b)

@@ -18,7 +18,8 @@ from ._shared.text import heading, label, legend, rounded
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
 
 _QUESTIONS = [(j, cut) for j in (0, 1) for cut in np.linspace(-2, 4, 16).round(1).tolist()]
-_SIZES, _MOST = (50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000), 40
+_SIZES = (50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000)
+_MOST = 40
 
 
 @lru_cache(maxsize=len(_SIZES))
@@ -49,7 +50,8 @@ class _Partition:
 
     def show(self, tree: trees.Tree, N: int) -> None:
         low, high, says = tree.boxes()
-        (a, b), (c, d) = np.clip(low, -9, 9).T, np.clip(high, -9, 9).T
+        (a, b) = np.clip(low, -9, 9).T
+        (c, d) = np.clip(high, -9, 9).T
         boxes = np.array([[a, b], [c, b], [c, d], [a, d]]).transpose(2, 0, 1)
         self.plane.region.set_path(polygons(list(boxes[says == 1])))
         self._walls.set_path(polygons(list(boxes)))
@@ -74,7 +76,8 @@ def tree() -> live.LiveFigure:
     """A decision tree, its partition of the plane, and the length of its code."""
 
     def setup(figure: Figure) -> live.Update:
-        partition, ax = _Partition(figure), panel(figure, 4.6, 4.3, bottom=0.35)
+        partition = _Partition(figure)
+        ax = panel(figure, 4.6, 4.3, bottom=0.35)
         ax.set(xlim=(-0.1, 1.1), ylim=(1.05, -0.12))
         ax.set_axis_off()
         label(ax, 0.5, 1.13, "no to the left, yes to the right", ha="center", color=GREY, size=12)
@@ -83,7 +86,8 @@ def tree() -> live.LiveFigure:
         names = [label(ax, 0, 0, size=12) for _ in range(7)]
         training_text = heading(partition.plane.ax, line=1, color=BLUE)
         risk_text = heading(partition.plane.ax, color=PURPLE)
-        size_text, bound_text = heading(ax, line=1, x=0.05), heading(ax, x=0.05, color=GREEN)
+        size_text = heading(ax, line=1, x=0.05)
+        bound_text = heading(ax, x=0.05, color=GREEN)
 
         def update(splits: int, N: int) -> dict[str, float]:
             cuts, errors, risks = _prunings(N)
@@ -93,7 +97,8 @@ def tree() -> live.LiveFigure:
             x, depth, parent = np.array(columns, float)
             x, parent = (np.array([x, parent]) + 0.5) / (2 * s + 1)
             y, above = np.array([depth, np.maximum(depth - 1, 0)]) / max(depth.max(), 3)
-            across, down = np.column_stack([parent, x, x]), np.column_stack([above, above, y])
+            across = np.column_stack([parent, x, x])
+            down = np.column_stack([above, above, y])
             branches.set_data(*segments(across, down))
             for g, dots in enumerate(leaves):
                 chosen = [not node.children and node.label == g for node in nodes]
@@ -114,7 +119,8 @@ def tree() -> live.LiveFigure:
                 else:
                     taken.append(name.get_window_extent())
 
-            bits, bound = float(trees.log_prior(s, len(_QUESTIONS)) / -np.log(2)), cuts[s].bound()
+            bits = float(trees.log_prior(s, len(_QUESTIONS)) / -np.log(2))
+            bound = cuts[s].bound()
             training_text.set_text(f"training error {errors[s] / N:.3f}")
             risk_text.set_text(f"true risk {risks[s]:.3f}")
             size_text.set_text(f"{s} split{'s' * (s != 1)}: {bits:.0f} bits")
@@ -136,7 +142,8 @@ def pruning() -> live.LiveFigure:
     """Training error, true risk and Occam's bound against a tree's size, and the tree it picks."""
 
     def setup(figure: Figure) -> live.Update:
-        partition, ax = _Partition(figure), panel(figure, 5.2, 3.6, top=3.5)
+        partition = _Partition(figure)
+        ax = panel(figure, 5.2, 3.6, top=3.5)
         ax.set(xlim=(-0.5, _MOST), ylim=(0, 1.02), xlabel="splits", ylabel="error rate")
         looks = {"— bound": GREEN, "- - true risk": PURPLE, "— training error": BLUE}
         curves = NamedCurves(partial(line, ax), looks, legend(ax, 0, 1.3, looks, size=14))
@@ -172,7 +179,8 @@ def pruning() -> live.LiveFigure:
 
 def pac_bayes() -> live.LiveFigure:
     """A Gaussian cloud of straight boundaries: its average errors and its PAC-Bayes bound."""
-    lengths, ends = np.geomspace(0.25, 32, 29), np.array([-4.0, 6.0])
+    lengths = np.geomspace(0.25, 32, 29)
+    ends = np.array([-4.0, 6.0])
     draws = np.random.default_rng(0).standard_normal((30, 3))
     new = sample().mixture.sample(10_000, seed=1000)
 
@@ -195,7 +203,8 @@ def pac_bayes() -> live.LiveFigure:
     on_grid = lru_cache(maxsize=1)(lambda N: errors(N, lengths))
 
     def setup(figure: Figure) -> live.Update:
-        plane, ax = ClassMap(panel(figure, 0.6, 3.7)), panel(figure, 5.2, 3.6, top=3.5)
+        plane = ClassMap(panel(figure, 0.6, 3.7))
+        ax = panel(figure, 5.2, 3.6, top=3.5)
         plane.legend()
         plane.ax.set_facecolor("white")
         cloud = line(plane.ax, color=GREEN, linewidth=0.8, zorder=1.5)

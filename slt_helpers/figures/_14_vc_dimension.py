@@ -37,9 +37,11 @@ def _witness(name: str, X: Floats, orange: Bools) -> Floats:
         cut = X[1:, 0][np.diff(orange)] - np.diff(X[:2, 0]) / 2
         return np.column_stack([np.repeat(cut, 5), np.linspace(-0.5, 0.5, 5)])
     if name != "half-planes":
-        low, high = X[orange].min(axis=0), X[orange].max(axis=0)
+        low = X[orange].min(axis=0)
+        high = X[orange].max(axis=0)
         room = np.maximum(low - X[~orange], X[~orange] - high).max(axis=1).min(initial=1)
-        (a, b), (c, d) = low - min(0.13, room / 3), high + min(0.13, room / 3)
+        (a, b) = low - min(0.13, room / 3)
+        (c, d) = high + min(0.13, room / 3)
         return np.array([[a, b], [c, b], [c, d], [a, d], [a, b]])
     return _widest_cut(X, orange)
 
@@ -55,13 +57,16 @@ def _widest_cut(X: Floats, orange: Bools) -> Floats:
     steps = np.exp(1j * np.angle(steps[steps != 0]))
     normals = np.concatenate([steps, 1j * steps])
     along = np.outer(normals.conj(), z).real
-    low, high = along[:, ~orange].max(axis=1), along[:, orange].min(axis=1)
+    low = along[:, ~orange].max(axis=1)
+    high = along[:, orange].min(axis=1)
     best = (high - low).argmax()
     normal = np.array([normals[best].real, normals[best].imag])
-    foot, direction = normal * (low + high)[best] / 2, normal[::-1] * [-1, 1]
+    foot = normal * (low + high)[best] / 2
+    direction = normal[::-1] * [-1, 1]
     moves = np.abs(direction) > 1e-9
     at_edges = (np.array([[-1.1], [1.1]]) - foot[moves]) / direction[moves]
-    enters, leaves = at_edges.min(axis=0).max(), at_edges.max(axis=0).min()
+    enters = at_edges.min(axis=0).max()
+    leaves = at_edges.max(axis=0).min()
     return foot + np.outer(np.linspace(enters, leaves, 5), direction)
 
 
@@ -73,7 +78,8 @@ class _Tiles:
 
     def __init__(self, ax: Axes, columns: tuple[int, ...]) -> None:
         ax.set_axis_off()
-        self._size, self._columns = ax.viewLim.size, columns
+        self._size = ax.viewLim.size
+        self._columns = columns
         self._tiles = PolyCollection([], edgecolors="white", linewidths=3)
         ax.add_collection(self._tiles, autolim=False)
         self._shapes = line(ax, color=INK, linewidth=1.3)
@@ -82,7 +88,8 @@ class _Tiles:
 
     def show(self, family: str, points: Floats, reach: float = 1) -> dict[str, float]:
         """Draw points whose coordinates are within ±reach, and count the labellings made."""
-        N, table = len(points), vc.labellings(family, points)
+        N = len(points)
+        table = vc.labellings(family, points)
         X = np.pad(points / reach, ((0, 0), (0, 2 - points.shape[1])))
         every = (np.arange(2**N)[:, np.newaxis] >> np.arange(N) & 1).astype(bool)
         made = (every[:, np.newaxis] == table).all(axis=2).any(axis=1)
@@ -105,16 +112,19 @@ class _Tiles:
 
     def _places(self, N: int) -> tuple[Floats, float]:
         """The centres of the 2^N tiles, and the length of a tile's side."""
-        (width, height), columns = self._size, self._columns[N - 1]
+        (width, height) = self._size
+        columns = self._columns[N - 1]
         side = min(width / columns, height / -(-(2**N) // columns), 2.2)
         row, column = np.divmod(np.arange(2**N), columns)
-        across, up = width / 2 + side * (column - (columns - 1) / 2), height - side * (row + 0.5)
+        across = width / 2 + side * (column - (columns - 1) / 2)
+        up = height - side * (row + 0.5)
         return np.column_stack([across, up]), side
 
 
 def _in_words(family: str, numbers: dict[str, float]) -> tuple[str, str]:
     """The count of labellings, and what follows from it."""
-    made, every = numbers["labellings"], numbers["of"]
+    made = numbers["labellings"]
+    every = numbers["of"]
     verdict = "shattered" if made == every else "not shattered"
     return f"{family.capitalize()}: {made} of the {every} labellings,", f"so {verdict}"
 
@@ -124,7 +134,8 @@ def shattering() -> live.LiveFigure:
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.1, 8.8, bottom=0.05, top=3.95, xlim=(0, 8.8), ylim=(0, 3.9))
-        tiles, title = _Tiles(ax, columns=(2, 4, 4, 6, 8)), heading(ax, x=0.01)
+        tiles = _Tiles(ax, columns=(2, 4, 4, 6, 8))
+        title = heading(ax, x=0.01)
 
         def update(N: int, family: str, layout: int) -> dict[str, float]:
             numbers = tiles.show(family, _points(family, N, layout))
@@ -159,7 +170,8 @@ def shatter_your_points() -> live.LiveFigure:
         board.set(xlabel="$x_1$", ylabel="$x_2$", xticks=[-1, 0, 1], yticks=[-1, 0, 1])
         board.spines[:].set_visible(True)
         dots = line(board, "o", color=INK, markersize=11, clip_on=False)
-        title, note = heading(board, line=1), heading(board, color=GREY)
+        title = heading(board, line=1)
+        note = heading(board, color=GREY)
         ax = panel(figure, 3.95, 4.95, bottom=0.05, xlim=(0, 4.95), ylim=(0, 3.7))
         tiles = _Tiles(ax, columns=(2, 2, 4, 4, 7))
         texts = heading(ax, line=1, x=0.01), heading(ax, x=0.01)
@@ -202,12 +214,14 @@ def growth() -> live.LiveFigure:
         sauer = line(ax, "--", color=GREEN)
         counted = line(ax, "o", color=ORANGE, markersize=8)
         move = cursor(ax)
-        title, count_text = heading(ax, line=1), heading(ax, color=ORANGE)
+        title = heading(ax, line=1)
+        count_text = heading(ax, color=ORANGE)
         all_text = heading(ax, line=1, x=0.62, color=GREY)
         sauer_text = heading(ax, x=0.62, color=GREEN)
 
         def update(N: int, family: str) -> dict[str, float]:
-            d, count = dimensions[family], counts[family][N - 1]
+            d = dimensions[family]
+            count = counts[family][N - 1]
             sauer.set_data(sizes, [vc.sauer(n, d) for n in sizes])
             counted.set_data(sizes, counts[family])
             move(N)
@@ -230,9 +244,11 @@ def growth() -> live.LiveFigure:
 
 def _real_gaps(N: int, samples: int = 200) -> Floats:
     """For thresholds on the mixture's x₂, the largest gap in each of many samples."""
-    data, cuts = sample().mixture.sample(N * samples, seed=N), np.linspace(-5, 6, 1000)
+    data = sample().mixture.sample(N * samples, seed=N)
+    cuts = np.linspace(-5, 6, 1000)
     risks = data.mixture.linear_risk([0, 0, 1], cuts)
-    xs, ys = data.X[:, 1].reshape(samples, N), data.y.reshape(samples, N)
+    xs = data.X[:, 1].reshape(samples, N)
+    ys = data.y.reshape(samples, N)
     return np.array([vc.uniform_gap(x, y, cuts, risks) for x, y in zip(xs, ys, strict=True)])
 
 
@@ -252,7 +268,8 @@ def real_gap() -> live.LiveFigure:
         ax.plot(*segments(np.reshape(sizes, (-1, 1)), middle), color=ORANGE, linewidth=1.4)
         ax.plot(sizes, gaps.mean(axis=1), "o-", color=ORANGE)
         ax.plot(sizes, rademacher, "s-.", color=GREY, markersize=4, linewidth=1.5)
-        curves, move = (line(ax, color=GREEN), line(ax, "--", color=BLUE)), cursor(ax)
+        curves = (line(ax, color=GREEN), line(ax, "--", color=BLUE))
+        move = cursor(ax)
         names = {
             "— VC bound": GREEN,
             "- - Rademacher bound": BLUE,
@@ -295,7 +312,8 @@ _GRIDS = (1, 2, 4, 8, 16, 32)
 @lru_cache(64)
 def _grid_risks(N: int, seed: int) -> Floats:
     """For each grid, the least risk in its class, and the risk of the vote on one sample."""
-    data, risks = sample(N, seed), []
+    data = sample(N, seed)
+    risks = []
     for g in _GRIDS:
         low, high, says = vc.grid_vote(data.X, data.y, g)
         best = data.mixture.box_probabilities(low, high).min(axis=1).sum()
@@ -308,7 +326,8 @@ def grid_errors() -> live.LiveFigure:
     bayes = sample().mixture.bayes_error()
 
     def setup(figure: Figure) -> live.Update:
-        plane, ax = ClassMap(panel(figure, 0.6, 3.7)), panel(figure, 5.15, 3.65)
+        plane = ClassMap(panel(figure, 0.6, 3.7))
+        ax = panel(figure, 5.15, 3.65)
         plane.legend()
         plane.region.set_linewidth(0)
         log_axis(ax, "x", (0.9, 36), _GRIDS, "cells along a side, $g$")
@@ -316,18 +335,19 @@ def grid_errors() -> live.LiveFigure:
         ax.axhline(bayes, color=PURPLE, linestyle="--")
         label(ax, 1, bayes - 0.023, "Bayes error", color=PURPLE)
         gaps = area(ax, color=BLUE, alpha=0.2, lw=0), area(ax, color=GREEN, alpha=0.25, lw=0)
-        curves, move = (
-            (line(ax, "s--", color=BLUE), line(ax, "o-", color=ORANGE)),
-            cursor(ax, 0.82, 0.1),
-        )
+        curves = (line(ax, "s--", color=BLUE), line(ax, "o-", color=ORANGE))
+        move = cursor(ax, 0.82, 0.1)
         legend(ax, 0.2, 0.99, {"● the vote": ORANGE, "■ best in the class": BLUE})
-        class_text, risk_text = heading(plane.ax, line=1), heading(plane.ax, color=ORANGE)
+        class_text = heading(plane.ax, line=1)
+        risk_text = heading(plane.ax, color=ORANGE)
         texts = heading(ax, line=1, color=GREEN), heading(ax, color=BLUE)
 
         def update(g: int, N: int, seed: int) -> dict[str, float]:
-            data, (best, voted) = sample(N, seed), _grid_risks(N, seed)
+            data = sample(N, seed)
+            (best, voted) = _grid_risks(N, seed)
             low, high, says = vc.grid_vote(data.X, data.y, g)
-            (a, b), (c, d) = np.clip(low[says], -9, 9).T, np.clip(high[says], -9, 9).T
+            (a, b) = np.clip(low[says], -9, 9).T
+            (c, d) = np.clip(high[says], -9, 9).T
             boxes = np.array([[a, b], [c, b], [c, d], [a, d]]).transpose(2, 0, 1)
             plane.region.set_path(polygons(list(boxes)))
             plane.show_points(data.X[:500], data.y[:500])  # more would hide the map
@@ -338,7 +358,8 @@ def grid_errors() -> live.LiveFigure:
                 gap.set_xy(np.column_stack([_GRIDS + _GRIDS[::-1], [*top, *floor[::-1]]]))
             move(g)
             i = _GRIDS.index(g)
-            estimation, approximation = max(voted[i] - best[i], 0), best[i] - bayes
+            estimation = max(voted[i] - best[i], 0)
+            approximation = best[i] - bayes
             class_text.set_text(f"VC dimension {g * g:,}")
             risk_text.set_text(f"risk of the vote {voted[i]:.3f}")
             texts[0].set_text(f"estimation error {estimation:.3f}")

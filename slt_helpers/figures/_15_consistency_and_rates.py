@@ -45,8 +45,10 @@ def _on_the_mixture() -> list[Floats]:
 
 def consistency() -> live.LiveFigure:
     """The risk of k-NN on the mixture as N grows, with k = N^α."""
-    mixture, tables = sample().mixture, _on_the_mixture()
-    bayes, limit = mixture.bayes_error(), mixture.nearest_neighbor_limit()
+    mixture = sample().mixture
+    tables = _on_the_mixture()
+    bayes = mixture.bayes_error()
+    limit = mixture.nearest_neighbor_limit()
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.8, 5.9, top=4.0)
@@ -60,8 +62,10 @@ def consistency() -> live.LiveFigure:
         for name, (level, colour) in levels.items():
             ax.axhline(level, color=colour, linewidth=1.5, ls="-" if colour == PURPLE else "--")
             label(ax, 13_500, level, f"{name} {level:.3f}", color=colour, va="center", zorder=1)
-        bars, curve = line(ax, color=ORANGE, linewidth=1.3), line(ax, "o-", color=ORANGE)
-        title, move = heading(ax, color=ORANGE), cursor(ax)
+        bars = line(ax, color=ORANGE, linewidth=1.3)
+        curve = line(ax, "o-", color=ORANGE)
+        title = heading(ax, color=ORANGE)
+        move = cursor(ax)
 
         def update(alpha: float, N: int) -> dict[str, float]:
             excess, margin = _along(_MIXTURE_SIZES, tables, alpha)
@@ -104,23 +108,27 @@ def _on_waves() -> dict[tuple[int, str, int], Floats]:
 
 def rates_of_knn() -> live.LiveFigure:
     """The excess squared error of k-NN against N, beside the minimax slope."""
-    tables, sizes = _on_waves(), np.array(_SIZES)
+    tables = _on_waves()
+    sizes = np.array(_SIZES)
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.95, 7.8)
         log_axis(ax, "x", (28, 9500), list(_SIZES), "training points, $N$")
         log_axis(ax, "y", (1.5e-4, 1.5), [0.001, 0.01, 0.1, 1], "excess squared error")
         ax.grid(color="#ececec")
-        guide, best = line(ax, "--", color=PURPLE), line(ax, "s:", color=GREY, markersize=5)
+        guide = line(ax, "--", color=PURPLE)
+        best = line(ax, "s:", color=GREY, markersize=5)
         bars = line(ax, color=ORANGE, linewidth=1.3)
         curve = line(ax, "o-", color=ORANGE, linewidth=3)
-        ours_text, best_text = heading(ax, line=1, color=ORANGE), heading(ax, color=GREY)
+        ours_text = heading(ax, line=1, color=ORANGE)
+        best_text = heading(ax, color=GREY)
         guide_text = heading(ax, line=1, x=1, ha="right", color=PURPLE)
 
         def update(alpha: float, p: int, target: str) -> dict[str, float]:
             ours = [tables[p, target, N] for N in _SIZES]
             excess, margin = _along(_SIZES, ours, alpha)
-            least, minimax = np.array([table[0].min() for table in ours]), -2 / (p + 2)
+            least = np.array([table[0].min() for table in ours])
+            minimax = -2 / (p + 2)
             curve.set_data(sizes, excess)
             bars.set_data(*error_bars(sizes, excess, margin))
             best.set_data(sizes, least)
@@ -153,17 +161,21 @@ def two_coins() -> live.LiveFigure:
         ax.spines["left"].set_visible(False)
         overlap = area(ax, facecolor="#c9c9c9")
         laws = line(ax, color=BLUE, linewidth=1.8), line(ax, color=ORANGE, linewidth=1.8)
-        title, overlap_text = heading(ax, line=1), heading(ax, color=GREY)
+        title = heading(ax, line=1)
+        overlap_text = heading(ax, color=GREY)
         errors = panel(figure, 5.55, 3.1)
         log_axis(errors, "x", (1, 10_000), [1, 100, 10_000])
         errors.set(ylim=(0, 0.52), xlabel="flips, $N$", ylabel="average error")
         texts = heading(errors, line=1, color=PURPLE), heading(errors, color=GREEN)
         looks = {"— best test": PURPLE, "- - bound": GREEN}
-        curves, move = NamedCurves(partial(line, errors), looks, texts, rounded), cursor(errors)
+        curves = NamedCurves(partial(line, errors), looks, texts, rounded)
+        move = cursor(errors)
         curves.lines[0].set_linewidth(3)
 
         def update(N: int, gap: float) -> dict[str, float]:
-            a, b, n = 0.5 - gap, 0.5 + gap, np.append(sizes, N)
+            a = 0.5 - gap
+            b = 0.5 + gap
+            n = np.append(sizes, N)
             heads = np.unique(np.linspace(0, N, 1001).round())
             heights = binom.pmf(heads, N, [[a], [b]])
             heights = np.pad(np.repeat(heights / heights.max(), 2, axis=1), ((0, 0), (1, 1)))

@@ -30,7 +30,8 @@ _BOLD: dict[str, Any] = {"color": GREEN, "linewidth": 3}
 
 def surrogates() -> live.LiveFigure:
     """A surrogate loss, its mean at a point with a given η, and the score that is best there."""
-    u, chances = np.linspace(-3.2, 3.2, 129), np.linspace(0.001, 0.999, 400)
+    u = np.linspace(-3.2, 3.2, 129)
+    chances = np.linspace(0.001, 0.999, 400)
 
     def setup(figure: Figure) -> live.Update:
         frame: dict[str, Any] = {"xlim": (-3.2, 3.2), "ylim": (-0.1, 3), "xticks": [-2, 0, 2]}
@@ -43,7 +44,8 @@ def surrogates() -> live.LiveFigure:
         third.axhline(0, color=GREY, linewidth=1)
         curves = [line(ax, **_BOLD) for ax in (first, second, third)]
         dots = [line(ax, "o", color=PURPLE, markersize=11, zorder=3) for ax in (second, third)]
-        name, mean = heading(first, line=1, color=GREEN), heading(second, color=GREEN)
+        name = heading(first, line=1, color=GREEN)
+        mean = heading(second, color=GREEN)
         heading(first, "- - 0-1 loss")
         heading(second, "Its mean", line=1, color=GREEN)
         heading(third, "The best score", line=1, color=GREEN)
@@ -93,7 +95,8 @@ def _board(figure: Figure) -> Callable[[svm.SVM, Floats, Ints], dict[str, float]
     dots = line(ax, "o", color=BLUE, mfc="none", mew=1.6), line(ax, "^", color=ORANGE, ms=8)
     for markers in plane.ax.lines:
         markers.set_clip_on(False)  # a point can be dragged right up to the edge
-    count, length = heading(plane.ax, line=1, color=GREEN), heading(plane.ax)
+    count = heading(plane.ax, line=1, color=GREEN)
+    length = heading(plane.ax)
     heading(ax, "Each point's weight", line=1)
     largest = heading(ax)
 
@@ -172,8 +175,11 @@ def svm_on_your_points() -> live.LiveFigure:
     )
 
 
-_N, _INPUTS, _RADII = 1000, (3, 10, 100, 1000, 10_000), (0.6, 2, 6, 20)
-_GAMMAS, _LEVELS = np.arange(1, 17) / 20, np.linspace(-1, 1.5, 126)
+_N = 1000
+_INPUTS = (3, 10, 100, 1000, 10_000)
+_RADII = (0.6, 2, 6, 20)
+_GAMMAS = np.arange(1, 17) / 20
+_LEVELS = np.linspace(-1, 1.5, 126)
 _SIGNAL = stats.beta(6, 1.5, loc=-0.8, scale=1.6)  # the law of y times the first input
 
 
@@ -185,14 +191,17 @@ def _margins(p: int) -> dict[float, tuple[Floats, Floats]]:
     is the unit vector along the mean of y x.
     """
     rng = np.random.default_rng(0)
-    signal, noise = _SIGNAL.ppf(rng.random(_N)), rng.standard_normal((_N, p - 1))
+    signal = _SIGNAL.ppf(rng.random(_N))
+    noise = rng.standard_normal((_N, p - 1))
     noise /= np.linalg.norm(noise, axis=1, keepdims=True)
-    drift, found = noise.mean(axis=0), {}
+    drift = noise.mean(axis=0)
+    found = {}
     along = stats.beta(p / 2 - 1, p / 2 - 1, loc=-1, scale=2)  # of one coordinate of the sphere
     signals = _SIGNAL.ppf((np.arange(400) + 0.5) / 400)
     for radius in _RADII:
         length = np.hypot(signal.mean(), radius * np.linalg.norm(drift))
-        w1, rest = signal.mean() / length, radius * drift / length
+        w1 = signal.mean() / length
+        rest = radius * drift / length
         room = (_LEVELS[:, np.newaxis] - w1 * signals) / (radius * np.linalg.norm(rest))
         found[radius] = w1 * signal + radius * noise @ rest, along.cdf(room).mean(axis=1)
     return found
@@ -207,21 +216,27 @@ def margin_bound() -> live.LiveFigure:
         left = panel(figure, 0.7, 3.5, top=3.5, xlim=(-1, 1.5), ylim=(-0.02, 1.02))
         left.set(xlabel="margin", ylabel="share at or below it", xticks=[-1, 0, 1])
         left.axvline(0, color=GREY, linewidth=1)
-        training, new = line(left, color=BLUE), line(left, "--", color=ORANGE)
-        share_text, rho_text = heading(left, line=1.9, color=BLUE), heading(left)
+        training = line(left, color=BLUE)
+        new = line(left, "--", color=ORANGE)
+        share_text = heading(left, line=1.9, color=BLUE)
+        rho_text = heading(left)
         risk_text = heading(left, line=0.95, color=ORANGE)
         ax = panel(figure, 5.2, 3.6, top=3.5, xlim=(0, 0.82), xlabel="$\\gamma$")
         log_axis(ax, "y", (0.02, 30), [0.03, 0.1, 0.3, 1, 3, 10])
         ax.axhspan(1, 30, color="#eeeeee", zorder=0)
         label(ax, 0.8, 17, "says nothing", color=GREY, ha="right", size=12)
-        counting, risk = line(ax, "-.", color=INK, linewidth=1.5), line(ax, "--", color=ORANGE)
-        price, bound = line(ax, ":", color=GREEN), line(ax, **_BOLD)
+        counting = line(ax, "-.", color=INK, linewidth=1.5)
+        risk = line(ax, "--", color=ORANGE)
+        price = line(ax, ":", color=GREEN)
+        bound = line(ax, **_BOLD)
         texts = heading(ax, line=1.9), heading(ax, line=0.95, color=GREEN), heading(ax, color=GREEN)
         moves = cursor(left), cursor(ax, top=0.88)
 
         def update(gamma: float, p: int, radius: float) -> dict[str, float]:
-            (u, below), rho = _margins(p)[radius], float(np.hypot(0.8, radius))
-            here, delta = list(_GAMMAS).index(gamma), 0.05 / len(_GAMMAS)
+            (u, below) = _margins(p)[radius]
+            rho = float(np.hypot(0.8, radius))
+            here = list(_GAMMAS).index(gamma)
+            delta = 0.05 / len(_GAMMAS)
             tops = margins.margin_bound(u, _GAMMAS, B=1, rho=rho, delta=delta)
             prices = 2 * rho / (_GAMMAS * np.sqrt(_N))
             true = float(np.interp(0, _LEVELS, below))
@@ -260,7 +275,8 @@ _BANDWIDTHS = 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5
 @cache
 def _on_the_mixture(C: float) -> tuple[list[svm.SVM], list[Floats], Floats]:
     """For each bandwidth: the fit, its scores over the plane, and its training error and risk."""
-    X, y = sample().X, sample().y
+    X = sample().X
+    y = sample().y
     models = [svm.SVM(C, "gaussian", h).fit(X, y) for h in _BANDWIDTHS]
     fits = [model.decision_function(PLANE.points) for model in models]
     training = [np.mean(model.predict(X) != y) for model in models]
@@ -273,13 +289,15 @@ def kernel_svm() -> live.LiveFigure:
     def setup(figure: Figure) -> live.Update:
         plane = mixture_with_signs(figure)
         vectors = line(plane.ax, ".", color=INK, markersize=4, zorder=3)
-        title, count = heading(plane.ax, line=1), heading(plane.ax)
+        title = heading(plane.ax, line=1)
+        count = heading(plane.ax)
         ax = panel(figure, 5.2, 3.6, top=3.5, ylim=(-0.01, 0.5), ylabel="error rate")
         log_axis(ax, "x", (0.04, 6), [0.1, 0.3, 1, 3], "bandwidth $h$")
         traces = training_and_risk(ax, x=0.044, below=0.04)
 
         def update(bandwidth: float, C: float) -> dict[str, float]:
-            (models, fits, errors), now = _on_the_mixture(C), _BANDWIDTHS.index(bandwidth)
+            (models, fits, errors) = _on_the_mixture(C)
+            now = _BANDWIDTHS.index(bandwidth)
             support = models[now].support
             plane.show_fit(fits[now], 0)
             vectors.set_data(*sample().X[support].T)
@@ -301,17 +319,23 @@ def kernel_svm() -> live.LiveFigure:
     )
 
 
-_COUNTS, _PENALTIES = (10, 30, 100, 200, 300, 400, 500, 700, 1000, 2000, 4000), (0, 0.01, 0.1, 1)
+_COUNTS = (10, 30, 100, 200, 300, 400, 500, 700, 1000, 2000, 4000)
+_PENALTIES = (0, 0.01, 0.1, 1)
 
 
 @cache
 def _features_and_kernel() -> tuple[Floats, Floats, Floats, Floats]:
     """On chapter 08's digits: the distances of 300 pairs, and their products at each P. Then the
     test errors by P and penalty, and those of the kernel by penalty."""
-    (pixels, digit), order = datasets.digits(), np.random.default_rng(0).permutation(1797)
+    (pixels, digit) = datasets.digits()
+    order = np.random.default_rng(0).permutation(1797)
     rows = np.r_[order[:400], order[-1000:]]
-    X, y, Y = pixels[rows], digit[rows], np.eye(10)[digit[rows[:400]]]
-    features, products, errors = descent.fourier_features(X, 4000, length=3, seed=0), [], []
+    X = pixels[rows]
+    y = digit[rows]
+    Y = np.eye(10)[digit[rows[:400]]]
+    features = descent.fourier_features(X, 4000, length=3, seed=0)
+    products = []
+    errors = []
     for P in _COUNTS:
         Z = features[:, :P] / np.sqrt(P)
         products.append(np.sum(Z[:300] * Z[400:700], axis=1))
@@ -338,11 +362,14 @@ def features_to_kernel() -> live.LiveFigure:
         ax = panel(figure, 5.3, 3.5)
         log_axis(ax, "x", (8, 5000), [10, 100, 1000], "features $P$")
         log_axis(ax, "y", (0.01, 1), [0.01, 0.03, 0.1, 0.3, 1], "test error")
-        curve, level = line(ax, "o-", color=ORANGE, markersize=4), line(ax, "--", color=PURPLE)
-        texts, move = (heading(ax, line=1, color=ORANGE), heading(ax, color=PURPLE)), cursor(ax)
+        curve = line(ax, "o-", color=ORANGE, markersize=4)
+        level = line(ax, "--", color=PURPLE)
+        texts = (heading(ax, line=1, color=ORANGE), heading(ax, color=PURPLE))
+        move = cursor(ax)
 
         def update(P: int, ridge: float) -> dict[str, float]:
-            i, j = _COUNTS.index(P), _PENALTIES.index(ridge)
+            i = _COUNTS.index(P)
+            j = _PENALTIES.index(ridge)
             dots.set_data(distances, products[i])
             curve.set_data(_COUNTS, errors[:, j])
             level.set_data([8, 5000], [limit[j]] * 2)

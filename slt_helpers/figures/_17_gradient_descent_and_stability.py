@@ -17,13 +17,15 @@ from ._shared.sliders import seed_slider
 from ._shared.text import heading, label, rounded
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED
 
-_PALE, _TINY = "#c8c8c8", 1e-30  # of contours; and what stands for 0 on a logarithmic axis
+_PALE = "#c8c8c8"
+_TINY = 1e-30  # of contours; and what stands for 0 on a logarithmic axis
 _WEIGHTS: dict[str, Any] = {"xlabel": "first weight", "ylabel": "second weight"}
 
 
 def descent_path() -> live.LiveFigure:
     """Thirty steps down a quadratic bowl with L = 1, beside the bounds of Theorem 17.2."""
-    T, angle = np.arange(31), np.linspace(0, 2 * np.pi, 121)
+    T = np.arange(31)
+    angle = np.linspace(0, 2 * np.pi, 121)
     radii = np.array([[0.25], [0.5], [1], [1.5], [2], [2.5], [3], [4]])
 
     def setup(figure: Figure) -> live.Update:
@@ -36,7 +38,8 @@ def descent_path() -> live.LiveFigure:
         factors = heading(plane)
         ax = panel(figure, 5.7, 3.1, xlim=(0, 30), xlabel="steps")
         log_axis(ax, "y", (1e-6, 1e3), [1e-6, 1e-4, 0.01, 1, 100], "optimisation error")
-        convex, strong = line(ax, "--", color=INK), line(ax, ":", color=INK)
+        convex = line(ax, "--", color=INK)
+        strong = line(ax, ":", color=INK)
         errors = line(ax, "o-", color=GREEN, markersize=3.5, linewidth=1.4)
         verdict = heading(ax, line=1, x=-0.2, color=GREEN)
         bounds = heading(ax, x=-0.2, size=13)
@@ -53,7 +56,8 @@ def descent_path() -> live.LiveFigure:
             flat, steep = (1 - step * s).round(12)
             factors.set_text(f"the weights by {flat:z.3g} and {steep:z.3g}".replace("-", "−"))
 
-            grows, covered = error[-1] > error[-2] * (1 + 1e-9), step <= 1 + 1e-9
+            grows = error[-1] > error[-2] * (1 + 1e-9)
+            covered = step <= 1 + 1e-9
             words = "diverging: error" if grows else "after 30 steps: error"
             verdict.set(text=f"{words} {rounded(error[-1])}", color=RED if grows else GREEN)
             tops = gradients.descent_bound(np.hypot(w1, w2), step, T[1:])
@@ -82,7 +86,9 @@ _TIMES = [m * 10**e for e in range(8) for m in (1, 3)] + [10**8]
 
 def early_stopping() -> live.LiveFigure:
     """Descent on 200 random features of 40 points, stopped after T steps, beside ridge."""
-    N, times, s_grid = 40, np.array(_TIMES), np.geomspace(1e-10, 1, 101)
+    N = 40
+    times = np.array(_TIMES)
+    s_grid = np.geomspace(1e-10, 1, 101)
 
     def features(x: Floats) -> Floats:
         return descent.fourier_features(x, 200, length=0.1, seed=0) / np.sqrt(200)
@@ -107,7 +113,8 @@ def early_stopping() -> live.LiveFigure:
         shares.yaxis.labelpad = -8
         log_axis(shares, "x", (1e-10, 3), [1e-8, 1e-4, 1], "curvature s/L")
         ridge_name = heading(shares, line=1, x=0.4)
-        share, dots = line(shares, color=GREEN), line(shares, "o", color=GREEN, markersize=6)
+        share = line(shares, color=GREEN)
+        dots = line(shares, "o", color=GREEN, markersize=6)
         ridge_share = line(shares, "-.", color=INK, linewidth=1.4)
         ax = panel(figure, 6.85, 1.95)
         log_axis(ax, "x", (0.6, 1.6e8), [1, 1e4, 1e8], "steps T")
@@ -118,7 +125,8 @@ def early_stopping() -> live.LiveFigure:
         move = cursor(ax)
 
         def update(T: int, seed: int) -> dict[str, float]:
-            (x, y, s, stopped, ridge), at = fitted(seed), _TIMES.index(T)
+            (x, y, s, stopped, ridge) = fitted(seed)
+            at = _TIMES.index(T)
             curve.show(x, y, stopped[at])
             ridge_fit.set_data(GRID, ridge[at])
             share.set_data(s_grid, gradients.fitted_share(s_grid, 1, T))
@@ -146,10 +154,15 @@ def early_stopping() -> live.LiveFigure:
 
 def stochastic_descent() -> live.LiveFigure:
     """Logistic regression on 1,000 points: 300 steps on random batches, and 300 on all of them."""
-    N, T, data = 1000, np.arange(301), sample(1000, 0)
-    X, y, start = data.X - data.X.mean(axis=0), 2.0 * data.y - 1, [-1.5, -0.5]
+    N = 1000
+    T = np.arange(301)
+    data = sample(1000, 0)
+    X = data.X - data.X.mean(axis=0)
+    y = 2.0 * data.y - 1
+    start = [-1.5, -0.5]
     best = stability.logistic_fit(X, y, 1e-12)
-    least, counted = gradients.logistic_loss(best, X, y), T[1:]
+    least = gradients.logistic_loss(best, X, y)
+    counted = T[1:]
     across, up = np.meshgrid(np.linspace(-2, 2, 33), np.linspace(-1, 3, 33))
     heights = gradients.logistic_loss(np.dstack([across, up]), X, y) - least
 
@@ -166,13 +179,15 @@ def stochastic_descent() -> live.LiveFigure:
         plane.contour(across, up, heights, levels, colors=_PALE, linewidths=1.2)
         plane.set(xlim=(-2, 2), ylim=(-1, 3))
         plane.plot(*best, "*", color=PURPLE, markersize=15, markeredgecolor="white", zorder=3)
-        path, full_path = line(plane, color=GREEN, linewidth=1), line(plane, "--", color=INK)
+        path = line(plane, color=GREEN, linewidth=1)
+        full_path = line(plane, "--", color=INK)
         name = heading(plane, line=1, color=GREEN)
         heading(plane, "- - all 1,000 points a step")
         ax = panel(figure, 5.5, 3.3)
         log_axis(ax, "x", (1, 3e5), [1, 100, 1e4], "points looked at")
         log_axis(ax, "y", (1e-5, 10), [1e-4, 0.01, 1], "optimisation error")
-        errors, full_errors = line(ax, color=GREEN, linewidth=1.2), line(ax, "--", color=INK)
+        errors = line(ax, color=GREEN, linewidth=1.2)
+        full_errors = line(ax, "--", color=INK)
         heading(ax, "Over the last 100 steps,", line=1, color=GREEN)
         reading = heading(ax, color=GREEN)
 
@@ -207,7 +222,9 @@ class _Ridges:
     `points` is the number replaced in each sample, which is less for a slower learner.
     """
 
-    setting, points, values = "λ", 24, (1, 0.1, 0.01, 1e-3, 1e-4, 1e-5)
+    setting = "λ"
+    points = 24
+    values = (1, 0.1, 0.01, 1e-3, 1e-4, 1e-5)
     written = "1", "0.1", "0.01", "10⁻³", "10⁻⁴", "10⁻⁵"
 
     @staticmethod
@@ -222,8 +239,11 @@ class _Ridges:
 
 
 class _Neighbours:
-    setting, points, values = "k", 12, (25, 15, 9, 5, 3, 1)
-    written, inputs = tuple(map(str, values)), staticmethod(np.asarray)
+    setting = "k"
+    points = 12
+    values = (25, 15, 9, 5, 3, 1)
+    written = tuple(map(str, values))
+    inputs = staticmethod(np.asarray)
 
     def fit(self, X: Floats, y: Ints) -> None:
         self.model = neighbors.KNN(self.values[0]).fit(X, 2 * y - 1)
@@ -233,8 +253,11 @@ class _Neighbours:
 
 
 class _Trees:
-    setting, points, values = "splits", 5, (1, 2, 3, 5, 7, 10)
-    written, inputs = tuple(map(str, values)), staticmethod(np.asarray)
+    setting = "splits"
+    points = 5
+    values = (1, 2, 3, 5, 7, 10)
+    written = tuple(map(str, values))
+    inputs = staticmethod(np.asarray)
     questions = tuple((j, round(0.4 * i - 2, 1)) for j in (0, 1) for i in range(16))
 
     def fit(self, X: Floats, y: Ints) -> None:
@@ -246,7 +269,9 @@ class _Trees:
 
 
 _LEARNERS: dict[str, Any] = {"ridge": _Ridges, "k-NN": _Neighbours, "tree": _Trees}
-_N, _SAMPLES, _NEW = 40, 30, 300
+_N = 40
+_SAMPLES = 30
+_NEW = 300
 _MAP = Grid(PLANE.x1, PLANE.x2, PLANE.focus, shape=(90, 100))
 
 
@@ -257,7 +282,8 @@ def _wrong(y: Ints, scores: Floats) -> Bools:
 @cache
 def _measured(name: str) -> Floats:
     """The gap and the effect (first axis) on each sample (second) at each setting (third)."""
-    kind, found = _LEARNERS[name], []
+    kind = _LEARNERS[name]
+    found = []
     data = sample().mixture.sample(_SAMPLES * (_N + _NEW), seed=1)
     for X, y in zip(np.split(data.X, _SAMPLES), np.split(data.y, _SAMPLES), strict=True):
         Z = kind.inputs(X)
@@ -269,7 +295,9 @@ def _measured(name: str) -> Floats:
 @lru_cache(maxsize=4)
 def _scores(name: str, replaced: int | None) -> Floats:
     """A learner's scores on the map and then at the N points, with one of them replaced or none."""
-    data, model, rows = sample(2 * _N, 0), _LEARNERS[name](), np.arange(_N)
+    data = sample(2 * _N, 0)
+    model = _LEARNERS[name]()
+    rows = np.arange(_N)
     rows[rows == replaced] += _N
     model.fit(model.inputs(data.X[rows]), data.y[rows])
     return model.predict(model.inputs(np.vstack([_MAP.points, data.X[:_N]])))
@@ -277,7 +305,8 @@ def _scores(name: str, replaced: int | None) -> Floats:
 
 def one_point_replaced() -> live.LiveFigure:
     """A fit before and after one point is replaced, and both sides of Theorem 17.7 on average."""
-    data, levels = sample(2 * _N, 0), np.arange(1, 7)
+    data = sample(2 * _N, 0)
+    levels = np.arange(1, 7)
     for name in _LEARNERS:  # now, so that the menu need not wait
         _measured(name)
 
@@ -302,7 +331,9 @@ def one_point_replaced() -> live.LiveFigure:
         move = cursor(ax, top=0.9)
 
         def update(flexibility: int, learner: str, point: int) -> dict[str, float]:
-            kind, j, i = _LEARNERS[learner], flexibility - 1, point - 1
+            kind = _LEARNERS[learner]
+            j = flexibility - 1
+            i = point - 1
             first, second = (_scores(learner, replaced)[:, j] for replaced in (None, i))
             plane.show_fit(first[:-_N], 0)
             after.set_path(_MAP.above(second[:-_N], 0))

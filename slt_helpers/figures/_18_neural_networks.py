@@ -28,7 +28,8 @@ def _creases(theta: Floats) -> tuple[Floats, Floats]:
     """The lines across the plane along which each unit switches on."""
     length = np.hypot(*theta[:, :2].T)[:, np.newaxis]
     normal = theta[:, :2] / length
-    nearest, along = -normal * theta[:, [2]] / length, np.array([-8, 8])
+    nearest = -normal * theta[:, [2]] / length
+    along = np.array([-8, 8])
     return segments(
         nearest[:, [0]] - normal[:, [1]] * along, nearest[:, [1]] + normal[:, [0]] * along
     )
@@ -37,26 +38,30 @@ def _creases(theta: Floats) -> tuple[Floats, Floats]:
 @cache
 def _digits() -> tuple[Floats, Floats, Floats]:
     """In the chapter's order: the pictures, whether each is 5 or more, and a coin flip for each."""
-    (pixels, digit), rng = datasets.digits(), np.random.default_rng(0)
+    (pixels, digit) = datasets.digits()
+    rng = np.random.default_rng(0)
     order = rng.permutation(len(digit))
     return pixels[order], np.where(digit[order] >= 5, 1, -1), rng.choice([-1, 1], len(digit))
 
 
 def relu_by_hand() -> live.LiveFigure:
     """A network built to join points on a curve, beside the units that it adds up."""
-    x, steepest = np.linspace(0, 1, 1201), 6 * np.pi
+    x = np.linspace(0, 1, 1201)
+    steepest = 6 * np.pi
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.7, 3.8, xlim=(0, 1), ylim=(-1.15, 1.15), xlabel="$x$")
         parts = panel(figure, 5.2, 3.6, xlim=(0, 1), ylim=(-6, 6), xlabel="$x$")
         ax.set_yticks([-1, 0, 1])
         ax.plot(x, datasets.chirp_mean(x), "--", color=PURPLE, linewidth=1.8)
-        fit, dots = line(ax, color=GREEN), line(ax, "o", color=GREEN, markersize=5)
+        fit = line(ax, color=GREEN)
+        dots = line(ax, "o", color=GREEN, markersize=5)
         units = line(parts, color=GREEN, linewidth=1.2)
         heading(ax, "- - target", line=1, color=PURPLE)
         heading(ax, "— network", line=1, x=0.45, color=GREEN)
         heading(parts, "Each unit's part of the sum", line=1)
-        gap_text, count_text = heading(ax), heading(parts)
+        gap_text = heading(ax)
+        count_text = heading(parts)
 
         def update(pieces: int) -> dict[str, float]:
             knots = np.linspace(0, 1, pieces + 1)
@@ -89,7 +94,8 @@ _TIMES = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 @cache
 def _training(P: int) -> tuple[Floats, Floats, Floats]:
     """At each time: the weights, the scores over the plane, and training error and risk."""
-    X, y = sample().X, 2.0 * sample().y - 1
+    X = sample().X
+    y = 2.0 * sample().y - 1
     path = networks.train(networks.random_start(P, 2), X, y, steps=_TIMES)
     fits = np.array([networks.scores(theta, PLANE.points) for theta in path])
     errors = [[_error(theta, X, y) for theta in path], [risk_on_plane(fit, 0) for fit in fits]]
@@ -100,7 +106,8 @@ def network_training() -> live.LiveFigure:
     """A network on the mixture as it is trained, with the line on which each unit switches on."""
 
     def setup(figure: Figure) -> live.Update:
-        plane, ax = mixture_with_signs(figure), panel(figure, 5.2, 3.6, top=3.5)
+        plane = mixture_with_signs(figure)
+        ax = panel(figure, 5.2, 3.6, top=3.5)
         creases = line(plane.ax, color=GREY, linewidth=0.6, alpha=0.6, zorder=1.2)
         title = heading(plane.ax, line=1)
         heading(plane.ax, "— where a unit switches on", color=GREY)
@@ -109,7 +116,8 @@ def network_training() -> live.LiveFigure:
         traces = training_and_risk(ax, x=1.2, below=0.05)
 
         def update(T: int, P: int) -> dict[str, float]:
-            (path, fits, errors), now = _training(P), _TIMES.index(T)
+            (path, fits, errors) = _training(P)
+            now = _TIMES.index(T)
             plane.show_fit(fits[now], 0)
             creases.set_data(*_creases(path[now]))
             traces.show(np.array(_TIMES), errors, now)
@@ -149,7 +157,8 @@ def width_and_noise() -> live.LiveFigure:
     levels = np.linspace(-20, 40, 241)
 
     def setup(figure: Figure) -> live.Update:
-        ax, spread = panel(figure, 0.8, 3.6, top=3.5), panel(figure, 5.3, 3.5, top=3.5)
+        ax = panel(figure, 0.8, 3.6, top=3.5)
+        spread = panel(figure, 5.3, 3.5, top=3.5)
         log_axis(ax, "x", (0.85, 150), [1, 4, 16, 64], "hidden units $P$")
         ax.set(ylim=(-0.01, 0.6), ylabel="error rate")
         traces = Traces(ax, _ERRORS)
@@ -162,7 +171,8 @@ def width_and_noise() -> live.LiveFigure:
         title = heading(spread, line=1)
 
         def update(P: int, flipped: float) -> dict[str, float]:
-            (errors, margins), here = _by_width(flipped), _WIDTHS.index(P)
+            (errors, margins) = _by_width(flipped)
+            here = _WIDTHS.index(P)
             tested = len(margins[1][here])
             band = bounds.interval(bounds.clopper_pearson, errors[1] * tested, tested)
             traces.show(np.array(_WIDTHS), errors, here, band)
@@ -189,11 +199,14 @@ _WIDE = (4, 16, 64, 256, 1024, 4096)
 @cache
 def _beside_its_linearisation(P: int) -> tuple[Floats, Floats, Floats, Floats]:
     """The start, the weights of the network and of its linearisation, and three distances."""
-    X, y, start = sample().X, 2 * sample().y - 1, networks.random_start(P, 2, seed=1)
+    X = sample().X
+    y = 2 * sample().y - 1
+    start = networks.random_start(P, 2, seed=1)
     theta = networks.train(start, X, y, 2, 100, "plain")
     linear = networks.train_linearised(start, X, y, 2, 100)
     gaps = networks.scores(theta, X) - networks.linearised_scores(linear, X, start)
-    before, after = networks.tangent_kernel(start, X), networks.tangent_kernel(theta, X)
+    before = networks.tangent_kernel(start, X)
+    after = networks.tangent_kernel(theta, X)
     distances = (
         np.linalg.norm(theta - start) / np.sqrt(P),
         np.linalg.norm(gaps) / np.sqrt(len(y)),
@@ -204,7 +217,8 @@ def _beside_its_linearisation(P: int) -> tuple[Floats, Floats, Floats, Floats]:
 
 @cache
 def _both_on_plane(P: int) -> tuple[Floats, Floats]:
-    (start, theta, linear, _), points = _beside_its_linearisation(P), PLANE.points
+    (start, theta, linear, _) = _beside_its_linearisation(P)
+    points = PLANE.points
     return networks.scores(theta, points), networks.linearised_scores(linear, points, start)
 
 
@@ -213,7 +227,8 @@ def linearisation() -> live.LiveFigure:
     table = np.transpose([_beside_its_linearisation(P)[-1] for P in _WIDE])
 
     def setup(figure: Figure) -> live.Update:
-        plane, ax = mixture_with_signs(figure), panel(figure, 5.2, 3.6, top=3.5)
+        plane = mixture_with_signs(figure)
+        ax = panel(figure, 5.2, 3.6, top=3.5)
         other = plane.outline(ec=GREEN, lw=2.4, linestyle="--", zorder=3)
         heading(plane.ax, "— the network", line=1)
         heading(plane.ax, "- - its linearisation", color=GREEN)
@@ -245,17 +260,21 @@ def linearisation() -> live.LiveFigure:
 
 _CASES = ("random start", "learned", "random start, coin flips")
 _DISTANCES = (0, 0.2, 0.4, 0.6, 0.8, 1, 1.25, 1.5, 2)
-_SPREADS, _TRIALS = (0.5, 0.75, 1, 1.25), 20_000
+_SPREADS = (0.5, 0.75, 1, 1.25)
+_TRIALS = 20_000
 
 
 @cache
 def _trained(case: str) -> tuple[certificates.Gaussian, certificates.Gaussian, slice, Floats]:
     """The prior at one of the listed scales, its Q, the rows that Q saw, and all the labels."""
-    (X, y, coins), start = _digits(), networks.random_start(32, 64)
-    prior, rows = certificates.Gaussian(start, 1), slice(1400)
+    (X, y, coins) = _digits()
+    start = networks.random_start(32, 64)
+    prior = certificates.Gaussian(start, 1)
+    rows = slice(1400)
     if case == "learned":
         centre = networks.train(start, X[:700], y[:700])
-        prior, rows = certificates.Gaussian(centre, 0.03), slice(700, 1400)
+        prior = certificates.Gaussian(centre, 0.03)
+        rows = slice(700, 1400)
     labels = coins if case == _CASES[2] else y
     return prior, certificates.train_posterior(prior, X[rows], labels[rows]), rows, labels
 
@@ -263,14 +282,18 @@ def _trained(case: str) -> tuple[certificates.Gaussian, certificates.Gaussian, s
 @cache
 def _along_the_way(case: str, spread: float) -> Floats:
     """For each distance: the bound, the test error, the training error, and KL/N."""
-    (prior, best, rows, y), X, columns = _trained(case), _digits()[0], []
-    N, settings = len(y[rows]), len(_DISTANCES) * len(_SPREADS)
+    (prior, best, rows, y) = _trained(case)
+    X = _digits()[0]
+    columns = []
+    N = len(y[rows])
+    settings = len(_DISTANCES) * len(_SPREADS)
     for distance in _DISTANCES:
         mean = prior.mean + distance * (best.mean - prior.mean)
         Q = certificates.Gaussian(mean, spread * best.sd)
         errors = certificates.count_errors(Q, X[rows], y[rows], _TRIALS)
         test = certificates.count_errors(Q, X[1400:], y[1400:], _TRIALS // 4) / (_TRIALS // 4)
-        KL, priors = certificates.divergence(Q, prior), len(certificates.SCALES)
+        KL = certificates.divergence(Q, prior)
+        priors = len(certificates.SCALES)
         top = certificates.bound(
             errors, _TRIALS, N, divergence=KL, priors=priors, posteriors=settings
         )
@@ -282,7 +305,8 @@ def network_certificate() -> live.LiveFigure:
     """The two terms of a network's PAC-Bayes bound, as Q is moved and narrowed by hand."""
 
     def setup(figure: Figure) -> live.Update:
-        ax, terms = panel(figure, 0.8, 3.5, top=3.5), panel(figure, 5.3, 3.5, top=3.5)
+        ax = panel(figure, 0.8, 3.5, top=3.5)
+        terms = panel(figure, 5.3, 3.5, top=3.5)
         ax.set(xlim=(-0.03, 2.03), ylim=(0, 1), xlabel="distance of $Q$ from the prior")
         ax.set(ylabel="error rate", yticks=[0, 0.25, 0.5, 0.75, 1])
         ax.axhline(0.5, color=_PALE, linewidth=1.2)
@@ -304,7 +328,8 @@ def network_certificate() -> live.LiveFigure:
 
         def update(distance: float, spread: float, prior: str) -> dict[str, float]:
             _, _, rows, y = _trained(prior)
-            table, N = _along_the_way(prior, spread), len(y[rows])
+            table = _along_the_way(prior, spread)
+            N = len(y[rows])
             top, test, training, per_point = here = table[:, _DISTANCES.index(distance)]
             curves.show(_DISTANCES, table[:3], here[:3])
             move(distance)

@@ -67,7 +67,8 @@ class Drawing:
         if not self._layers:
             self._lay_out()
         self._forget_changed()
-        kept, layers = self._layers, {}
+        kept = self._layers
+        layers = {}
         artists = [artist for _, stack in self._stacks() for artist in stack]
         ticks = any(isinstance(a, Axis | Axes | SubFigure) and a not in kept for a in artists)
         with self._styled() if ticks else nullcontext():  # ticks look up their style when drawn
@@ -106,7 +107,8 @@ class Drawing:
                 engine.execute(self.figure)
             self.figure.set_layout_engine("none")
         spans = sorted((ax.bbox.x0, ax.bbox.x1) for ax in self.figure.axes)
-        self._edges, reach = [], spans[0][1] if spans else 0
+        self._edges = []
+        reach = spans[0][1] if spans else 0
         for left, right in spans:
             if left > reach:
                 self._edges.append((reach + left) / 2)
@@ -145,7 +147,8 @@ class Drawing:
 
     def _forget_changed(self) -> None:
         if self.recorder.size != tuple(self.figure.bbox.size):
-            self.recorder, self._views = Recorder(*self.figure.bbox.size), {}
+            self.recorder = Recorder(*self.figure.bbox.size)
+            self._views = {}
             self._layers.pop(self.figure.patch, None)
         views = {}
         for ax, stack in self._stacks():

@@ -56,8 +56,11 @@ class LiveFigure:
         drag: Mapping[int, tuple[str, str]] | None = None,
         ahead: bool = False,
     ) -> None:
-        self.controls, self.alt, self._at_most = dict(controls), alt, dict(at_most or {})
-        self._buttons, self._ahead = dict(buttons or {}), ahead
+        self.controls = dict(controls)
+        self.alt = alt
+        self._at_most = dict(at_most or {})
+        self._buttons = dict(buttons or {})
+        self._ahead = ahead
         self._drag = checked_drag(drag or {}, self.controls)
         self._ours = {name for name, control in self.controls.items() if is_ours(control)}
         self._check_controls()
@@ -170,7 +173,8 @@ class LiveFigure:
         for control in theirs:
             control.style.description_width = "initial"
             control.layout.flex = "1 1 230px"
-            control.layout.width, control.layout.max_width = "auto", "600px"
+            control.layout.width = "auto"
+            control.layout.max_width = "600px"
         wrapping = {"flex_flow": "row wrap", "grid_gap": "0 12px"}
         bar = [widgets.Box(theirs, layout=wrapping)] if theirs else []
         self._view = View(self)
@@ -196,7 +200,8 @@ class LiveFigure:
     def _one_frame(self) -> Iterator[None]:
         """However many controls move inside this block, draw one frame at its end."""
         with self._lock:
-            outermost, self._held = not self._held, True
+            outermost = not self._held
+            self._held = True
             try:
                 yield
             finally:
@@ -241,7 +246,10 @@ class LiveFigure:
         return nullcontext()
 
     def _compute(self) -> None:
-        values, self._half_updated = self._readings(), True
-        self.numbers, self._shown = self._drawing.run(values), values
+        values = self._readings()
+        self._half_updated = True
+        self.numbers = self._drawing.run(values)
+        self._shown = values
         self._layers = self._drawing.layers()
-        self._jpeg, self._half_updated = None, False
+        self._jpeg = None
+        self._half_updated = False

@@ -72,7 +72,8 @@ class Frames:
 
     def draw(self, on: Drawing, moves: Mapping[str, int]) -> tuple[Frame, list[Layer]]:
         """The frame that these moves would give. It is drawn on a twin, and no control moves."""
-        values, readings = self.values(moves), self.readings(moves)
+        values = self.values(moves)
+        readings = self.readings(moves)
         self._figure._prepare(readings)
         text = self._figure._in_words(readings, on.run(readings))
         layers = on.layers()
@@ -80,7 +81,8 @@ class Frames:
 
     def handles(self) -> list[dict[str, Any]]:
         """What can be dragged in the picture, and the box of the axes that it is in."""
-        figure, handles = self._figure, []
+        figure = self._figure
+        handles = []
         for index, (x, y) in figure._drag.items():
             across, up = (
                 [float(scale.value(i)) for i in range(scale.top() + 1)]

@@ -39,7 +39,8 @@ class Points(widgets.ValueWidget):
     def __init__(
         self, X: Any, labels: Any, count: tuple[int, int] | None, axes: int, label: str
     ) -> None:
-        self.axes, self.description = axes, label
+        self.axes = axes
+        self.description = label
         self.classes = None if labels is None else np.unique(labels)
         self.count = count or (len(_coordinates(X)),) * 2
         if np.shape(self.count) != (2,):
@@ -83,7 +84,8 @@ class Points(widgets.ValueWidget):
 
     def edit(self, edit: Mapping[str, Any]) -> None:
         """Give point number `at` a `place` or a `kind` of label, or `delete` it. It may be new."""
-        rows, at = self.table().tolist(), edit["at"]
+        rows = self.table().tolist()
+        at = edit["at"]
         if at == len(rows):
             rows.append([0, 0, 0])
         if "place" in edit:
@@ -92,7 +94,8 @@ class Points(widgets.ValueWidget):
             rows[at][2] = edit["kind"]
         if edit.get("delete"):
             del rows[at]
-        X, kinds = np.array(rows)[:, :2], np.array(rows)[:, 2].astype(int)
+        X = np.array(rows)[:, :2]
+        kinds = np.array(rows)[:, 2].astype(int)
         self.value = X if self.classes is None else (X, self.classes[kinds])
 
 

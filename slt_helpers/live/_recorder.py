@@ -38,7 +38,9 @@ IN_THE_FONT = " -~°-³·¹½×éŷΑ-ΡΣ-ω–—‖’…⁰⁴-⁻₀-₉←
 
 _PLAIN = re.compile(f"[{IN_THE_FONT}]*")
 _LETTERS = bytes.maketrans(bytes([1, 2, 3, 4, 79]), b"MLQCZ")
-_MOST_SHAPES, _MOST_MARKERS, _MOST_VERTICES = 3000, 20_000, 40_000  # or pixels are quicker
+_MOST_SHAPES = 3000
+_MOST_MARKERS = 20_000
+_MOST_VERTICES = 40_000  # or pixels are quicker
 
 
 class _NeedsPixels(Exception):
@@ -148,7 +150,8 @@ class Recorder(RendererBase):
     ) -> None:
         if not s.strip():
             return
-        size, fill = self.points_to_pixels(prop.get_size_in_points()), _colours([gc.get_rgb()])
+        size = self.points_to_pixels(prop.get_size_in_points())
+        fill = _colours([gc.get_rgb()])
         if not ismath and _PLAIN.fullmatch(s) and findfont(prop).endswith("DejaVuSans.ttf"):
             x, y = self.place([x, y]).tolist()
             self._add(gc, {"fill": fill}, text=s, size=round(UNITS * size), x=x, y=y, angle=angle)
@@ -205,7 +208,8 @@ class Recorder(RendererBase):
         vertices[np.frombuffer("".join(letters).encode(), np.uint8) == ord("Z")] = 0
         if len(vertices) > _MOST_VERTICES or not np.isfinite(vertices).all():
             raise _NeedsPixels
-        shapes, start = [], 0
+        shapes = []
+        start = 0
         places = np.clip(vertices, -1e8, 1e8).round().astype(int)
         steps = np.diff(places, axis=0, prepend=0).ravel().tolist()
         for word in letters:

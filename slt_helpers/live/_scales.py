@@ -22,7 +22,8 @@ class Scale:
 
     def __init__(self, control: Any) -> None:
         self.control = control
-        self._values, self._labels = list(control._options_values), list(control._options_labels)
+        self._values = list(control._options_values)
+        self._labels = list(control._options_labels)
 
     def describe(self) -> dict[str, Any]:
         """What the browser needs to show the control."""
@@ -66,7 +67,8 @@ class Scale:
 
 class LogScale(Scale):
     def __init__(self, control: Any, start: float) -> None:
-        self.control, self._values = control, stops(control)
+        self.control = control
+        self._values = stops(control)
         away = [
             abs(math.log(reading(control, value) or 0.5) - math.log(start))
             for value in self._values
@@ -87,8 +89,10 @@ class EvenScale(Scale):
     """It may have millions of stops, so they are never listed."""
 
     def __init__(self, control: Any, high: float) -> None:
-        self.control, self._high = control, high
-        self._low, self._step = Decimal(str(control.min)), Decimal(str(control.step))
+        self.control = control
+        self._high = high
+        self._low = Decimal(str(control.min))
+        self._step = Decimal(str(control.step))
         written = (f"{number:.12f}".rstrip("0") for number in (control.min, control.step))
         decimals = max(len(number.partition(".")[2]) for number in written)
         self._decimals = decimals if control.step < 1e-3 else min(decimals, 4)

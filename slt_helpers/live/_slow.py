@@ -35,7 +35,8 @@ class Work(Protocol):
 
 class SlowFigure(LiveFigure):
     def __init__(self, work: Work, *arguments: Any, **options: Any) -> None:
-        self._work, self._by_hand = work, False
+        self._work = work
+        self._by_hand = False
         self._wanted: Mapping[str, Any] | None = None  # by the thread, which ends if it is None
         self._stopped_at: Mapping[str, Any] | None = None
         self._thread: threading.Thread | None = None
@@ -81,7 +82,8 @@ class SlowFigure(LiveFigure):
             self._by_hand = False
 
     def _compute(self) -> None:
-        values, shown_before = self._readings(), hasattr(self, "_view")
+        values = self._readings()
+        shown_before = hasattr(self, "_view")
         if shown_before and (self._left or not self._work.is_quick(values)):
             self._view.forget()  # so that it asks again for the frames that were not ready
         if values != self._stopped_at or not self._by_hand:
@@ -102,7 +104,8 @@ class SlowFigure(LiveFigure):
             super()._compute()
 
     def _start(self, values: Mapping[str, Any]) -> None:
-        moved, self._wanted = values != self._wanted, values
+        moved = values != self._wanted
+        self._wanted = values
         if not self._work.jobs(values):
             return
         if not (self._thread and self._is_running()):
@@ -114,10 +117,8 @@ class SlowFigure(LiveFigure):
     def _halt(self) -> None:
         self._wanted = None
         if self._thread and self._is_running():
-            thread, error = (
-                ctypes.c_ulong(self._thread.ident or 0),
-                ctypes.py_object(KeyboardInterrupt),
-            )
+            thread = ctypes.c_ulong(self._thread.ident or 0)
+            error = ctypes.py_object(KeyboardInterrupt)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, error)
 
     def _toil(self) -> None:

@@ -27,7 +27,8 @@ def bundle(widget: widgets.Widget, figures: Sequence["LiveFigure"]) -> Bundle:
     """The output that shows a widget, with one picture of its figures, each above the next."""
     pictures = [figure._picture() for figure in figures]
     size = max(p.width for p in pictures), sum(p.height for p in pictures)
-    whole, top = Image.new("RGB", size, "white"), 0
+    whole = Image.new("RGB", size, "white")
+    top = 0
     for picture in pictures:
         whole.paste(picture, (0, top))
         top += picture.height

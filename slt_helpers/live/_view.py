@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 
 # Seconds of drawing ahead, after which a waiting move gets its turn. Once the nearest stops are
 # held, a move is unlikely to wait at all.
-_NEAR, _FAR = 0.03, 0.12
+_NEAR = 0.03
+_FAR = 0.12
 _LOOKS = ["min", "max", "step", "options", "description", "disabled", "continuous_update"]
 
 
@@ -39,7 +40,8 @@ class View(anywidget.AnyWidget):
     progress = traitlets.Float(None, allow_none=True).tag(sync=True)
 
     def __init__(self, figure: "LiveFigure") -> None:
-        self._figure, self._frames = figure, Frames(figure)
+        self._figure = figure
+        self._frames = Frames(figure)
         self._answers: object = None  # the last message from the browser that has been dealt with
         self._edition, self._rest = 0, self._beyond_the_setting()
         self._opening = dict(figure._layers)
@@ -107,7 +109,8 @@ class View(anywidget.AnyWidget):
                     self._obey(message)
 
     def _obey(self, message: Mapping[str, Any]) -> None:
-        figure, scales = self._figure, self._frames.scales
+        figure = self._figure
+        scales = self._frames.scales
         if "reset" in message:
             figure.reset()
         values = {name: scales[name].value(at) for name, at in message.get("moves", {}).items()}

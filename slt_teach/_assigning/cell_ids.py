@@ -27,7 +27,8 @@ def label(cell: nbformat.NotebookNode, question: str | None) -> None:
 def settle(cells: list[nbformat.NotebookNode], homework: str) -> None:
     """Give each cell of the students' copy its id, and take the labels away."""
     released = json.loads(_RELEASED.read_bytes()).get(homework, {})
-    owner, seen = "text", Counter[str]()
+    owner = "text"
+    seen = Counter[str]()
     for cell in cells:
         if name := cell.metadata.pop(_LABEL, None):
             owner = name.rsplit("-", 1)[0]

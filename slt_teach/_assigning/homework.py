@@ -62,7 +62,8 @@ class Homework:
 
 def build(source: Path) -> Homework:
     """Run otter's Assign on one source. This runs none of its cells."""
-    name, master = source.stem.split("_")[0], read_notebook(source)
+    name = source.stem.split("_")[0]
+    master = read_notebook(source)
     try:
         blocks = _read_blocks(master)
         _check_names([config["name"] for config, _, _ in blocks])
@@ -129,7 +130,8 @@ def _check_names(names: list[str]) -> None:
 def _questions(source: Path, blocks: list[_Block], test_files: dict[str, str]) -> list[Question]:
     questions = []
     for config, prompt, guide in blocks:
-        name, points = config["name"], config.get("points")
+        name = config["name"]
+        points = config.get("points")
         if (tests := test_files.get(name)) is not None:
             points = sum(case.points for case in otter_internals.test_cases(tests))
         if not points or not prompt or bool(config.get("manual")) == (tests is not None):
@@ -144,7 +146,8 @@ def _refuse_leaks(
 ) -> None:
     """Otter passes on a solution that has slipped out of its block, or has lost its markers."""
     secret = ["**Solution.**", "**Rubric.**", "**A plausible", "**Another right answer.**"]
-    secret, solving = [*secret, "BEGIN TEST CONFIG"], False
+    secret = [*secret, "BEGIN TEST CONFIG"]
+    solving = False
     for cell in master.cells:
         if cell.cell_type == "raw":
             solving = cell.source.upper().startswith("# BEGIN SOLUTION")

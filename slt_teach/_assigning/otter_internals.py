@@ -71,7 +71,8 @@ def assign(master: nbformat.NotebookNode, file_name: str) -> tuple[nbformat.Note
     for name in tests if assignment_name(handout) else []:
         for message in messages:  # a notebook shows them as HTML
             shown = re.sub(r"[<&](?=\S)", lambda sign: html.escape(sign[0]), message)
-            typed, marked_up = _escaped(message), _escaped(shown.replace("\n", "<br>"))
+            typed = _escaped(message)
+            marked_up = _escaped(shown.replace("\n", "<br>"))
             tests[name] = tests[name].replace(f'_message="{typed}"', f'_message="{marked_up}"')
     for cell in handout.cells:
         cell.source = re.sub(r"<!-- \w+ QUESTION -->\s*", "", cell.source)  # for otter's PDFs

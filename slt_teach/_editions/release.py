@@ -49,7 +49,8 @@ def release(destination: Path, through: int | None, colab: str | None = None) ->
     `colab` names its repository on GitHub. None keeps that of the last release, and "" drops it.
     """
     sources = homework_sources([], labs=True)
-    root, destination = sources[0].parents[2], destination.resolve()
+    root = sources[0].parents[2]
+    destination = destination.resolve()
     ours = [root / name for name in ("instructor", "notebooks", "slt_helpers")]
     if destination.is_file():
         raise ValueError(f"{destination} is a file: DIR must be a folder, or a name for a new one")

@@ -80,8 +80,11 @@ class _Batch:
     """One run of the command. `said` is what the instructor is told before the notebooks run."""
 
     def __init__(self, record: Record, homework: Homework, options: Options) -> None:
-        self.record, self.homework, self.options = record, homework, options
-        self.before, self.today = record.questions, changes.todays_questions(record, homework)
+        self.record = record
+        self.homework = homework
+        self.options = options
+        self.before = record.questions
+        self.today = changes.todays_questions(record, homework)
         self.roster = Roster(record.students(removed_too=True))
         self.earlier = {student.key: student for student in record.students(removed_too=True)}
         self.runs = Runs(homework, self.today, record.out)
@@ -93,7 +96,8 @@ class _Batch:
 
     def take_in(self, files: list[File], source: str) -> None:
         """All but running the notebooks. Any mistake in the input comes to light here."""
-        record, students = self.record, self.roster.students
+        record = self.record
+        students = self.roster.students
         self._place(files, source)
         self.sheets = sheets.read(record, list(students.values()), self.today)
         editions = changes.adopt(record, self.homework, self.today)
@@ -144,7 +148,8 @@ class _Batch:
             print(line)
 
     def _place(self, files: list[File], source: str) -> None:
-        roster, settled = self.roster, set(self.options.students)
+        roster = self.roster
+        settled = set(self.options.students)
         known = list(self.earlier.values())
         strays: list[File] = []
         if name := self.options.student:

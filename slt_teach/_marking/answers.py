@@ -59,7 +59,8 @@ def code(record: Record, names: Names, grade: Grade) -> dict[str, str]:
 
 
 def _cell(cell: dict[str, Any]) -> Markup:
-    html, text = Markup(), cell["text"]
+    html = Markup()
+    text = cell["text"]
     if cell["kind"] == "question":
         html += Markup('<p class="quiet">Typed into the question\'s own cell:</p>')
     if cell["kind"] in _PROSE:

@@ -20,9 +20,11 @@ def say(*lines: str) -> None:
 def report(reports: Reports, _: Record, names: Names) -> Json:
     """What the writer says may name students, so with names hidden it goes to the terminal."""
     try:
-        written, lines = True, reports()
+        written = True
+        lines = reports()
     except (ValueError, OSError) as error:
-        written, lines = False, [str(error)]
+        written = False
+        lines = [str(error)]
     if names.hidden:
         say(*lines)
         lines = ["The details are in the terminal, since they may name students."]
@@ -49,7 +51,8 @@ def save(
     with record.together():
         students = record.roll()
         grade = record.grade(students[names.place(students, student)].key)
-        mark, now = grade.mark(item), entry(names, grade, item)
+        mark = grade.mark(item)
+        now = entry(names, grade, item)
         comment = _whole(names, grade, comment, mark.comment)
         reason = _whole(names, grade, reason, mark.reason)
         if seen["worth"] != now["worth"]:
@@ -67,7 +70,8 @@ def save(
 
 def blanks(record: Record, names: Names, agreed: list[list[str]] | None = None) -> Json:
     """List the answers that are surely blank and have no mark, or give 0 to those `agreed` on."""
-    sure, doubtful = [], 0
+    sure = []
+    doubtful = 0
     with record.together():
         for grade in record.grades():
             student = grade.student
@@ -110,9 +114,11 @@ def _many(
     comment: str = "",
 ) -> Json:
     """Only what the marker agreed to, and still qualifies, is changed."""
-    wanted, found = {tuple(place) for place in agreed or []}, []
+    wanted = {tuple(place) for place in agreed or []}
+    found = []
     for grade, item in places:
-        now, mark = entry(names, grade, item), grade.mark(item)
+        now = entry(names, grade, item)
+        mark = grade.mark(item)
         if (now["student"], item) in wanted:
             said = mark.comment or comment.strip()
             _put(record, grade, item, points(grade), said, mark.reason, now["seen"])

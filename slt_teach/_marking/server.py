@@ -65,7 +65,8 @@ class _Guarded(RequestHandler):
             self.set_header(name, value)
 
     def prepare(self) -> None:
-        request, token = self.request, self.settings["token"]
+        request = self.request
+        token = self.settings["token"]
         given = request.path.removeprefix("/").partition("/")[0]
         ours = f"http://{request.host}"
         if not (
@@ -102,7 +103,8 @@ class _File(_Guarded):
 
 class _Action(_Guarded):
     def initialize(self, record: Record, actions: dict[str, Any]) -> None:
-        self.record, self.actions = record, actions
+        self.record = record
+        self.actions = actions
 
     def post(self, name: str) -> None:
         self.set_header("Cache-Control", "no-store")

@@ -56,7 +56,8 @@ def question(
     if asked is None or not students:
         return whole_class(record, names, seat)
 
-    handles, taken = list(map(names.handle, students)), seats.taken(record.out, seat)
+    handles = list(map(names.handle, students))
+    taken = seats.taken(record.out, seat)
     view = {"view": "question", "item": item, "guide": _guide(asked)}
     if onward or not student:
         free = likely in handles and f"{likely} {item}" not in taken
@@ -81,7 +82,8 @@ def question(
 
 def tally(record: Record, names: Names, seat: str, item: str, student: str) -> Json:
     """What the rest of the class, and the other markers, mean for the answer that is open."""
-    grades, taken = names.grades(record), seats.taken(record.out, seat)
+    grades = names.grades(record)
+    taken = seats.taken(record.out, seat)
     grade = grades[names.place([each.student for each in grades], student)]
     version = entry(names, grade, item)["seen"]["version"]
     asked = next(question for question in grade.questions if question.id == item)
@@ -152,7 +154,8 @@ def leave(record: Record, _: Names, seat: str) -> Json:
 
 def entry(names: Names, grade: Grade, item: str) -> Json:
     """A mark as the page edits it, with all that must still hold when it comes back."""
-    mark, student = grade.mark(item), grade.student
+    mark = grade.mark(item)
+    student = grade.student
     titles = _TITLES | {q.id: q.name for q in grade.questions}
     if item not in titles:
         raise ValueError(f"the homework no longer has the question {item!r}")
@@ -244,7 +247,8 @@ def _card(names: Names, grade: Grade) -> Json:
 
 def _needs(grade: Grade) -> list[str]:
     """What stands in the way of a right score, beyond the answers that wait their turn."""
-    student, titles = grade.student, _TITLES | {q.id: q.name for q in grade.questions}
+    student = grade.student
+    titles = _TITLES | {q.id: q.name for q in grade.questions}
     needs = [f"{student.status.replace('_', ' ')}: needs a score"] * (grade.score is None)
     needs += [f"confirm {titles[item]}" for item in grade.unconfirmed]
     for question in grade.unmarked:
@@ -271,10 +275,8 @@ def _notes(names: Names, student: Student) -> list[str]:
 def _work(
     record: Record, names: Names, grade: Grade, question: Question, coded: dict[str, str]
 ) -> Json:
-    student, html = (
-        grade.student,
-        coded.get(question.id) or answer(record, names, grade, question.id),
-    )
+    student = grade.student
+    html = coded.get(question.id) or answer(record, names, grade, question.id)
     notices = []
     if not was_read(student):
         notices.append(f"No notebook could be read ({student.status.replace('_', ' ')}).")

@@ -61,7 +61,8 @@ def site(folder: Path, frames: int) -> None:
         raise ValueError(f"{folder} has files of its own, such as {theirs[0].name}: name a new DIR")
     pages = _notebooks()
     with TemporaryDirectory() as scratch:
-        source, built = Path(scratch, "source").resolve(), Path(scratch, "built").resolve()
+        source = Path(scratch, "source").resolve()
+        built = Path(scratch, "built").resolve()
         print("Drawing the figures' frames")
         jobs = {name: (path, name, source, frames) for name, path in pages.items()}
         sweeps.on_every_core(chapters.stage, jobs)

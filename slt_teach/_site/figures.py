@@ -30,7 +30,8 @@ _HTML = """<figure class="live-figure" data-frames="{address}">
 def stage(figure: LiveFigure, routes: list[list[Step]], root: Path, name: str, frames: int) -> str:
     """Write the figure's files under `root`, and return its HTML."""
     address = f"{FOLDER}/{name}"
-    picture, still = figure._picture(), io.BytesIO()
+    picture = figure._picture()
+    still = io.BytesIO()
     picture.thumbnail((_WIDTH, picture.height))
     picture.save(still, "webp", quality=75, method=2)
     write(root / f"{address}.webp", still.getvalue())
@@ -59,12 +60,14 @@ def stage(figure: LiveFigure, routes: list[list[Step]], root: Path, name: str, f
 
 class _Held:
     def __init__(self, figure: LiveFigure, settings: Settings) -> None:
-        self._figure, self._settings = figure, settings
+        self._figure = figure
+        self._settings = settings
         self.frames: dict[Setting, Frame] = {}
         self._layers: dict[str, str] = {}
 
     def draw(self, settings: list[Setting], *, needed: bool = True) -> None:
-        figure, browser = self._figure, self._figure._view._frames
+        figure = self._figure
+        browser = self._figure._view._frames
         for setting in settings:
             if setting in self.frames:
                 continue

@@ -22,7 +22,8 @@ _MOST_MISSES = 20  # tracks that are passed over as too long, in the hope of a s
 
 class Settings:
     def __init__(self, figure: LiveFigure, routes: list[list[Step]]) -> None:
-        self._figure, self._frames = figure, figure._view._frames
+        self._figure = figure
+        self._frames = figure._view._frames
         self._names = list(self._frames.scales)
         self.opening: Setting = tuple(self._frames.setting(self._frames.values()).values())
         self._stops = [_stops(scale.top()) for scale in self._frames.scales.values()]
@@ -42,13 +43,15 @@ class Settings:
         tracks = [self._track(self.opening, i) for i in self._controls]
         for name, limit in self._figure._at_most.items():  # k's last stops need the largest N
             if {name, limit} <= set(self._names):
-                i, j = self._names.index(name), self._names.index(limit)
+                i = self._names.index(name)
+                j = self._names.index(limit)
                 tracks.append(self._track(self._moved(self.opening, j, self._stops[j][-1]), i))
         return _in_order({*self._visited}.union(*tracks, *self._walked))
 
     def further(self, count: int) -> list[Setting]:
         """At most this many more, in whole tracks, with those that a reader will want most."""
-        needed, chosen = set(self.needed()), set[Setting]()
+        needed = set(self.needed())
+        chosen = set[Setting]()
         misses = 0
         for track in self._wishes():
             new = set(track) - needed - chosen

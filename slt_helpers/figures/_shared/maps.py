@@ -77,7 +77,8 @@ class Grid:
 PLANE = Grid((-3.2, 4.85), (-2.55, 3.8), focus=(0.8, 0.9))  # holds 99.97% of the mixture
 PLANE_METRICS = ("euclidean", "mahalanobis", "manhattan", "max")
 
-TEST_SIZE, TEST_SEED = 10_000, 1000  # a seed that no training sample uses
+TEST_SIZE = 10_000
+TEST_SEED = 1000  # a seed that no training sample uses
 
 sample = lru_cache(maxsize=8)(datasets.esl_mixture)
 
@@ -118,7 +119,8 @@ def knn_at_training_points(N: int = 200, seed: int = 0, metric: str = "euclidean
 
 def limits_around(points: Floats) -> list[tuple[float, float]]:
     """For each column, limits that leave a margin around its values."""
-    low, high = points.min(axis=0), points.max(axis=0)
+    low = points.min(axis=0)
+    high = points.max(axis=0)
     margin = np.where(high > low, (high - low) / 12, np.maximum(1, np.abs(high) / 100))
     return list(zip(low - margin, high + margin, strict=True))
 
@@ -140,7 +142,9 @@ class ClassMap:
     def __init__(
         self, ax: Axes, grid: Grid = PLANE, boundary: str = INK, layers: int = 1, classes: int = 2
     ) -> None:
-        self.ax, self._grid, self._classes = ax, grid, classes
+        self.ax = ax
+        self._grid = grid
+        self._classes = classes
         # The view stops just short of the grid, which hides the outline along the grid's edge.
         for limits, (low, high) in (ax.set_xlim, grid.x1), (ax.set_ylim, grid.x2):
             limits(low + (high - low) / 200, high - (high - low) / 200)

@@ -22,7 +22,9 @@ class NamedCurves:
         texts: Sequence[Text],
         written: Callable[[float], str] = "{:.3f}".format,
     ) -> None:
-        self._names, self._texts, self._written = list(colours), texts, written
+        self._names = list(colours)
+        self._texts = texts
+        self._written = written
         self.lines = [
             draw(next(s for dash, s in _STYLES.items() if name.startswith(dash)), color=colour)
             for name, colour in colours.items()

@@ -18,7 +18,8 @@ from .parts import course_figure, panel
 from .sliders import threshold_slider
 from .text import heading
 
-MOST_POINTS, LARGEST_K = 10_000, 200  # for a user's own data
+MOST_POINTS = 10_000
+LARGEST_K = 200  # for a user's own data
 _LOPSIDED = "One input swamps the other: try mahalanobis"
 
 

@@ -31,7 +31,8 @@ def with_panel(draw: Callable[..., None], update: live.Update) -> live.Update:
 
     A panel that is left alone is not recorded again, which speeds up the other controls.
     """
-    names, shown = inspect.signature(draw).parameters, None
+    names = inspect.signature(draw).parameters
+    shown = None
 
     def both(**values: Any) -> Mapping[str, float] | None:
         nonlocal shown

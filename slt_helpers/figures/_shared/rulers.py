@@ -20,7 +20,8 @@ class Rulers:
     """Draw with `line`, or pass `transform=rulers.data` to other artists, and call `view`."""
 
     def __init__(self, ax: Axes, xlabel: str, ylabel: str = "") -> None:
-        self.ax, self._view = ax, Bbox.unit()
+        self.ax = ax
+        self._view = Bbox.unit()
         self.data = BboxTransformFrom(self._view) + ax.transAxes
         ax.set(xlim=(0, 1), ylim=(0, 1), xticks=[], yticks=[])
         ax.set_xlabel(xlabel, labelpad=21)

@@ -32,7 +32,8 @@ class Traces:
     def __init__(
         self, ax: Axes, traces: Sequence[Trace], joined: bool = True, marked: bool = False
     ) -> None:
-        self.ax, self._traces = ax, traces
+        self.ax = ax
+        self._traces = traces
         self._band = area(ax, color=ORANGE, alpha=0.3, linewidth=0) if joined else None
         self._bars = (
             line(ax, color=ORANGE, alpha=0.3, lw=6, solid_capstyle="butt") if marked else None
@@ -64,7 +65,8 @@ class Traces:
         if band is None:
             return
         known = np.isfinite(band).all(axis=0)
-        (low, high), whole = band, bool(self._band) and known.all() and len(x) > 1
+        (low, high) = band
+        whole = bool(self._band) and known.all() and len(x) > 1
         if self._bars:
             bars = error_bars(x, (low + high) / 2, (high - low) / 2)
             self._bars.set_data(np.empty((2, 0)) if whole else bars)

@@ -59,7 +59,9 @@ class Bench:
         table: Table | None = None,
         notes: Sequence[str] = (),
     ) -> None:
-        self.varied, self._measure, self._table = varied, measure, table
+        self.varied = varied
+        self._measure = measure
+        self._table = table
         # The learner may have a setting called N or noise, and then the figure's own gives way.
         self._own = {name: name + "_" * (name in varied.controls) for name in own or {}}
         self.controls = varied.controls | {self._own[n]: c for n, c in (own or {}).items()}
@@ -81,7 +83,9 @@ class Bench:
         figure = SlowFigure(
             self, setup, self.controls, alt=alt, size=(9, height), style=RC, ahead=True
         )
-        opening, error, self._first_error = figure._readings(), self._first_error, None
+        opening = figure._readings()
+        error = self._first_error
+        self._first_error = None
         if all(outcome and outcome.failure for outcome in self.row(opening)):
             here = self._outcomes[self._key(opening)]
             raise ValueError(here.failure + here.advice) from error
@@ -99,7 +103,8 @@ class Bench:
         return self._readings[self.along].index(values[self.along]) if self.along else 0
 
     def jobs(self, values: Mapping[str, Any]) -> list[Callable[[], None]]:
-        keys, here = self._keys(values), self.place(values)
+        keys = self._keys(values)
+        here = self.place(values)
         missing = [i for i, key in enumerate(keys) if key not in self._outcomes]
         jobs = [partial(self._fit, keys[i]) for i in sorted(missing, key=lambda i: abs(i - here))]
         if here in missing or self._outcomes[keys[here]].finish:
@@ -117,7 +122,8 @@ class Bench:
 
     def doubt(self, values: Mapping[str, Any]) -> str:
         """For a setting with no effect, as when only what `__init__` made of it is used."""
-        prints, key = {each and each.fingerprint for each in self.row(values)}, self.along
+        prints = {each and each.fingerprint for each in self.row(values)}
+        key = self.along
         if key not in self.varied.controls or len(self.values) < 3 or prints == {None}:
             return ""
         ask = f" Does fit or predict read self.{key}?" * is_hand_written(self.varied.learner)

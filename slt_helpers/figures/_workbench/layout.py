@@ -70,7 +70,8 @@ def workbench_figure(
         sweep = _Sweep(panel(figure, 5.5, 3.35, 0.6 + below, 3.7 + below), bench, curves)
 
         def update(**values: Any) -> dict[str, float]:
-            row, place = bench.row(values), bench.place(values)
+            row = bench.row(values)
+            place = bench.place(values)
             here = row[place]
             picture = here and here.picture
             caption.set_text(fit.show(picture))
@@ -87,7 +88,8 @@ def workbench_figure(
 
 class _Sweep:
     def __init__(self, ax: Axes, bench: Bench, curves: Curves) -> None:
-        self._curves, self._places = curves, _places(bench.values)
+        self._curves = curves
+        self._places = _places(bench.values)
         ax.set(xlim=(-0.06, 1.06), ylabel=curves.y_name)
         ax.set_xlabel(curves.x_name or shortened(bench.along, 34), parse_math=False)
         ax.set_xticks(*_ticks(self._places, bench.values), parse_math=False)
@@ -112,7 +114,8 @@ class _Sweep:
         self._level_name = label(ax, 1.05, np.nan_to_num(height), name, **look)
 
     def show(self, row: Sequence[Any], place: int, doubt: str) -> None:
-        curves, ax = self._curves, self._traces.ax
+        curves = self._curves
+        ax = self._traces.ax
         failed = self._places[[bool(each and each.failure) for each in row]]
         self._crosses.set_data(failed, 0.04 + 0 * failed)
         self._doubt.set_text(textwrap.fill(doubt, 32) if doubt else "× failed" * bool(len(failed)))

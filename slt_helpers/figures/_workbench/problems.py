@@ -63,14 +63,16 @@ class Problem:
 
     def measure(self, learner: Any, training: Ints | None = None) -> Outcome:
         """Fit to the training rows, or to these among them."""
-        table, chosen = self.table, np.zeros(len(self._test), bool)
+        table = self.table
+        chosen = np.zeros(len(self._test), bool)
         chosen[self.training if training is None else training] = True
         start = perf_counter()
         model = table_fits.fit(self._as_a_classifier(learner), table, chosen)
         fitted_at = perf_counter()
         fitted = table_fits.answers(model, table, rows(table.X, chosen))
         said = table_fits.answers(model, table, self._X_test)
-        end, losses = perf_counter(), self._losses(said, self._test)
+        end = perf_counter()
+        losses = self._losses(said, self._test)
         numbers = {"training_error": self._losses(fitted, chosen).mean()}
         numbers["test_error"] = losses.mean()
         numbers |= dict(zip(BAND, self._interval(losses), strict=True))
@@ -99,10 +101,12 @@ class Problem:
         y = self._truth[self.training]
         if self.table.classes is None:
             guess = self._losses(y.mean(), self._test).mean()
-            level, interval = ("always the mean", guess, GREY), "roughly {} to {}"
+            level = ("always the mean", guess, GREY)
+            interval = "roughly {} to {}"
             return Curves("mean squared error", traces, BAND, "", level, guess, interval)
         guess = self._losses(np.bincount(y).argmax(), self._test).mean()
-        level, interval = ("always the commonest class", guess, GREY), "95% interval {} to {}"
+        level = ("always the commonest class", guess, GREY)
+        interval = "95% interval {} to {}"
         return Curves("error rate", traces, BAND, "", level, 1, interval, "{:.3f}".format, 3)
 
     def _as_a_classifier(self, learner: Any) -> Any:
@@ -129,7 +133,8 @@ class Problem:
 
     def _on_the_grid(self, model: Any) -> tuple[Any, dict[str, float]]:
         """The model's answers where it is drawn, and any numbers that come of them."""
-        X, at = self.table.X, self.subject.at
+        X = self.table.X
+        at = self.subject.at
         with suppress(Exception):  # it may know only the values that it has seen, like an encoder
             points = pd.DataFrame(at, columns=X.columns) if hasattr(X, "iloc") else at
             found = table_fits.answers(model, self.table, points)
@@ -143,9 +148,11 @@ class MixtureProblem(Problem):
     numbers = (*Problem.numbers, "risk", "bayes_error")
 
     def __init__(self, learner: Any, N: int) -> None:
-        training, test = sample() if N == 200 else sample(N, 0), sample(TEST_SIZE, TEST_SEED)
+        training = sample() if N == 200 else sample(N, 0)
+        test = sample(TEST_SIZE, TEST_SEED)
         table = Table(np.vstack([training.X, test.X]), np.r_[training.y, test.y], [learner])
-        table.guess, self._bayes_error = "", test.mixture.bayes_error()
+        table.guess = ""
+        self._bayes_error = test.mixture.bayes_error()
         held = np.arange(len(table.y)) >= N
         super().__init__(table, subject(table, held, test.mixture), Units(len(held)))
 

@@ -52,16 +52,21 @@ def bias_and_variance(
     plus Gaussian noise with standard deviation `noise`. The target is "chirp", "wave", "step",
     "line" or a function of a vector x. It, N and the noise also get controls.
     """
-    varied, targets = _regressor(learner, vary), dict(_TARGETS)
+    varied = _regressor(learner, vary)
+    targets = dict(_TARGETS)
     if callable(target):
         checks.one_each("target(x)", target(_GRID), len(_GRID), "value of x")
-        targets["yours"], target = target, "yours"
+        targets["yours"] = target
+        target = "yours"
     checks.one_of("target", target, targets, "a function or ")
-    N, noise = checks.whole("N", N, 2, 10_000), checks.number("noise", noise)
-    samples, seed = checks.whole("samples", samples, 2, 10_000), checks.whole("seed", seed, 0)
+    N = checks.whole("N", N, 2, 10_000)
+    noise = checks.number("noise", noise)
+    samples = checks.whole("samples", samples, 2, 10_000)
+    seed = checks.whole("seed", seed, 0)
 
     def measure(learner: Any, target: str, N: int, noise: float) -> Outcome:
-        f, x = targets[target], (np.arange(N) + 0.5) / N
+        f = targets[target]
+        x = (np.arange(N) + 0.5) / N
         draws = np.random.default_rng(seed).standard_normal((samples, N))
         fits = tradeoff.refits(learner, x, np.asarray(f(x)) + noise * draws, _GRID)
         truth = np.asarray(f(_GRID), float)
@@ -101,7 +106,8 @@ def curse(
     """
     varied = _regressor(learner, vary)
     checks.one_of("target", target, cube.TARGETS)
-    N, samples = checks.whole("N", N, 2, 100_000), checks.whole("samples", samples, 2, 10_000)
+    N = checks.whole("N", N, 2, 100_000)
+    samples = checks.whole("samples", samples, 2, 10_000)
     checks.whole("seed", seed, 0)
 
     def measure(learner: Any, p: int, target: str, N: int) -> Outcome:
@@ -164,7 +170,8 @@ class _ManyFits:
         self.ax = ax
         ax.set(xlim=(0, 1), xlabel="$x$", ylabel="$y$", xticks=[0, 0.5, 1])
         self._fits = line(ax, color="#9ad0bb", linewidth=0.7)
-        self._truth, self._mean = line(ax, "--", color=PURPLE), line(ax, color=BLUE, linewidth=2.6)
+        self._truth = line(ax, "--", color=PURPLE)
+        self._mean = line(ax, color=BLUE, linewidth=2.6)
         label(ax, 0, -0.3, "— mean of all fits", color=BLUE, transform=ax.transAxes)
         label(ax, 1, -0.3, "- - truth", color=PURPLE, ha="right", transform=ax.transAxes)
 
@@ -188,7 +195,8 @@ class _AtTheOrigin:
         self.ax = ax
         ax.set(xlim=(0, 1), xticks=[], xlabel="a dot for each sample", ylabel="prediction at 0")
         self._dots = line(ax, "o", color=GREEN, markersize=4, markeredgewidth=0)
-        self._truth, self._mean = line(ax, "--", color=PURPLE), line(ax, color=BLUE, linewidth=2.6)
+        self._truth = line(ax, "--", color=PURPLE)
+        self._mean = line(ax, color=BLUE, linewidth=2.6)
         label(ax, 0, -0.3, "— their mean", color=BLUE, transform=ax.transAxes)
         label(ax, 1, -0.3, "- - truth", color=PURPLE, ha="right", transform=ax.transAxes)
 

@@ -16,7 +16,8 @@ from ...live._controls import any_of
 
 Vary = Mapping[str, Iterable[Any]] | None
 
-MOST_SETTINGS, MOST_VALUES = 6, 500
+MOST_SETTINGS = 6
+MOST_VALUES = 500
 _EXAMPLE = '{"k": [1, 3, 9]}'
 
 

@@ -66,7 +66,8 @@ class Subject:
 
 
 def subject(table: Table, test: Bools, mixture: datasets.Mixture | None = None) -> Subject:
-    frame, p = table.frame, table.X.shape[1]
+    frame = table.frame
+    p = table.X.shape[1]
     y = table.y if table.classes is None else np.searchsorted(table.classes, table.y)
     classes = [] if table.classes is None else [_name(each) for each in table.classes.tolist()]
     y_name = "y" if table.name is None else str(table.name)
@@ -75,7 +76,8 @@ def subject(table: Table, test: Bools, mixture: datasets.Mixture | None = None) 
         whole = np.isfinite(X).all(axis=1)
         if whole.any() and len(classes) <= len(CLASS_LOOKS):
             names = [f"x{'₁₂'[j] * (p > 1)}" if c == j else str(c) for j, c in enumerate(frame)]
-            limits, names = limits_around(X[whole]), [*names, y_name]
+            limits = limits_around(X[whole])
+            names = [*names, y_name]
             if p == 1:
                 return Subject(y, test, classes, names, X, at=np.linspace(*limits[0], 600)[:, None])
             shape = (96, 112) if classes else (64, 72)
@@ -93,7 +95,9 @@ class _View:
     what = ""
 
     def __init__(self, ax: Axes, subject: Subject) -> None:
-        self.ax, self._subject, self._rows = ax, subject, np.array([-1])
+        self.ax = ax
+        self._subject = subject
+        self._rows = np.array([-1])
 
     def show(self, picture: Picture | None) -> str:
         fit, rows, N = picture or (None, np.empty(0, int), 0)
@@ -147,7 +151,8 @@ class _Strips(_View):
 
     def __init__(self, ax: Axes, subject: Subject) -> None:
         super().__init__(ax, subject)
-        K, (left, right) = len(subject.classes), subject.at[[0, -1], 0]
+        K = len(subject.classes)
+        (left, right) = subject.at[[0, -1], 0]
         self._image = _image(ax, (left, right, -0.5, K - 0.5))
         name_axes(ax, [subject.names[0], ""])
         ax.set_yticks(range(K), told_apart(subject.classes, 9), parse_math=False)

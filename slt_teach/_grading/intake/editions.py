@@ -67,7 +67,9 @@ def likeness(one: str, other: str) -> float:
 class Editions:
     def __init__(self, name: str, questions: list[Question], editions: list[Edition]) -> None:
         """The last of the editions is today's."""
-        self.name, self.questions, self.editions = name, questions, editions
+        self.name = name
+        self.questions = questions
+        self.editions = editions
         self.given = [cell for edition in editions for cell in edition.cells]
         self._sources = {"", *(cell.source.strip() for cell in self.given)}
 
@@ -155,7 +157,9 @@ class Editions:
         """For each written question, what the student put in its cells or added beside them."""
         placeholders = {cell.source for cell in self.given if cell.blank}
         answers: dict[str, list[Cell]] = {q.id: [] for q in self.questions if not q.automatic}
-        answers[ELSEWHERE], owner, seen = [], "", set()
+        answers[ELSEWHERE] = []
+        owner = ""
+        seen = set()
         for cell, original in traced:
             if original:
                 owner = original.owner

@@ -106,7 +106,8 @@ def _in_folder(source: Path, out: Path) -> list[File]:
     def stop(error: OSError) -> None:  # or else the students in that folder would be left out
         raise error
 
-    files, skipped = [], out.resolve()
+    files = []
+    skipped = out.resolve()
     for folder, subfolders, entries in os.walk(source.resolve(), onerror=stop):
         here = Path(folder)
         subfolders[:] = [
@@ -146,7 +147,8 @@ def _in_zip(archive: zipfile.ZipFile, name: str, most_bytes: int, most_files: in
         has = f"{size / MB:,.0f} MB in {len(members):,} files"
         limit = f"{most_bytes // MB:,} MB in {most_files:,} files"
         raise Failure("too_large", f"{name} unpacks to {has}, and the limit is {limit}")
-    files, folders = [], set()
+    files = []
+    folders = set()
     for member in archive.infolist():
         parts = tuple(plain(p) for p in re.split(r"[/\\]", member.filename) if p.strip("."))
         if parts and not any(map(_litter, parts)):

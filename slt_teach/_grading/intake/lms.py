@@ -85,7 +85,8 @@ def origins(
         if student.lms == "canvas" and (origin := recognise(student.handed_in)):
             earlier[origin.id][origin] = set(student.seen)
     now = [origin for origin in found.values() if origin.lms == "canvas"]
-    class_now, class_ever = _is_class(now), _is_class(itertools.chain(now, *earlier.values()))
+    class_now = _is_class(now)
+    class_ever = _is_class(itertools.chain(now, *earlier.values()))
     wrappers = len(commonprefix([file.parts[:-1] for file in files]))
     doubts = []
     for (lms, number), theirs in senders.items():

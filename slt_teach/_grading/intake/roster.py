@@ -66,7 +66,8 @@ class Roster:
             if doubt and not settled & {"files", "folders"}:
                 raise two_readings([doubt])
             if doubt and "files" in settled:
-                student, submission.nameless = None, True
+                student = None
+                submission.nameless = True
             if student is None:
                 student = self._graded_on(submission) or self.enrol(submission)
             else:

@@ -83,7 +83,8 @@ def people(
 
     With `nameless_too`, all the paths that name nobody else count as one more person.
     """
-    own, found = set(names.personal(folder)), set()
+    own = set(names.personal(folder))
+    found = set()
     for *folders, file in paths:
         if names.is_work(file):
             parts = (names.personal(part) for part in (*folders, names.stem(file)))
@@ -100,8 +101,10 @@ def _opened_if_a_class(file: File) -> list[File]:
     """A zip among the files may be one student's, or a download of many."""
     if names.is_zip(file.name) and not any(map(lms.recognise, file.parts)):
         with suppress(Failure):  # it is reported as a student's
-            members, depth = file.members(), len(file.parts)
-            paths, stem = [member.parts[depth:] for member in members], names.stem(file.parts[-1])
+            members = file.members()
+            depth = len(file.parts)
+            paths = [member.parts[depth:] for member in members]
+            stem = names.stem(file.parts[-1])
             download = not names.personal(stem) and any(lms.recognise(path[0]) for path in paths)
             if download or len(people(paths, stem)) > 1 or (paths and names.is_collection(stem)):
                 return members
@@ -153,8 +156,10 @@ class _Layout:
 
         `personal` says that some student has a folder of their own beside it.
         """
-        name, work = _title(files[0].parts[depth]), _work(files, depth)
-        named, personal = people(work, name), personal or name in self.known
+        name = _title(files[0].parts[depth])
+        work = _work(files, depth)
+        named = people(work, name)
+        personal = personal or name in self.known
         if files[0].parts[: depth + 1] in self.downloads:
             return True
         if names.is_collection(name):  # around one nameless file, its name is the best we have
@@ -187,7 +192,8 @@ class _Layout:
     ) -> None:
         first, number = names.original(name)
         if nameless or name in self.known or copies[first] > _MOST_COPIES:
-            first, number = name, 0
+            first = name
+            number = 0
         where = "/".join(section)
         key = (where, first, *files[0].parts[: depth + 1] * nameless)
         student = Submission(first or "?", section=where, nameless=nameless)
@@ -209,7 +215,8 @@ def _work(files: list[File], depth: int) -> list[tuple[str, ...]]:
 
 def _is_plainly_one(files: list[File], depth: int) -> bool:
     """Such as Ana/hw1.ipynb, where only the folder's name could be a person's."""
-    name, work = _title(files[0].parts[depth]), _work(files, depth)
+    name = _title(files[0].parts[depth])
+    work = _work(files, depth)
     return bool(work) and not (names.is_collection(name) or people(work, name))
 
 

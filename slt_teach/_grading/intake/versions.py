@@ -95,7 +95,9 @@ def _kept_against(
 
 
 def _read(files: list[File], editions: Editions) -> tuple[list[_Copy], list[Failure]]:
-    found, copies, failures = [], [], []
+    found = []
+    copies = []
+    failures = []
     for outer in files:
         try:
             inside = outer.members() if names.is_zip(outer.name) else [outer]
@@ -116,8 +118,11 @@ def _read(files: list[File], editions: Editions) -> tuple[list[_Copy], list[Fail
 
 
 def _take(student: Student, copy: _Copy, source: str, out: Path) -> None:
-    student.file, student.copy, student.source = copy.file.name, copy.file.digest(), source
-    student.late, student.order = copy.outer.late, copy.outer.order
+    student.file = copy.file.name
+    student.copy = copy.file.digest()
+    student.source = source
+    student.late = copy.outer.late
+    student.order = copy.outer.order
     student.handed_in = copy.outer.handed_in or student.handed_in
     passed_over = f"another version, not graded: {student.file}"
     student.history = [note for note in student.history if note != passed_over]

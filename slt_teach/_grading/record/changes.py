@@ -12,7 +12,8 @@ from .results import ELSEWHERE, Grade, Question
 def todays_questions(record: Record, homework: Homework) -> list[Question]:
     """Each keeps the id of the earlier question with its prompt, or else with its name."""
     earlier = record.questions + record.retired
-    pairs, current = [], {question.id for question in record.questions}
+    pairs = []
+    current = {question.id for question in record.questions}
     for (i, new), old in itertools.product(enumerate(homework.questions), earlier):
         if old.automatic == (new.tests is not None):
             same = old.prompt == new.prompt
@@ -24,7 +25,8 @@ def todays_questions(record: Record, homework: Homework) -> list[Question]:
     for *_, i, id in sorted(pairs, reverse=True):
         if i not in ids and id not in ids.values():
             ids[i] = id
-    used, questions = {ELSEWHERE, *(question.id for question in earlier)}, []
+    used = {ELSEWHERE, *(question.id for question in earlier)}
+    questions = []
     for i, q in enumerate(homework.questions):
         options = (f"{q.name}~{n}" if n > 1 else q.name for n in itertools.count(1))
         id = ids.get(i) or next(option for option in options if option not in used)
@@ -52,7 +54,9 @@ def describe(before: list[Question], after: list[Question], grades: list[Grade])
     def marked(question: Question) -> list[Grade]:
         return [grade for grade in grades if grade.mark(question.id).points is not None]
 
-    said, old, new = [], {q.id: q for q in before}, {q.id: q for q in after}
+    said = []
+    old = {q.id: q for q in before}
+    new = {q.id: q for q in after}
     for gone in (question for question in before if question.id not in new):
         kept = f" Its marks are kept in case it returns: {some(marked(gone))}."
         said.append(f"{gone.name} has gone, and counts for nobody." + kept * bool(marked(gone)))

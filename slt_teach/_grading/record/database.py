@@ -53,7 +53,8 @@ def opened(out: Path) -> Iterator["Record"]:
 
 class Record:
     def __init__(self, out: Path, database: sqlite3.Connection) -> None:
-        self.out, self._database = out, database
+        self.out = out
+        self._database = database
 
     @contextmanager
     def together(self) -> Iterator[None]:

@@ -43,7 +43,9 @@ def migrate(record: Record, homework: Homework, everybody: list[list[str]]) -> N
         student.history = [note for note in notes if "not graded: " in note]
         for part in student.file.split("/")[::-1] if lms_id else []:
             if origin := lms.recognise(part):
-                student.lms, student.order, student.handed_in = origin.lms, origin.order, part
+                student.lms = origin.lms
+                student.order = origin.order
+                student.handed_in = part
         cells[key] = _take_marks(record, student, questions, notes)
         record.save(student)
     record.set_fact("homework", homework.name)
@@ -56,7 +58,8 @@ def migrate(record: Record, homework: Homework, everybody: list[list[str]]) -> N
 def _keys(out: Path, homework: str, everybody: list[list[str]]) -> dict[tuple[str, str], str]:
     """The name of each one's files. "A B" and "A_B", graded apart, wrote over each other's."""
     options = {(name, lms_id): file_names(name, lms_id) for name, lms_id in everybody}
-    uses, keys = Counter(usual for usual, _ in options.values()), {}
+    uses = Counter(usual for usual, _ in options.values())
+    keys = {}
     for (name, lms_id), (usual, unique) in options.items():
         kept = [s for s in (unique, usual) if _text(out / STATE / "marked" / f"{s}.json")]
         page = html.unescape(_text(out / "feedback" / f"{usual}.html"))
@@ -102,14 +105,16 @@ def _read_feedback(student: Student, page: str, questions: list[Question]) -> li
     if failed := re.search(r"no total yet, because (.*)\. Please speak", page):
         student.reason = html.unescape(failed[1])
     elif page:
-        student.status, student.reason = GRADED, ""
+        student.status = GRADED
+        student.reason = ""
     file = re.search(r'<p class="quiet">File: (.*)</p>', page)
     student.file, *notes = map(html.unescape, file[1].split("<br>Note: ") if file else [""])
     return notes
 
 
 def _read_row(student: Student, row: dict[str, str], questions: list[Question]) -> list[str]:
-    student.status, student.reason = row.get("status", student.status), row.get("reason", "")
+    student.status = row.get("status", student.status)
+    student.reason = row.get("reason", "")
     student.file = student.file or row.get("file", "")
     for question in questions:
         if question.automatic and re.fullmatch(r"[\d.]+", row.get(question.name.lower(), "")):
@@ -121,7 +126,8 @@ def _take_marks(
     record: Record, student: Student, questions: list[Question], notes: list[str]
 ) -> dict[str, tuple[float, str]]:
     """Returns what the sheets held for this student."""
-    state, cells = record.out / STATE, {}
+    state = record.out / STATE
+    cells = {}
     seen = json.loads(_text(state / "marked" / f"{student.key}.json") or "{}")
     worth = {question.id: question.points for question in questions}
     for item, (points, digest) in seen.items():

@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass, field
 
-GRADED, NOT_RUN = "graded", "not_run"
+GRADED = "graded"
+NOT_RUN = "not_run"
 # Beside the questions, a student may have a mark for each of these. No question's id has a space.
-TOTAL, PENALTY, COMMENT = "the total", "the penalty", "the comment"
+TOTAL = "the total"
+PENALTY = "the penalty"
+COMMENT = "the comment"
 ELSEWHERE = "elsewhere"  # stands for a question, for prose that is under no written one
 
 
@@ -164,7 +167,8 @@ class Grade:
     @property
     def notes(self) -> list[str]:
         """What a marker should know. None of it is for the student."""
-        student, names = self.student, {q.id: q.name for q in self.questions}
+        student = self.student
+        names = {q.id: q.name for q in self.questions}
         notes = ["late"] * student.late + student.history + student.notes
         for question in self.unmarked:
             if question.id in student.lacks:

@@ -62,7 +62,8 @@ def add_sheet(record: Record, listed: set[str]) -> Path | None:
 
 def read(record: Record, students: list[Student], today: list[Question]) -> Sheets:
     """`today` has the homework's questions, which may differ from those in the record."""
-    sheets, owners = Sheets(meanings=record.fact("sheets", {})), _Owners(students)
+    sheets = Sheets(meanings=record.fact("sheets", {}))
+    owners = _Owners(students)
     for path in _paths(record.out):
         header, rows = spreadsheets.read(path)
         known = sheets.meanings.get(path.name, {})

@@ -95,7 +95,9 @@ def _code_lines(source: str) -> Iterator[tuple[str, list[str]]]:
     for found in _CODE.finditer(source):
         if found["end"] and depth <= 0:
             yield " ".join(typed), [] if tokens == ['"'] else tokens  # a docstring is a comment
-            typed, tokens, depth = [], [], 0
+            typed = []
+            tokens = []
+            depth = 0
         elif text := found["string"] or found["token"]:
             typed.append(text)
             depth += (text in ("(", "[", "{")) - (text in (")", "]", "}"))
@@ -165,9 +167,11 @@ def _pairs(
     if not kind.converges:  # so that a ring is found even if it is most of the class
         weights = np.maximum(weights, 1)
     totals = [weights[each].sum() for each in runs]
-    pairs, closest = [], np.zeros(len(texts))
+    pairs = []
+    closest = np.zeros(len(texts))
     for i, j in _neighbours([texts[i] for i in able]):
-        a, b = able[i], able[j]
+        a = able[i]
+        b = able[j]
         both = np.intersect1d(runs[a], runs[b], assume_unique=True)
         likeness = weights[both].sum() / min(totals[a], totals[b])
         closest[a], closest[b] = max(closest[a], likeness), max(closest[b], likeness)

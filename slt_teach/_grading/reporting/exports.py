@@ -11,8 +11,10 @@ from .tables import Table
 _NUMBER = r"\d+(?:[.,]\d+)*"
 _LOGINS = "username", "login", "sis login id", "email", "email address"
 _STUDENT_NUMBERS = "student id", "sis user id", "id number", "orgdefinedid", "org defined id"
-_FULL, _FIRST = ("student", "name", "full name"), ("first name", "firstname")
-_LAST, _SECTION = ("last name", "lastname", "surname"), ("section", "sections")
+_FULL = ("student", "name", "full name")
+_FIRST = ("first name", "firstname")
+_LAST = ("last name", "lastname", "surname")
+_SECTION = ("section", "sections")
 
 
 @dataclass
@@ -155,7 +157,8 @@ def _blackboard(table: Table) -> Export | None:
     rows = _rows(table, table.column(english[0] if english else 2))
     for row in rows if not english else []:
         last, first, *logins = (cell.strip() for cell in row.cells[:4])
-        row.name, row.logins = f"{first} {last}", list(filter(None, logins))
+        row.name = f"{first} {last}"
+        row.logins = list(filter(None, logins))
     return Export("blackboard", table, rows, columns)
 
 

@@ -132,7 +132,9 @@ def _encoded(export: Export, encoding: str) -> bytes:
 
 def _fill(export: Export, column: int, record: Record, lists: dict[str, list[str]]) -> set[int]:
     """Put in the scores, add to the lists, and return the identities of the rows with a score."""
-    grades, decimal_mark, homework = record.grades(), export.decimal_mark, record.homework
+    grades = record.grades()
+    decimal_mark = export.decimal_mark
+    homework = record.homework
     matches = match(export, [grade.student for grade in grades])
     filled = set()
     for grade in grades:
@@ -164,7 +166,8 @@ def _fill(export: Export, column: int, record: Record, lists: dict[str, list[str
 
 
 def _unmatched(grade: Grade, found: Match) -> tuple[str, str]:
-    student, text = grade.student, grade.student.label
+    student = grade.student
+    text = grade.student.label
     if grade.final and grade.score is not None:
         text += f", who scored {_points(grade.score)}"
     if found.rows:

@@ -55,7 +55,8 @@ def _render(parser: MarkdownIt, text: str) -> Markup:
     """As in Jupyter, the formulas are lifted out first, so that Markdown cannot misread them."""
     text = text.replace(_STAND_IN, "\ufffd")
     lifted: dict[str, str] = {}
-    rest, done = [], 0
+    rest = []
+    done = 0
     for start, end in _formulas(text):
         formula = text[start:end]
         if quote := re.match(r"(?: *>)+", text[text.rfind("\n", 0, start) + 1 : start]):
@@ -75,7 +76,8 @@ def _render(parser: MarkdownIt, text: str) -> Markup:
 
 def _formulas(text: str) -> Iterator[tuple[int, int]]:
     """Where each formula, or escaped dollar, starts and ends. Code holds none."""
-    found, depth = [], 0
+    found = []
+    depth = 0
     places: dict[object, list[int]] = defaultdict(list)
     for match in _DELIMITER.finditer(text):
         depth += (match[0] == "{") - (match[0] == "}")

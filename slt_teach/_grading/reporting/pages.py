@@ -27,9 +27,11 @@ _templates.filters["number"] = lambda value: f"{round(value, 2):g}"
 
 def write_feedback(record: Record, grades: list[Grade]) -> None:
     """Each page is given only what its student may see: no note, and no reason for an override."""
-    name, canvas = record.homework, canvas_rows(record)
+    name = record.homework
+    canvas = canvas_rows(record)
     for grade in grades:
-        student, points = grade.student, grade.points
+        student = grade.student
+        points = grade.points
         rows = [
             {
                 "question": question,
@@ -106,7 +108,8 @@ def _to_look_at(grades: list[Grade]) -> list[tuple[Student, list[str]]]:
     """Those with no score come first, and those who are only late come last."""
     found = []
     for grade in sorted(grades, key=lambda g: (g.score is not None, g.notes == ["late"])):
-        student, notes = grade.student, grade.notes
+        student = grade.student
+        notes = grade.notes
         written = {question.id for question in grade.questions if not question.automatic}
         empty = written <= set(student.blank) and not any(student.points.values())
         if student.status == GRADED and empty:

@@ -12,7 +12,8 @@ from . import gradebook, pages, returns
 
 def write(record: Record) -> list[str]:
     """Returns what the instructor is told."""
-    grades, out = record.grades(), record.out
+    grades = record.grades()
+    out = record.out
     spreadsheets.save(out / "grades.csv", _grades(record, grades))
     spreadsheets.save(out / "files.csv", _files(record))
     pages.write_feedback(record, grades)
@@ -44,7 +45,8 @@ def _grades(record: Record, grades: list[Grade]) -> Iterator[list[str | float | 
         *("unmarked", "reason", "notes", "file", "score_is", "penalty", "section"),
     ]
     for grade in grades:
-        student, points = grade.student, grade.points
+        student = grade.student
+        points = grade.points
         yield [
             *(student.name, student.lms_id, student.status, grade.score, grade.most),
             *(points.get(question.id) for question in questions),

@@ -18,9 +18,13 @@ _KINDS = ".ipynb", ".json", ".zip", ".html", ".htm"  # that a page can be dresse
 
 def write_feedback_zip(record: Record) -> list[str]:
     """Zip the pages in feedback/ whose scores are final, and say who is left out."""
-    path, grades = record.out / FEEDBACK_ZIP, record.grades()
+    path = record.out / FEEDBACK_ZIP
+    grades = record.grades()
     systems = sorted({grade.student.lms for grade in grades} & {"canvas", "moodle"})
-    ready, provisional, nameless, foreign = [], [], [], []
+    ready = []
+    provisional = []
+    nameless = []
+    foreign = []
     for grade in grades:
         student = grade.student
         name = {"canvas": _in_canvas, "moodle": _in_moodle}.get(student.lms, lambda _: "")(student)

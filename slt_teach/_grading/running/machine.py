@@ -9,7 +9,8 @@ import psutil
 
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
-_MEMBERSHIP, _CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+_MEMBERSHIP = Path("/proc/self/cgroup")
+_CGROUPS = Path("/sys/fs/cgroup")
 _TASKS_A_JOB = 32  # Linux counts threads as processes. A job has about 20, and a student adds some.
 _OWN_GIGABYTES = 0.5  # the grader, and the server that it forks from
 

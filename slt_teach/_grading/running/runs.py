@@ -58,10 +58,14 @@ class Runs:
 
     def score(self, student: Student, run: Run) -> None:
         """Give the student the outcome of this run."""
-        student.status, student.reason, student.errors = run.status, run.reason, run.errors
-        student.points, student.hints = {}, {}
+        student.status = run.status
+        student.reason = run.reason
+        student.errors = run.errors
+        student.points = {}
+        student.hints = {}
         for name, passes in run.checks.items():
-            id, results = self._ids[name], list(zip(self._cases[name], passes, strict=True))
+            id = self._ids[name]
+            results = list(zip(self._cases[name], passes, strict=True))
             if id in student.lacks and not all(passes):
                 continue  # they were never asked
             student.points[id] = sum(case.points for case, passed in results if passed)

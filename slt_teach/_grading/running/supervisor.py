@@ -103,8 +103,10 @@ def _supervise(scratch: Path, limits: Limits, grader: Connection) -> None:
     result: Future[Run] = Future()
     threading.Thread(target=lambda: result.set_result(_grade(scratch)), daemon=True).start()
     family: _Family = {}
-    me, outcome = psutil.Process(), None
-    own_memory, deadline = me.memory_info().rss, time.monotonic() + limits.seconds
+    me = psutil.Process()
+    outcome = None
+    own_memory = me.memory_info().rss
+    deadline = time.monotonic() + limits.seconds
     try:
         polls = itertools.cycle(range(_POLLS_A_SEARCH))
         while outcome is None and not grader.poll():  # it is ready only once it is closed
