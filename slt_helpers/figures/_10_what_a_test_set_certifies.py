@@ -108,7 +108,7 @@ def coverage() -> live.LiveFigure:
             at = np.unique([*np.geomspace(1e-3, 1, 600), *values, *just_past])
             at = at[at > 0]
 
-            def known(*_):
+            def known(*_: object, values: Floats = values) -> Floats:
                 return values
 
             curve.set_data(at, np.maximum(1 - bounds.coverage(known, m, at), 1e-30))
