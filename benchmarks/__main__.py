@@ -3,6 +3,8 @@
 import argparse
 from statistics import median
 
+from slt_helpers import figures
+
 from . import browser, curse, grading, inversion, kernel, marking, notebook, scaling, workbench
 
 
@@ -16,14 +18,17 @@ def _at_most(what: str, value: float, limit: float, unit: str) -> None:
 
 
 def _kernel() -> None:
-    usual, times = kernel.frames()
-    print(f"Kernel time a frame. Baseline {usual:.0f} ms.")
+    usual, times = kernel.first_moves(figures.catalog())
+    print(f"Kernel time of a first move to a new setting. Baseline {usual:.0f} ms.")
+    print("A control's speed-up is that of its slowest move. The slowest controls come last.")
     print(f"{'figure':26}{'control':11}{'median':>9}{'slowest':>10}{'speed-up':>10}")
-    ratios = {key: usual / median(laps) for key, laps in times.items()}
-    for (name, control), laps in times.items():
+    ratios = {}
+    for (name, control), laps in sorted(times.items(), key=lambda item: max(item[1])):
+        ratios[name, control] = usual / max(laps)
         columns = f"{median(laps):6.1f} ms{max(laps):7.1f} ms{ratios[name, control]:8.1f} x"
         print(f"{name:26}{control:11}{columns}")
-    _verdict("k, in its slowest figure", min(r for (_, c), r in ratios.items() if c == "k"), 7)
+    steps_of_k = [median(laps) for (_, control), laps in times.items() if control == "k"]
+    _verdict("the median move of k, in its slowest figure", usual / max(steps_of_k), 7)
     _verdict("the median control", median(ratios.values()), 5)
     _verdict("the slowest control", min(ratios.values()), 2)
 
@@ -34,7 +39,7 @@ def _browser() -> None:
     limit = steps["limit"]
     print(f"From a key press to the first composited frame that differs: baseline {usual:.0f} ms.")
     _verdict(f"Figure 2.2, at rest: {steps['held']:.0f} ms", usual / steps["held"], 12)
-    _verdict(f"a setting not held: {steps['not held']:.0f} ms", usual / steps["not held"], 6)
+    _verdict(f"a setting not held: {steps['not held']:.0f} ms", usual / steps["not held"], 9)
     print(f"{f'the limit, one square: {limit:.0f} ms':44}{usual / limit:5.1f} x")
     usual = drags.pop("baseline")
     print(f"Distinct pictures a second in a drag: baseline {usual:.1f}.")
