@@ -97,6 +97,14 @@ def _scaling() -> None:
     print(f"Logistic on 200 points, with 200 and 2,000 inputs: {few:.0f} and {many:.0f} ms;")
     print(f"scikit-learn {their_few:.0f} and {their_many:.0f} ms.")
     _at_most("2,000 inputs over 200", many / few, 15, "x")
+    for job, measure, limit in (
+        ("SVM on the ten digits", scaling.svm_on_digits, 3),
+        ("SVM on 3,000 points", scaling.svm_on_mixture, 3),
+        ("KernelRidge on 3,000 points", scaling.kernel_ridge, 1.5),
+    ):
+        ours, theirs = measure()
+        print(f"{job}, Gaussian kernel: {ours:.0f} ms; scikit-learn {theirs:.0f} ms.")
+        _at_most("its time over scikit-learn's", ours / theirs, limit, "x")
     ours, theirs = scaling.posterior()
     print(
         f"Peak memory of a posterior at a million points; scikit-learn's mixture {theirs:.0f} MB."

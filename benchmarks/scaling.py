@@ -1,4 +1,4 @@
-"""How the cost of three jobs grows, beside scikit-learn doing the same."""
+"""The cost of large fits, beside scikit-learn doing the same jobs."""
 
 import tracemalloc
 from collections.abc import Callable
@@ -6,18 +6,23 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LogisticRegression
 from sklearn.mixture import GaussianMixture
 from sklearn.neighbors import KNeighborsRegressor
+from sklearn.svm import SVC
 
-from slt_helpers import datasets, neighbors, penalized
+from slt_helpers import datasets, kernels, neighbors, penalized, svm
 
 from .kernel import milliseconds
 
 
 def _medians(*works: Callable[[], object]) -> list[float]:
-    """Milliseconds for each, over five rounds in which they take turns."""
-    return np.median([[milliseconds(work) for work in works] for _ in range(5)], axis=0).tolist()
+    """The median milliseconds of each job, over five rounds in which they take turns."""
+    rounds = []
+    for _ in range(5):
+        rounds.append([milliseconds(work) for work in works])
+    return np.median(rounds, axis=0).tolist()
 
 
 def _fit_and_predict(learner: Any, X: Any, y: Any, new: Any) -> None:
@@ -26,10 +31,36 @@ def _fit_and_predict(learner: Any, X: Any, y: Any, new: Any) -> None:
 
 def neighbours(digits: int) -> list[float]:
     """Our time and scikit-learn's, to fit 100,000 points of the mixture and predict as many."""
-    data, new = (datasets.esl_mixture(100_000, seed) for seed in (1, 2))
-    job = data.X.round(digits), data.y, new.X.round(digits)
-    learners = neighbors.KNN(15), KNeighborsRegressor(15)
-    return _medians(*(partial(_fit_and_predict, each, *job) for each in learners))
+    data = datasets.esl_mixture(100_000, seed=1)
+    X = data.X.round(digits)
+    new = datasets.esl_mixture(100_000, seed=2).X.round(digits)
+    return _medians(
+        partial(_fit_and_predict, neighbors.KNN(15), X, data.y, new),
+        partial(_fit_and_predict, KNeighborsRegressor(15), X, data.y, new),
+    )
+
+
+def _fit_times(ours: Any, theirs: Any, X: Any, y: Any) -> list[float]:
+    return _medians(partial(ours.fit, X, y), partial(theirs.fit, X, y))
+
+
+def svm_on_digits() -> list[float]:
+    """Our time and scikit-learn's, to fit a Gaussian kernel of bandwidth 3 to the ten digits."""
+    X, y = datasets.digits()
+    return _fit_times(svm.SVM(1, "gaussian", 3), SVC(gamma=1 / 18), X, y)
+
+
+def svm_on_mixture() -> list[float]:
+    """Our time and scikit-learn's, to fit a Gaussian kernel to 3,000 points of the mixture."""
+    data = datasets.esl_mixture(3000, seed=1)
+    return _fit_times(svm.SVM(1, "gaussian", 1), SVC(gamma=1 / 2), data.X, data.y)
+
+
+def kernel_ridge() -> list[float]:
+    """Our time and scikit-learn's, for kernel ridge regression on 3,000 points of the mixture."""
+    data = datasets.esl_mixture(3000, seed=1)
+    theirs = KernelRidge(1, kernel="rbf", gamma=1 / 2)
+    return _fit_times(kernels.KernelRidge(1), theirs, data.X, data.y)
 
 
 def logistic() -> list[list[float]]:

@@ -3,6 +3,7 @@
 The smoothing kernels of chapter 06 are another idea, and are in `smoothing`.
 """
 
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -10,9 +11,10 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from ._fitting.learner import Regressor
-from ._input import checks, gram_matrices
+from ._input import checks, gram_matrices, sizes
 from ._input.checks import Floats
 from ._input.gram_matrices import KERNELS, Kernel
+from ._solvers import kernel_algebra
 from ._solvers.blocks import in_blocks
 
 __all__ = ["KERNELS", "KernelRidge", "gram"]
@@ -36,30 +38,43 @@ def gram(
 
     `kernel` may also be a function that takes the tables X and Z, and returns this matrix.
     Without Z, the result is the Gram matrix of X with itself, and a function is refused unless
-    that is symmetric and positive semi-definite.
+    that is symmetric and positive semi-definite. The result may have 500,000,000 entries at most.
     """
     gram_matrices.check_settings(kernel, bandwidth, degree)
     checks.same_columns("X", X, "Z", getattr(Z, "columns", []))
     rows = checks.inputs(X)
     columns = rows if Z is None else checks.inputs(Z, rows.shape[1], name="Z")
+    sizes.check_array("the Gram matrix", (len(rows), len(columns)), "use fewer rows at a time")
+    if callable(kernel) and Z is None:
+        return gram_matrices.checked_gram(kernel, rows)
     if callable(kernel):
-        K = gram_matrices.called(kernel, rows, columns)
-        return gram_matrices.semi_definite(K) if Z is None else K
+        return gram_matrices.call_kernel(kernel, rows, columns)
+
+    # The matrix can be large, so each step changes it in place.
+    h = float(bandwidth)
     with np.errstate(over="ignore"):
         if kernel == "gaussian":
-            return np.exp(cdist(rows, columns, "sqeuclidean") / (-2 * float(bandwidth) ** 2))
+            K = kernel_algebra.squared_distances(rows, columns, h)
+            K /= -2 * h**2
+            return np.exp(K, out=K)
         if kernel == "laplace":
-            return np.exp(cdist(rows, columns) / -float(bandwidth))
-        products = rows @ columns.T
-        return gram_matrices.finite(products if kernel == "linear" else (1 + products) ** degree)
+            K = cdist(rows, columns)
+            K /= -h
+            return np.exp(K, out=K)
+        K = rows @ columns.T
+        if kernel == "polynomial":
+            K += 1
+            K **= degree
+    gram_matrices.check_finite(K)
+    return K
 
 
 class KernelRidge(Regressor):
     """The f in the kernel's space that minimises RSS + penalty · ‖f‖². It has no intercept.
 
     `kernel`, `bandwidth` and `degree` are as for `gram`. A penalty of 0 gives the interpolator of
-    least norm. If there is none, or rounding hides it, that is the least squares fit of least
-    norm, and `degrees_of_freedom` is below N.
+    least norm. If no function interpolates the data to within rounding, it gives the least squares
+    fit of least norm, and `degrees_of_freedom` is then below N.
     """
 
     _many_responses = True
@@ -74,24 +89,32 @@ class KernelRidge(Regressor):
         self._check_settings()
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Fit to X of shape (N, p) and y of shape (N,) or (N, K), with N at most 5,000."""
+        """Solve (K + λI)c = y, for X of shape (N, p) and y of shape (N,) or (N, columns).
+
+        N is at most 5,000.
+        """
         self.__dict__.pop("_c", None)  # a fit that fails leaves the learner unfitted
         X, y = self._training_sample(X, y)
-        gram_matrices.check_size(X)
-        self._X, lam = X, float(self.penalty)
-        self._settings = self.kernel, self.bandwidth, self.degree
-        s, U = gram_matrices.spectrum(self._gram(X), lam)  # K = U diag(s) Uᵀ
-        along_U = (y.T @ U) / (s + lam)
-        self._freedom = np.sum(s / (s + lam))
-        self._norm = np.sqrt(along_U**2 @ s)
-        self._c = U @ along_U.T
+        gram_matrices.check_sample_size(X)
+        self._X = X
+        self._lambda = float(self.penalty)
+        self._gram = partial(gram, kernel=self.kernel, bandwidth=self.bandwidth, degree=self.degree)
+        self._degrees_of_freedom: float | None = None
+
+        K = self._gram(X)
+        self._c, self._squared_norm = kernel_algebra.solve_ridge(K, self._lambda, y)
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
         """f(x) = Σ cᵢ K(x, xᵢ) at each row of X."""
         points = self._new_points(X)
-        threads = 1 if callable(self.kernel) else 4
-        return in_blocks(lambda x: self._gram(x, self._X) @ self._c, points, len(self._X), threads)
+        sizes.check_pairs(len(points), len(self._X))
+
+        def f(x: Floats) -> Floats:
+            return self._gram(x, self._X) @ self._c
+
+        # A user's kernel may not be safe to call from several threads.
+        return in_blocks(f, points, len(self._X), threads=1 if callable(self.kernel) else 4)
 
     @property
     def coefficients(self) -> Floats:
@@ -101,22 +124,24 @@ class KernelRidge(Regressor):
 
     @property
     def degrees_of_freedom(self) -> float:
-        """The trace of K(K + λI)⁻¹, which is Σ s/(s + λ) over the eigenvalues s of K."""
+        """The trace of K(K + λI)⁻¹, which is Σ s/(s + λ) over the eigenvalues s of K.
+
+        The eigenvalues take longer than the fit, so they are computed when you first ask.
+        """
         self._require_fit()
-        return float(self._freedom)
+        if self._degrees_of_freedom is None:
+            s, _ = kernel_algebra.eigendecompose(self._gram(self._X), self._lambda)
+            self._degrees_of_freedom = float(np.sum(s / (s + self._lambda)))
+        return self._degrees_of_freedom
 
     @property
     def norm(self) -> Floats:
         """‖f‖ = √(cᵀKc), for each column of y."""
         self._require_fit()
-        return self._norm
+        return np.sqrt(self._squared_norm)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_c")
-
-    def _gram(self, X: Floats, Z: Floats | None = None) -> Floats:
-        kernel, bandwidth, degree = self._settings
-        return gram(X, Z, kernel=kernel, bandwidth=bandwidth, degree=degree)
 
     def _check_settings(self) -> None:
         checks.number("penalty", self.penalty)

@@ -1,8 +1,12 @@
 """The support vector machine, with a hard or a soft margin, and any kernel (chapter 16)."""
 
-import numpy as np
+from functools import partial
+from typing import Self
 
-from ._input import checks, gram_matrices
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._input import checks, gram_matrices, sizes
 from ._input.checks import Floats, Ints
 from ._input.gram_matrices import Kernel
 from ._input.signed_labels import SignClassifier
@@ -40,13 +44,40 @@ class SVM(SignClassifier):
         self.degree = degree
         self._check_settings()
 
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Maximise Σ αᵢ − ½ ΣΣ αᵢαⱼ yᵢyⱼ K(xᵢ, xⱼ) over 0 ≤ αᵢ ≤ C, where Σ αᵢyᵢ = 0.
+
+        Without an intercept, the last condition is dropped. Labels are whole numbers or text, of
+        2 to 100 kinds, and `classes_` holds them in order.
+        """
+        X, signs, classes = self._signed_sample(X, y)  # the signs are the labels as ±1
+        gram_matrices.check_sample_size(X)
+        X = self._choose_coordinates(X)
+
+        K = self._gram(X)
+        alpha, b = svm_dual.solve(K, X, signs, float(self.C), self.intercept)
+        c = alpha * signs  # w = Σ cᵢ z(xᵢ), so f(x) = Σ cᵢ K(x, xᵢ) + b
+        squared_norm = np.maximum(np.sum(c * (K @ c), axis=0), 0)  # ‖w‖² = cᵀKc
+
+        self._alpha = alpha
+        self._b = b
+        self._norm = np.sqrt(squared_norm)
+        self._objective = alpha.sum(axis=0) - squared_norm / 2
+        self._support = np.flatnonzero(alpha.any(axis=1))
+        self._support_vectors = X[self._support]
+        self._c = c[self._support]
+        self._w = self._support_vectors.T @ self._c if self.kernel == "linear" else None
+        self.classes_ = classes
+        return self
+
     @property
     def alpha(self) -> Floats:
         """The dual variable αᵢ of each training point, from 0 to C.
 
         Where several α give the same f, as with repeated points, the points share the weight.
         """
-        return self._result("alpha")
+        self._require_fit()
+        return self._for_each_class(self._alpha)
 
     @property
     def support(self) -> Ints:
@@ -57,67 +88,69 @@ class SVM(SignClassifier):
     @property
     def offset(self) -> Floats:
         """The intercept b. If a whole interval of them is best, this is its middle."""
-        return self._result("offset")
+        self._require_fit()
+        if self._w is None:
+            return self._for_each_class(self._b)
+        return self._for_each_class(self._b - self._origin @ self._w)
 
     @property
     def norm(self) -> Floats:
         """‖w‖. The margins ±1 lie at the distance 1/‖w‖ from the boundary, among the features."""
-        return self._result("norm")
+        self._require_fit()
+        return self._for_each_class(self._norm)
 
     @property
     def objective(self) -> Floats:
         """The least value of ‖w‖²/2 + C Σ hinge, which is also the greatest value of the dual."""
-        return self._result("objective")
+        self._require_fit()
+        return self._for_each_class(self._objective)
 
     @property
     def coefficients(self) -> Floats:
         """For the linear kernel: b, and then w. Without an intercept, just w."""
         self._require_fit()
-        if "coefficients" not in self._results:
+        if self._w is None:
             raise AttributeError(
                 "only the linear kernel has a slope for each input: see `alpha` and `offset`"
             )
-        return self._result("coefficients")
-
-    def _fit_signs(self, X: Floats, signs: Floats) -> None:
-        gram_matrices.check_size(X)
-        self._settings = (self.kernel, self.bandwidth, self.degree)
-        linear = self.kernel == "linear"
-        # Moving the origin changes only b, and far from the origin x·z would lose its digits.
-        self._origin = X.mean(axis=0) if linear and self.intercept else np.zeros(X.shape[1])
-        X = X - self._origin
-        K = self._gram(X)
-        fits = [svm_dual.solve(K, y, float(self.C), self.intercept) for y in signs.T]
-        alpha, self._b, norm, objective = (np.array(each).T for each in zip(*fits, strict=True))
-
-        self._support = np.flatnonzero(alpha.any(axis=1))
-        self._vectors = X[self._support]
-        self._c = (alpha * signs)[self._support]
-        self._results = {"alpha": alpha, "offset": self._b, "norm": norm, "objective": objective}
-        if linear:
-            self._w = w = self._vectors.T @ self._c
-            self._results["offset"] = b = self._b - self._origin @ w
-            self._results["coefficients"] = np.vstack([b, w]) if self.intercept else w
+        if self._has_intercept:
+            return self._for_each_class(np.vstack([self.offset, self._w]))
+        return self._for_each_class(self._w)
 
     def _scores(self, X: Floats) -> Floats:
-        if "coefficients" in self._results:
+        """f(x) = Σ αᵢ yᵢ K(x, xᵢ) + b, where the sum needs only the support vectors."""
+        if self._w is not None:
             return (X - self._origin) @ self._w + self._b
+        sizes.check_pairs(len(X), len(self._support))
 
-        def scores(x: Floats) -> Floats:
-            return self._gram(x - self._origin, self._vectors) @ self._c + self._b
+        def f(x: Floats) -> Floats:
+            return self._gram(x, self._support_vectors) @ self._c + self._b
 
-        return in_blocks(scores, X, len(self._vectors), 1 if callable(self.kernel) else 4)
+        # A user's kernel may not be safe to call from several threads.
+        return in_blocks(f, X, len(self._support), threads=1 if callable(self.kernel) else 4)
 
-    def _gram(self, X: Floats, Z: Floats | None = None) -> Floats:
-        kernel, bandwidth, degree = self._settings
-        return gram(X, Z, kernel=kernel, bandwidth=bandwidth, degree=degree)
+    def _choose_coordinates(self, X: Floats) -> Floats:
+        """Fix the kernel and the origin of this fit, and return X measured from that origin.
 
-    def _result(self, name: str) -> Floats:
-        self._require_fit()
-        return self._results[name].T[0] if len(self.classes_) == 2 else self._results[name]
+        Far from the origin, x·z would lose its digits. So a linear fit with an intercept measures
+        from the mean of X, which changes only b.
+        """
+        self._gram = partial(gram, kernel=self.kernel, bandwidth=self.bandwidth, degree=self.degree)
+        self._has_intercept = self.intercept
+        self._origin = np.zeros(X.shape[1])
+        if self.kernel == "linear" and self.intercept:
+            self._origin = X.mean(axis=0)
+        return X - self._origin
+
+    def _for_each_class(self, result: Floats) -> Floats:
+        """Return a result that has a column a score. Two classes have one score, and no columns."""
+        if len(self.classes_) == 2:
+            return result.T[0]
+        return result
 
     def _check_settings(self) -> None:
-        if not (isinstance(self.C, float | np.floating) and np.isposinf(self.C)):
+        is_hard = isinstance(self.C, float | np.floating) and np.isposinf(self.C)
+        if not is_hard:
             checks.number("C", self.C, 1e-50, 1e50)
         gram_matrices.check_settings(self.kernel, self.bandwidth, self.degree)
         if not isinstance(self.intercept, bool | np.bool_):

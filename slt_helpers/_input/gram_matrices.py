@@ -12,17 +12,20 @@ from .checks import Floats
 Kernel = str | Callable[[Floats, Floats], ArrayLike]
 
 KERNELS = ("linear", "polynomial", "gaussian", "laplace")
-MOST_POINTS = 5000  # a fit takes N² numbers of memory, and about N³ steps
+MOST_POINTS = 5000  # a fit takes N² numbers of memory, and up to N³ steps
+_MOST_POINTS_TO_CHECK = 10_000  # checking a user's kernel takes several copies of its matrix
 
 
 def check_settings(kernel: Kernel, bandwidth: Any, degree: Any) -> None:
+    """Raise an error that names the first bad setting of a kernel."""
     if not callable(kernel):
         checks.one_of("kernel", kernel, KERNELS, "a function of two tables, or ")
     checks.number("bandwidth", bandwidth, 1e-50, 1e50)
     checks.whole("degree", degree, 1, 100)
 
 
-def check_size(X: Floats) -> None:
+def check_sample_size(X: Floats) -> None:
+    """Raise ValueError if X has too many rows for a kernel method to fit."""
     if len(X) > MOST_POINTS:
         raise ValueError(
             f"X has {len(X):,} rows: a kernel method here takes at most {MOST_POINTS:,}. "
@@ -30,14 +33,15 @@ def check_size(X: Floats) -> None:
         )
 
 
-def finite(K: Floats) -> Floats:
-    if not (np.abs(K) <= checks.LARGEST).all():
+def check_finite(K: Floats) -> None:
+    """Raise ValueError if the kernel's values are too large to compute with."""
+    largest = np.maximum(K.max(initial=0), -K.min(initial=0))
+    if np.isnan(largest) or largest > checks.LARGEST:
         raise ValueError("the kernel overflows on these inputs: rescale them, or lower the degree")
-    return K
 
 
-def called(kernel: Callable[[Floats, Floats], ArrayLike], X: Floats, Z: Floats) -> Floats:
-    """A user's kernel on every pair of a row of X and a row of Z."""
+def call_kernel(kernel: Callable[[Floats, Floats], ArrayLike], X: Floats, Z: Floats) -> Floats:
+    """Return the matrix that a user's kernel gives for X and Z, after checking its shape."""
     expected = (
         "kernel(X, Z) is given two tables, and must return a matrix with a row for each row of X "
         "and a column for each row of Z"
@@ -52,14 +56,23 @@ def called(kernel: Callable[[Floats, Floats], ArrayLike], X: Floats, Z: Floats) 
     return checks.floats("kernel(X, Z)", values)
 
 
-def semi_definite(K: Floats) -> Floats:
-    """K, if it is symmetric and has no negative eigenvalue, but for rounding."""
+def checked_gram(kernel: Callable[[Floats, Floats], ArrayLike], X: Floats) -> Floats:
+    """Return the Gram matrix of a user's kernel on X.
+
+    Raises ValueError unless it is symmetric and positive semi-definite, up to rounding.
+    """
+    if len(X) > _MOST_POINTS_TO_CHECK:
+        raise ValueError(
+            f"X has {len(X):,} rows: a kernel of your own can be checked on at most "
+            f"{_MOST_POINTS_TO_CHECK:,}. Use fewer, or call gram(X, X, ...), which does not check"
+        )
+    K = call_kernel(kernel, X, X)
     size = np.abs(K).max(initial=0)
-    lopsided = np.abs(K - K.T)
     if size == 0:
         return K
-    if lopsided.max() > 1e-9 * size:
-        i, j = np.unravel_index(lopsided.argmax(), K.shape)
+    asymmetry = np.abs(K - K.T)
+    if asymmetry.max() > 1e-9 * size:
+        i, j = np.unravel_index(asymmetry.argmax(), K.shape)
         raise ValueError(
             f"the kernel is not symmetric: it gives {K[i, j]:.10g} for rows {i} and {j} of X, "
             f"but {K[j, i]:.10g} for rows {j} and {i}"
@@ -69,23 +82,11 @@ def semi_definite(K: Floats) -> Floats:
         np.linalg.cholesky(K / size + 1e-11 * len(K) * np.eye(len(K)))
     except np.linalg.LinAlgError:
         least = np.linalg.eigvalsh(K)[0]
-        hint = ". If it works in float32, use float64" if -least < 1e-6 * len(K) * size else ""
+        hint = ""
+        if -least < 1e-6 * len(K) * size:
+            hint = ". If it works in float32, use float64"
         raise ValueError(
             "the kernel is not positive semi-definite: its Gram matrix on these points has the "
             f"eigenvalue {least:.3g}, so it is the inner product of no features{hint}"
         ) from None
     return K
-
-
-def spectrum(K: Floats, penalty: float) -> tuple[Floats, Floats]:
-    """s and U with K = U diag(s) Uᵀ. With no penalty, an s that is only rounding is left out."""
-    s, U = np.linalg.eigh(K)
-    rounding = max(len(K) * np.finfo(float).eps * s[-1], -2 * s[0])
-    if penalty == 0:
-        return s[s > rounding], U[:, s > rounding]
-    if max(s[0], 0) + penalty <= rounding:
-        raise ValueError(
-            f"penalty = {penalty:g} is lost in rounding at the scale of this Gram matrix: it must "
-            f"be 0, or above {rounding:.2g}. If the inputs are large, standardise them"
-        )
-    return np.maximum(s, 0), U

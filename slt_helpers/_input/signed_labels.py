@@ -15,7 +15,7 @@ MOST_CLASSES = 100
 
 
 def read(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
-    """A sample whose labels are −1 and +1."""
+    """Return X and y as arrays. Raises ValueError unless every label is −1 or +1."""
     table, signs = checks.sample(X, y)
     if not np.isin(checks.vector(signs), (-1, 1)).all():
         raise ValueError(
@@ -33,16 +33,8 @@ class SignClassifier(Classifier, Learner):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Labels are whole numbers or text, of 2 to 100 kinds. `classes_` holds them in order."""
-        checks.same_order(X=X, y=checks.not_none(y))
-        given = column_or_1d(labels.read("y", y, "this learner is a classifier"), warn=True)
-        classes, numbers = np.unique(given, return_inverse=True)
-        self.__dict__.pop("classes_", None)  # a fit that fails leaves the learner unfitted
-        table, _ = self._training_sample(X, numbers)
-        if not 2 <= len(classes) <= MOST_CLASSES:
-            found = "one class" if len(classes) == 1 else f"{len(classes):,} classes"
-            raise ValueError(f"y has {found}: it must have 2 to {MOST_CLASSES}")
-        positive = classes[1:] if len(classes) == 2 else classes
-        self._fit_signs(table, np.where(given[:, np.newaxis] == positive, 1.0, -1.0))
+        table, signs, classes = self._signed_sample(X, y)
+        self._fit_signs(table, signs)
         self.classes_ = classes
         return self
 
@@ -54,15 +46,31 @@ class SignClassifier(Classifier, Learner):
     def predict(self, X: ArrayLike) -> Labels:
         """The label at each row of X. A score of exactly 0 gives the label that sorts first."""
         scores = self.decision_function(X)
-        return self.classes_[scores.argmax(axis=1) if scores.ndim == 2 else 1 * (scores > 0)]
+        if len(self.classes_) == 2:
+            return self.classes_[np.where(scores > 0, 1, 0)]
+        return self.classes_[scores.argmax(axis=1)]
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "classes_")
+
+    def _signed_sample(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats, Labels]:
+        """Begin a fit. Return the inputs, a column of ±1 for each score, and the sorted classes."""
+        checks.same_order(X=X, y=checks.not_none(y))
+        given = column_or_1d(labels.read("y", y, "this learner is a classifier"), warn=True)
+        classes, class_numbers = np.unique(given, return_inverse=True)
+        self.__dict__.pop("classes_", None)  # a fit that fails leaves the learner unfitted
+        table, _ = self._training_sample(X, class_numbers)
+        if not 2 <= len(classes) <= MOST_CLASSES:
+            found = "one class" if len(classes) == 1 else f"{len(classes):,} classes"
+            raise ValueError(f"y has {found}: it must have 2 to {MOST_CLASSES}")
+        positive_classes = classes[1:] if len(classes) == 2 else classes
+        signs = np.where(given[:, np.newaxis] == positive_classes, 1.0, -1.0)
+        return table, signs, classes
 
     def _fit_signs(self, X: Floats, signs: Floats) -> None:
         """Fit one score to each column of `signs`."""
         raise NotImplementedError
 
     def _scores(self, X: Floats) -> Floats:
-        """A column for each score."""
+        """Return the scores at each row of X, with a column for each column of the signs."""
         raise NotImplementedError

@@ -59,6 +59,25 @@ def test_no_penalty_interpolates_and_averages_at_a_repeated_point():
     assert nothing.predict([3]) == 0 and nothing.degrees_of_freedom == 0
 
 
+@pytest.mark.parametrize("bandwidth", [1e-6, 5])
+def test_a_gaussian_kernel_of_many_inputs_keeps_its_digits_far_from_the_origin(bandwidth):
+    rng = np.random.default_rng(0)
+    points = 1e4 + rng.standard_normal((70, 30))
+    points[1] = points[0] + 1e-7
+    squares = np.sum((points[:, np.newaxis] - points) ** 2, axis=2)
+    expected = np.exp(-squares / (2 * bandwidth**2))
+    K = gram(points, bandwidth=bandwidth)
+    np.testing.assert_allclose(K, expected, atol=1e-13, rtol=0)
+    np.testing.assert_allclose(gram(points[:3], points, bandwidth=bandwidth), K[:3], atol=1e-13)
+    assert (K == K.T).all() and (K.diagonal() == 1).all()
+
+
+def test_the_degrees_of_freedom_are_those_of_the_last_fit():
+    model = KernelRidge(1, "linear").fit([1], [0])
+    assert model.set_params(penalty=3, kernel="polynomial").degrees_of_freedom == approx(1 / 2)
+    assert model.fit([1], [0]).degrees_of_freedom == approx(4 / 7)
+
+
 def test_random_features_tend_to_the_gaussian_kernel_of_the_same_length():
     Z = descent.fourier_features(NEW, 50_000, length=2, seed=0)
     assert gram(NEW, bandwidth=2) == approx(Z @ Z.T / 50_000, abs=0.02)

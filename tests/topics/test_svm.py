@@ -11,7 +11,7 @@ from sklearn.svm import SVC, LinearSVC
 from sklearn.utils.estimator_checks import check_estimator
 
 from slt_helpers import figures
-from slt_helpers._solvers import svm_dual
+from slt_helpers._solvers import svm_dual, svm_interior_point, svm_libsvm
 from slt_helpers.kernels import KERNELS, gram
 from slt_helpers.svm import SVM
 
@@ -78,7 +78,7 @@ def test_writing_each_point_twice_doubles_C_and_the_copies_share_the_weight(book
     X, y = book.X[::2], book.y[::2]
     once, twice = SVM(2, kernel).fit(X, y), SVM(1, kernel).fit(np.vstack([X, X]), np.tile(y, 2))
     assert twice.decision_function(NEW) == approx(once.decision_function(NEW), abs=1e-7)
-    assert twice.alpha == approx(np.tile(once.alpha / 2, 2), abs=1e-3)
+    assert twice.alpha == approx(np.tile(once.alpha / 2, 2), abs=1e-6)
 
 
 @pytest.mark.parametrize(("scale", "shift"), [(1e-12, 0), (1e12, 0), (1, 1e8)])
@@ -132,8 +132,46 @@ def test_a_C_so_small_that_the_score_is_all_but_constant():
         assert model.decision_function(X) == approx(1) and model.objective == approx(20e-4)
 
 
+@pytest.mark.parametrize(
+    ("C", "kernel"), [(1, "linear"), (0.1, "polynomial"), (10, "gaussian"), (np.inf, "laplace")]
+)
+def test_an_ordinary_problem_needs_only_libsvm_and_gets_the_same_answer(
+    book, monkeypatch, C, kernel
+):
+    X = np.vstack([book.X, book.X[::7]])
+    y = 2 * np.append(book.y, book.y[::7]) - 1
+    with monkeypatch.context() as patch:
+        patch.setattr(svm_dual, "_FEWEST_FOR_LIBSVM", np.inf)
+        slow = SVM(C, kernel, 0.5).fit(X, y)
+    monkeypatch.delattr(svm_interior_point, "find_candidates")
+    fast = SVM(C, kernel, 0.5).fit(X, y)
+    assert_optimal(fast, X, y, slack=1e-8)
+    assert list(fast.support) == list(slow.support)
+    assert fast.alpha == approx(slow.alpha, abs=1e-5)
+    assert fast.decision_function(NEW) == approx(slow.decision_function(NEW), abs=1e-7)
+
+
+def test_a_rough_answer_from_libsvm_is_corrected(book, monkeypatch):
+    monkeypatch.setattr(svm_libsvm, "_LIBSVM_TOLERANCE", 0.05)
+    monkeypatch.delattr(svm_interior_point, "find_candidates")
+    assert_optimal(SVM(1, "gaussian", 0.3).fit(book.X, book.y), book.X, 2 * book.y - 1, 1e-8)
+
+
+def test_many_points_on_the_margin_all_share_the_weight():
+    X = np.array([[side, height] for side in (-1, 1) for height in range(60)])
+    model = SVM().fit(X, X[:, 0])
+    assert model.coefficients == approx([0, 1, 0], abs=1e-8)
+    assert len(model.support) == 120
+
+
+def test_a_large_sample_has_no_hard_margin_if_its_classes_overlap(book):
+    with pytest.raises(ValueError, match="cannot be separated"):
+        SVM(np.inf).fit(book.X, book.y)
+
+
 def test_an_answer_that_is_not_optimal_is_refused(book, monkeypatch):
-    monkeypatch.setattr(svm_dual, "_MOST_STEPS", 2)
+    monkeypatch.setattr(svm_libsvm, "_MOST_WORK", 0)
+    monkeypatch.setattr(svm_interior_point, "_MOST_STEPS", 2)
     with pytest.raises(ValueError, match="duality gap"):
         SVM().fit(book.X, book.y)
 
