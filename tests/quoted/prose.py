@@ -1,84 +1,87 @@
-"""Find the numbers in a chapter's text, by a phrase or by their look."""
+"""Find the numbers in Markdown text, whether they are written in digits or in words."""
 
 import re
-from functools import cache
 from typing import NamedTuple
 
-WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-WORDS = {word: n for n, word in enumerate(WORDS)} | {"twice": 2, "twenty": 20, "forty": 40}
-WORDS |= {"fifty": 50, "hundred": 100, "thousand": 1000}
-WORDS |= {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "tenth": 10}  # one part in
+# fmt: off
+WORDS = {
+    "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7,
+    "eight": 8, "nine": 9, "ten": 10, "eleven": 11, "twelve": 12, "twenty": 20, "thirty": 30,
+    "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90,
+    "hundred": 100, "thousand": 1000, "twice": 2,
+    # "A third" is one part in 3.
+    "half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "seventh": 7, "eighth": 8,
+    "ninth": 9, "tenth": 10,
+}
+# fmt: on
 
-_START, _END = r"(?<![\w.])", r"(?!\d|\.\d|,\d{3})"
-DIGITS = rf"{_START}(?:(?<![)}}])-)?\d+(?:,\d{{3}})*(?:\.\d+)?(?:e[-+]\d+)?%?{_END}"
-_BLANK = rf"({DIGITS}|\b(?i:{'|'.join(WORDS)})\b)"
+_SIGN = r"(?:(?<![)}])-)?"  # after a closing bracket, it is a subtraction
+DIGITS = rf"(?<![\w.]){_SIGN}\d+(?:,\d{{3}})*(?:\.\d+)?(?:e[-+]\d+)?%?(?!\d|\.\d|,\d{{3}})"
+_NUMBER = re.compile(rf"{DIGITS}|\b(?i:{'|'.join(WORDS)})\b")
 
-_NAMED = "(?i:theorem|lemma|proposition|corollary|figure|section|chapter|exercise)"
-_LABEL, _YEAR = r"\d+(?:\.\d+)*", r"(?:19|20)\d\d"
-_REFERENCE = "|".join(
-    [
-        rf"{_NAMED}s {_LABEL}(?:(?:, | and | to |-){_LABEL})*",
-        rf"{_NAMED} {_LABEL}",
-        rf"(?:\d+ )?\((?:[A-Z][A-Za-z ]+, )?{_YEAR}\)",  # 58 (1963), and (Springer, 2009)
-        rf"{_YEAR}-{_YEAR}",
-    ]
+_PART = (
+    r"\b(?i:theorem|thm|lemma|proposition|prop|corollary|definition|equation|eq|figure|fig|table"
+    r"|section|sec|chapter|exercise|page|pp)"
+)
+_LABEL = r"\d+(?:\.\d+)*"
+_YEAR = r"(?:19|20)\d\d"
+_REFERENCE = re.compile(
+    "|".join(
+        [
+            rf"{_PART}s\.? {_LABEL}(?:(?:, |,? and |,? or | to |-|–){_LABEL})*",
+            rf"(?:{_PART}\. ?|{_PART} |§ ?){_LABEL}",
+            rf"(?:\d+ )?\((?:[A-Z][A-Za-z ]+, )?{_YEAR}\)",  # 58 (1963), and (Springer, 2009)
+            rf"(?<![\d.])(?!2000){_YEAR}(?!\d|\.\d)",  # any other year; 2000 is usually a count
+        ]
+    )
 )
 
 
 class Number(NamedTuple):
-    """A number as it is written, and its place: the index of a cell, and an offset in its text."""
+    """A number as it is written, and where it starts in its text."""
 
     text: str
-    cell: int = 0
     start: int = 0
 
     @property
+    def is_word(self):
+        return self.text.isalpha()
+
+    @property
     def value(self):
-        if self.text.lower() in WORDS:
+        """The same float for "0.25" and "25%", or for "six" and "6"."""
+        if self.is_word:
             return WORDS[self.text.lower()]
-        return float(self.text.strip("%").replace(",", "")) / (100 if "%" in self.text else 1)
+        value = float(self.text.removesuffix("%").replace(",", ""))
+        if self.text.endswith("%"):
+            return round(value / 100, 12)
+        return value
 
     @property
     def unit(self):
         """What its last digit is worth."""
-        decimals = len(self.text.strip("%").partition(".")[2])
-        return 10.0 ** -(decimals + 2 * ("%" in self.text))
+        decimals = len(self.text.removesuffix("%").partition(".")[2])
+        if self.text.endswith("%"):
+            decimals += 2
+        return 10.0**-decimals
 
 
 def plain(markdown):
-    """The text on one line, without blocks of code, addresses, `$`, `*` or LaTeX's spacing."""
-    text = re.sub(r"```.*?```|(?<=\])\(\S+?\)", " ", markdown, flags=re.DOTALL)
+    """Return the text on one line, without code blocks, addresses, `$`, `*` or LaTeX's spacing."""
+    text = re.sub(r"```.*?```|(?<=\])\(\S+?\)|https?://\S+", " ", markdown, flags=re.DOTALL)
     text = re.sub(r"[$*]", "", text).replace("{,}", ",").replace("−", "-")
     text = re.sub(r"(\\[A-Za-z]+)(?<!frac)(?=\d)", r"\1 ", text)  # as in \le0.05
-    return " ".join(re.sub(r"\\[,; ]", " ", text).split())
+    text = re.sub(r"\\[,; ]", " ", text)
+    text = re.sub(r"(?<=\d)\s*(?:per ?cent\b|\\?%)", "%", text)
+    return " ".join(text.split())
 
 
-@cache
-def _pattern(phrase):
-    pattern = _BLANK.join(map(re.escape, plain(phrase).split("{}")))
-    return re.compile(_START * phrase[0].isdigit() + pattern + _END * phrase[-1].isdigit())
+def find_numbers(text):
+    """Return the numbers in a plain text, except years and references such as "Theorem 10.1"."""
+    blanked = _REFERENCE.sub(lambda match: " " * len(match[0]), text)
+    return [Number(match[0], match.start()) for match in _NUMBER.finditer(blanked)]
 
 
-def find(phrase, texts):
-    """Each use of the phrase: its cell, its span, and the numbers that stand for its `{}`."""
-    longest = max(plain(phrase).split("{}"), key=len)  # a quick way past most cells
-    return [
-        (cell, use.span(), [Number(n, cell, use.start(i)) for i, n in enumerate(use.groups(), 1)])
-        for cell, text in texts.items()
-        if longest in text
-        for use in _pattern(phrase).finditer(text)
-    ]
-
-
-def numbers(text, cell=0):
-    return [Number(match[0], cell, match.start()) for match in re.finditer(DIGITS, text)]
-
-
-def to_account_for(texts):
-    """Every decimal, percentage and whole number from 100 up, but for references and citations."""
-    return [
-        number
-        for cell, text in texts.items()
-        for number in numbers(re.sub(_REFERENCE, lambda match: " " * len(match[0]), text), cell)
-        if number.unit < 1 or abs(number.value) >= 100
-    ]
+def find_digits(text):
+    """Return every number that is written in digits."""
+    return [Number(match[0], match.start()) for match in re.finditer(DIGITS, text)]

@@ -7,6 +7,7 @@ from slt_helpers import bounds, datasets, selection
 from ..precision import Up
 from ..sliders import reader
 from ..stored import Chapter
+from ..tables import Cell
 
 chapter = Chapter.named("capstone")
 STEPS = (
@@ -44,15 +45,29 @@ def species_test_rows():
     return selection.set_aside(len(datasets.penguins())).sum()
 
 
-CHECKED = {
-    "{} birds have no recorded sex": lambda: chapter.printed("nan: {}"),
-    "from {} to about {}": lambda: (guessing(), knn().test_error),
-    "between {} and {} of these {} birds": lambda: (*fewest_and_most(), len(held_out()[1])),
-    "Here {} against {}": lambda: chapter.printed("errs on {} and B alone on {}"),
-    "only {} test birds": species_test_rows,
-    "no errors in {} certify no less than {}": lambda: (
-        m := species_test_rows(),
-        Up(bounds.clopper_pearson(0, m)),
+CELLS = {
+    "38df9d55": Cell({"<Eleven> birds have no recorded sex": lambda: chapter.printed("nan: {}")}),
+    "afc1f215": Cell(
+        {
+            "from <0.52> to about <0.08>": lambda: (guessing(), knn().test_error),
+            "between <3> and <7> of these <63> birds": lambda: (
+                *fewest_and_most(),
+                len(held_out()[1]),
+            ),
+        }
+    ),
+    "923d4b74": Cell(
+        {"Here <1> against <13>": lambda: chapter.printed("errs on {} and B alone on {}")},
+        others="one 6 7",
+    ),
+    "4b4ba843": Cell(
+        {
+            "only <86> test birds": species_test_rows,
+            "no errors in <86> certify no less than <0.035>": lambda: (
+                m := species_test_rows(),
+                Up(bounds.clopper_pearson(0, m)),
+            ),
+        }
     ),
 }
-GIVEN = ["-999"]
+GIVEN = "-999 20 50"

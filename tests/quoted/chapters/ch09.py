@@ -10,6 +10,7 @@ from slt_helpers import descent, figures
 from ..precision import Near
 from ..sliders import reader
 from ..stored import Chapter
+from ..tables import Cell
 
 chapter = Chapter.named("09")
 dial = reader(figures.how_linear)
@@ -54,34 +55,52 @@ def first_valley():
     return sizes[risks.argmin()]
 
 
-CHECKED = {
-    "from {} at N/D = 3 to {} at N/D = 10": lambda: tuple(sum(accounts(N)[1:3]) for N in (3, 10)),
-    r"{}^2/{} \approx {} at N/D = 0.2": lambda: slack(0.2),
-    r"{}^2/{} \approx {} at N/D = 1": lambda: slack(1),
-    r"{}^2/{} \approx {} at N/D = 3": lambda: slack(3),
-    "falls from {} to {} and then {}": lambda: (risk(10), risk(10, 1e-3), risk(10, 0.01)),
-    "goes from {} to {} and {}": lambda: (risk(1), risk(1, 1e-3), risk(1, 0.01)),
-    "and passes {}": lambda: Near(risk(10, 1e-8), 1000),
-    "linear one stays at {}": lambda: risk(1, 1e-8),
-    "stops near {}": left_edge,
-    "{} hundred times the ridge": lambda: left_edge() / 1e-4 / 100,
-    "ReLU is {} linear": lambda: dial().linear_share,
-    "equal at slope {}": level_slope,
-    "which is {} linear": lambda: dial(slope=0.5).linear_share,
-    "With {}, tanh": lambda: chapter.printed("tanh {} {} {}")[2],
-    r"down to N/D \approx {}": first_valley,
-    r"1 - 2/\pi = {}": lambda: descent.activation_moments("abs")[2],
-    r"(1 - 2/\pi) = {}": lambda: descent.activation_moments("relu")[2],
+CELLS = {
+    "97922360": Cell(
+        {
+            "from <7.1> at N/D = 3 to <3.3> at N/D = 10": lambda: tuple(
+                sum(accounts(N)[1:3]) for N in (3, 10)
+            ),
+            r"<0.18>^2/<0.17> \approx <0.2> at N/D = 0.2": lambda: slack(0.2),
+            r"<0.76>^2/<0.42> \approx <1.4> at N/D = 1": lambda: slack(1),
+            r"<0.96>^2/<2.04> \approx <0.45> at N/D = 3": lambda: slack(3),
+        },
+        others="0.2",
+    ),
+    "ff50530c": Cell(
+        {
+            "falls from <11.8> to <2.8> and then <0.7>": lambda: (
+                risk(10),
+                risk(10, 1e-3),
+                risk(10, 0.01),
+            ),
+            "goes from <7.6> to <7.4> and <6.1>": lambda: (risk(1), risk(1, 1e-3), risk(1, 0.01)),
+            "and passes <1,000>": lambda: Near(risk(10, 1e-8), 1000),
+            "linear one stays at <7.6>": lambda: risk(1, 1e-8),
+        },
+        others="-8 1 one one one one 2 3 10",
+    ),
+    "3c67bdbc": Cell(
+        {
+            "stops near <0.02>": left_edge,
+            "<two> hundred times the ridge": lambda: left_edge() / 1e-4 / 100,
+        },
+        others="zero zero 2 hundred",
+    ),
+    "5266cc5a": Cell(
+        {
+            "ReLU is <73%> linear": lambda: dial().linear_share,
+            "equal at slope <0.5>": level_slope,
+            "which is <96%> linear": lambda: dial(slope=0.5).linear_share,
+            "With <93%>, tanh": lambda: chapter.printed("tanh {} {} {}")[2],
+        }
+    ),
+    "77e15eac": Cell({r"down to N/D \approx <0.5>": first_valley}, others="0.25 0.8"),
+    "f7161fdc": Cell(
+        {
+            r"1 - 2/\pi = <0.363>": lambda: descent.activation_moments("abs")[2],
+            r"(1 - 2/\pi) = <0.091>": lambda: descent.activation_moments("relu")[2],
+        }
+    ),
 }
-GIVEN = [
-    "N = P = 500",
-    "to 0.001 and 0.01",
-    "from 0.25 to 1",
-    "slope to 0.8",
-    r"\sigma^2 to 0.25",
-    "D = 100",
-    "500 to 1,000 points",
-    "1,000 inputs and 1,000 features",
-    "about 10,000 points",
-    "stays at 1,000",
-]
+GIVEN = "0.001 0.01 0.25 20 50 100 500 1,000 10,000"

@@ -3,6 +3,7 @@
 from slt_helpers import datasets, figures, svm
 
 from ..sliders import reader
+from ..tables import Cell
 
 street, bounded, curved, features = map(
     reader,
@@ -25,39 +26,34 @@ def hard_margin():
     return model.norm, data.mixture.risk(model.predict)
 
 
-CHECKED = {
-    "norm is {}, and the risk is {}": hard_margin,
-    "grows from {} to {}": lambda: (street().norm, street(x1=4).norm),
-    r"best is \gamma = {}, with a bound of {}": best_gamma,
-    "The risk is {}, so the bound": lambda: bounded().risk,
-    "All {}. Each narrow": lambda: curved(bandwidth=0.05).support_vectors,
-    "worse than 1-NN's, at {}": lambda: curved(bandwidth=0.05).risk,
-    "best is h = {}, with a risk of {}": lambda: best_bandwidth(1),
-    "moves up to h = {}": lambda: best_bandwidth(10_000)[0],
-    "comes down to {}. The kernel's is {}": lambda: (
-        features(P=4000).test_error,
-        features().kernel_error,
+CELLS = {
+    "9a2b4960": Cell({"grows from <0.66> to <3.78>": lambda: (street().norm, street(x1=4).norm)}),
+    "c372c1c9": Cell(
+        {
+            r"best is \gamma = <0.25>, with a bound of <0.44>": best_gamma,
+            "The risk is <0.035>, so the bound": lambda: bounded().risk,
+        }
     ),
-    "error falls from {} to {}": lambda: tuple(
-        features(P=400, ridge=ridge).test_error for ridge in (0, 0.1)
+    "1f75d8be": Cell(
+        {
+            "All <200>. Each narrow": lambda: curved(bandwidth=0.05).support_vectors,
+            "worse than 1-NN's, at <0.37>": lambda: curved(bandwidth=0.05).risk,
+            "best is h = <0.7>, with a risk of <0.216>": lambda: best_bandwidth(1),
+            "moves up to h = <2>": lambda: best_bandwidth(10_000)[0],
+        },
+        others="0 1 1 1 1 2 3 10,000",
     ),
+    "4e9c822a": Cell(
+        {
+            "comes down to <0.020>. The kernel's is <0.018>": lambda: (
+                features(P=4000).test_error,
+                features().kernel_error,
+            ),
+            "error falls from <0.88> to <0.023>": lambda: tuple(
+                features(P=400, ridge=ridge).test_error for ridge in (0, 0.1)
+            ),
+        }
+    ),
+    "80f334b1": Cell({"norm is <209>, and the risk is <0.34>": hard_margin}, others="0.3 7"),
 }
-GIVEN = [
-    "from 0.55 to 0.95",
-    "perceptron of 1958",
-    "yx = -200",
-    "(9, 4.5)",
-    "x_1 = 7.5",
-    "C to 0.01",
-    "Try 100 points",
-    "1,000 training points",
-    "p to 10,000",
-    "h to 0.05",
-    "C to 10,000",
-    "C = 10,000",
-    "400 pictures",
-    "P to 4,000",
-    "P = 400",
-    r"\lambda = 0.1",
-    "h = 0.3",
-]
+GIVEN = "-200 0.01 0.05 0.1 0.55 0.95 4.5 7.5 16 17 20 64 99 100 400 1,000 4,000 10,000"

@@ -7,6 +7,7 @@ from slt_helpers import figures, gradients, stability
 from ..precision import Near
 from ..sliders import reader
 from ..stored import Chapter
+from ..tables import Cell
 
 chapter = Chapter.named("17")
 stopped, noisy, replaced = map(
@@ -25,38 +26,53 @@ def gap(learner, flexibility):
     return replaced(learner=learner, flexibility=flexibility).gap
 
 
-CHECKED = {
-    r"for about {}\,L/\mu": lambda: log(10),
-    "covers only {} of the way": lambda: gradients.fitted_share(1 / 100, 1, 1),
-    "falls from {} to a low of {}, and ends at {}": lambda: (
-        stopped(T=1).excess,
-        min(stopped(T=T).excess for T in TIMES),
-        stopped(T=TIMES[-1]).excess,
+CELLS = {
+    "0c8266f6": Cell({r"for about <2.3>\,L/\mu": lambda: log(10)}),
+    "e726e491": Cell(
+        {"covers only <1%> of the way": lambda: gradients.fitted_share(1 / 100, 1, 1)},
+        others="1.9 2.1",
     ),
-    "stop at {} steps, and certify {}": best_stop,
-    "hovers around {}. Yet": lambda: noisy().late_error,
-    "hovers around {}, for": lambda: noisy(batch=100).late_error,
-    "mean gap rises from {} to {}": lambda: (gap("ridge", 2), gap("ridge", 6)),
-    "with a gap of {}": lambda: gap("k-NN", 6),
-    "gap is {} with one split, and {} with ten": lambda: (gap("tree", 1), gap("tree", 6)),
-    "weights by more than {}": lambda: stability.stability_bound(1, 0.1, 100),
-    "(10/0.05)^2 = {} points, and the step {}": lambda: ((10 / 0.05) ** 2, 10 / 40_000**0.5),
-    "becomes about {}": lambda: Near(gradients.one_pass_bound(10, 1, 40_000, 0.5), 0.05),
+    "e4feb2e7": Cell(
+        {
+            "falls from <0.143> to a low of <0.020>, and ends at <0.6>": lambda: (
+                stopped(T=1).excess,
+                min(stopped(T=T).excess for T in TIMES),
+                stopped(T=TIMES[-1]).excess,
+            )
+        }
+    ),
+    "ad4efcb9": Cell({"stop at <100> steps, and certify <0.168>": best_stop}),
+    "21c3c2c9": Cell(
+        {
+            "hovers around <0.013>. Yet": lambda: noisy().late_error,
+            "hovers around <0.0003>, for": lambda: noisy(batch=100).late_error,
+        },
+        others="0.01",
+    ),
+    "098b145a": Cell(
+        {
+            "mean gap rises from <0.10> to <0.23>": lambda: (gap("ridge", 2), gap("ridge", 6)),
+            "with a gap of <0.30>": lambda: gap("k-NN", 6),
+            "gap is <0.07> with one split, and <0.24> with ten": lambda: (
+                gap("tree", 1),
+                gap("tree", 6),
+            ),
+        }
+    ),
+    "ccd04861": Cell(
+        {"weights by more than <0.1>": lambda: stability.stability_bound(1, 0.1, 100)}
+    ),
+    "5dd67b51": Cell(
+        {
+            "(10/0.05)^2 = <40,000> points, and the step <0.05>": lambda: (
+                (10 / 0.05) ** 2,
+                10 / 40_000**0.5,
+            ),
+            "becomes about <0.25>": lambda: Near(
+                gradients.one_pass_bound(10, 1, 40_000, 0.5), 0.05
+            ),
+        },
+        others="0.05 0.05 1 one 2 6 10 ten ten 10 ten ten",
+    ),
 }
-GIVEN = [
-    "At 1.9",
-    "At 2.1",
-    r"L/\mu = 100",
-    "step of 2.1",
-    "200 random features",
-    "100 digits",
-    "500 for validation",
-    "1,000 points",
-    "300 steps",
-    "batch of 100",
-    "And of 0.01",
-    "With 0.01",
-    "100 replacements",
-    "samples of 100",
-    "within 0.05",
-]
+GIVEN = "0.01 1.9 2.1 17 18 20 40 64 100 200 300 500 1,000"

@@ -8,6 +8,7 @@ from ...oracles.networks import TIMES, noisy_fit, score
 from ..precision import Down, Near, Up
 from ..sliders import reader
 from ..stored import Chapter
+from ..tables import Cell
 
 chapter = Chapter.named("18")
 by_hand, training, wide, lazy, cloud = map(
@@ -43,52 +44,87 @@ def with_priors(M):
     return certificates.bound(errors, 100_000, 1400, divergence=KL, priors=M, posteriors=M)
 
 
-CHECKED = {
-    "falls from {} to {}, a factor of {}": lambda: (
-        (coarse := by_hand(pieces=20).largest_error),
-        (fine := by_hand(pieces=40).largest_error),
-        coarse / fine,
+CELLS = {
+    "f7adf638": Cell(
+        {
+            "falls from <0.093> to <0.023>, a factor of <four>": lambda: (
+                (coarse := by_hand(pieces=20).largest_error),
+                (fine := by_hand(pieces=40).largest_error),
+                coarse / fine,
+            )
+        }
     ),
-    "makes {} weights for 200": lambda: networks.random_start(64, 2).size,
-    "training error falls to {}": lambda: training(T=5000).training_error,
-    "least after {} steps, at {}": lambda: min((training(T=T).risk, T) for T in TIMES)[::-1],
-    "then rises to {}": lambda: training(T=5000).risk,
-    "is 0 from {} units on": lambda: 2 * max(2**j for j in range(8) if wide(P=2**j).training_error),
-    "goes from {} there to {} at 128": lambda: (wide(P=16).test_error, wide(P=128).test_error),
-    "128 units the test error is {}": lambda: wide(P=128, flipped=0.2).test_error,
-    "margin is above {}": least_margin,
-    "move falls from {} to {}": lambda: (lazy().moved, lazy(P=4096).moved),
-    "by under {}": lambda: Up(lazy(P=4096).kernel_change),
-    "M = {} scales": lambda: len(certificates.SCALES),
-    "trained Q, at {}": lambda: min(cloud(distance=d).bound for d in DISTANCES),
-    "falls from {} to {}, but every": lambda: halved("training_error"),
-    "divergence goes from {} to {}": lambda: halved("divergence"),
-    "and the bound to {}": lambda: halved("bound")[1],
-    "never goes below {}": lambda: Down(
-        min(cloud(distance=d, prior="random start, coin flips").bound for d in DISTANCES)
+    "c6706897": Cell(
+        {"makes <256> weights for 200": lambda: networks.random_start(64, 2).size},
+        others="one 1 1 2 2 8 64 200 5,000 5,000",
     ),
-    "That is {} nats": lambda: 1400 * log(2) - log(12 * sqrt(1400) / 0.04),
-    "cost about {} nats": lambda: Near(32 * 66 * 32 * log(2), 1000),
-    "At most {}, which is useless, and at most {}": lambda: tuple(Up(2 * r) for r in certified()),
-    "list {} times as long adds only {}": lambda: (100, with_priors(600) - with_priors(6)),
+    "4ab98b89": Cell(
+        {
+            "training error falls to <0.055>": lambda: training(T=5000).training_error,
+            "least after <1,000> steps, at <0.235>": lambda: min(
+                (training(T=T).risk, T) for T in TIMES
+            )[::-1],
+            "then rises to <0.266>": lambda: training(T=5000).risk,
+        },
+        others="1 one 2 two",
+    ),
+    "378a2537": Cell(
+        {
+            "is 0 from <16> units on": lambda: (
+                2 * max(2**j for j in range(8) if wide(P=2**j).training_error)
+            ),
+            "goes from <0.037> there to <0.025> at 128": lambda: (
+                wide(P=16).test_error,
+                wide(P=128).test_error,
+            ),
+            "128 units the test error is <0.221>": lambda: wide(P=128, flipped=0.2).test_error,
+            "margin is above <5>": least_margin,
+        },
+        others="0 1 one 2 half 3 8 128 128",
+    ),
+    "a2cdbdbe": Cell(
+        {
+            "move falls from <2.27> to <0.07>": lambda: (lazy().moved, lazy(P=4096).moved),
+            "by under <1%>": lambda: Up(lazy(P=4096).kernel_change),
+        }
+    ),
+    "fbcfde7f": Cell(
+        {"M = <6> scales": lambda: len(certificates.SCALES)}, others="0.01 0.04 0.05 1"
+    ),
+    "a4c11b09": Cell(
+        {
+            "trained Q, at <0.36>": lambda: min(cloud(distance=d).bound for d in DISTANCES),
+            "falls from <0.057> to <0.034>, but every": lambda: halved("training_error"),
+            "divergence goes from <339> to <1,122>": lambda: halved("divergence"),
+            "and the bound to <0.63>": lambda: halved("bound")[1],
+            "never goes below <0.62>": lambda: Down(
+                min(cloud(distance=d, prior="random start, coin flips").bound for d in DISTANCES)
+            ),
+        },
+        others="0 1 2 3",
+    ),
+    "010ebe89": Cell(
+        {
+            "list <100> times as long adds only <0.004>": lambda: (
+                100,
+                with_priors(600) - with_priors(6),
+            )
+        },
+        others="13",
+    ),
+    "d53bbebc": Cell(
+        {
+            "That is <961> nats": lambda: 1400 * log(2) - log(12 * sqrt(1400) / 0.04),
+            "cost about <47,000> nats": lambda: Near(32 * 66 * 32 * log(2), 1000),
+        },
+        others="0 0 half 2 2 2 4 32 32",
+    ),
+    "445022b2": Cell(
+        {
+            "At most <0.72>, which is useless, and at most <0.13>": lambda: tuple(
+                Up(2 * r) for r in certified()
+            )
+        }
+    ),
 }
-GIVEN = [
-    "from 1 to 5,000",
-    "at 5,000 steps",
-    "N = 1400",
-    "takes 1,000 steps",
-    "batch of 200",
-    "only 400",
-    "from 1 to 128",
-    "Flip 0.2",
-    "Flip 0.5",
-    "P = 128",
-    "takes 100 plain",
-    "4 to 4,096",
-    r"\delta_1 = 0.04",
-    r"\delta_2 = 0.01",
-    "first 700",
-    "other 700",
-    "100,000 trials",
-    "set 700 points",
-]
+GIVEN = "0.2 0.5 18 20 33 40 100 128 200 400 700 1,000 1400 4,096 100,000"
