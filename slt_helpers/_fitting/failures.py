@@ -25,45 +25,50 @@ class WrongAnswer(ValueError):
 
     def __init__(self, model: Any, problem: str) -> None:
         code = getattr(inspect.unwrap(model.predict), "__code__", None)
-        where = _place(code, _last_return(code)) if code and is_the_users(code) else ""
+        where = ""
+        if code and is_the_users(code):
+            where = _describe_place(code, _last_return(code))
         super().__init__(f"{type(model).__name__}.predict {problem}.{where}")
 
 
 def predictions(model: Any, X: Any) -> NDArray[Any]:
-    """One answer for each row of X, which the model is not allowed to change."""
+    """Return the model's predictions as a vector, or raise `WrongAnswer`. It gets a copy of X."""
     returned = model.predict(X.copy())
     N = X.shape[0]
     if returned is None:
         raise WrongAnswer(model, "returned nothing: end it with a return statement")
-    said = np.asarray(returned)
-    if said.shape not in ((N,), (N, 1)):
+    predicted = np.asarray(returned)
+    if predicted.shape not in ((N,), (N, 1)):
         raise WrongAnswer(
             model,
-            f"gave shape {said.shape} for {N:,} points: it must give one answer a row, ({N},)",
+            f"gave shape {predicted.shape} for {N:,} points: it must give one answer a row, ({N},)",
         )
-    if said.dtype == object:
-        if any(answer is None for answer in said.flat):
+    if predicted.dtype == object:
+        if any(answer is None for answer in predicted.flat):
             raise WrongAnswer(model, "gave None for a point: look for a missing return")
-        said = np.array(said.tolist()) if not is_text(said) else said
-    if pd.isna(said).any() or (said.dtype.kind == "f" and np.isinf(said).any()):
+        if not is_text(predicted):
+            predicted = np.array(predicted.tolist())
+    if pd.isna(predicted).any() or (predicted.dtype.kind == "f" and np.isinf(predicted).any()):
         raise WrongAnswer(
             model, "gave a NaN or an infinity: look for a division by zero, or a fit that diverged"
         )
-    return said.ravel()
+    return predicted.ravel()
 
 
 def explained(error: BaseException) -> str:
-    """The error, and the last line of the user's own code on the way to it."""
+    """Return the error's first line, and the last line of the user's code in its traceback."""
     if isinstance(error, WrongAnswer):
         return str(error)
-    steps = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-    own = [step for step in steps if is_the_users(step[0])]
+    place = ""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if is_the_users(frame.f_code):
+            place = _describe_place(frame.f_code, line)
     first_line = str(error).strip().partition("\n")[0]
-    return f"{type(error).__name__}: {first_line}{_place(*own[-1]) if own else ''}"
+    return f"{type(error).__name__}: {first_line}{place}"
 
 
 def is_the_users(code: CodeType) -> bool:
-    """Whether this code is neither the course's nor an installed library's."""
+    """Return whether this code is neither the course's nor an installed library's."""
     path = Path(code.co_filename)
     compiled = path.suffix in (".pyx", ".pxd", ".pxi", ".tp") or path.name.startswith("<frozen")
     installed = {"site-packages", "dist-packages"} & set(path.parts)
@@ -71,12 +76,16 @@ def is_the_users(code: CodeType) -> bool:
 
 
 def _last_return(code: CodeType) -> int:
+    """Return the number of a function's last line that starts with `return`, or its last line."""
     lines = sorted({line for _, _, line in code.co_lines() if line})
-    returns = [n for n in lines if linecache.getline(code.co_filename, n).strip()[:6] == "return"]
-    return (returns or lines)[-1]
+    for line in reversed(lines):
+        if linecache.getline(code.co_filename, line).strip().startswith("return"):
+            return line
+    return lines[-1]
 
 
-def _place(code: CodeType, line: int) -> str:
+def _describe_place(code: CodeType, line: int) -> str:
+    """Return a new line that names this line of code, and quotes it if its source is known."""
     name = code.co_qualname.rpartition("<locals>.")[2]
     if name.startswith("<"):  # a comprehension or a lambda is known by the function around it
         name = code.co_qualname.split(".<locals>.")[-2:][0]

@@ -18,17 +18,23 @@ _latest: list[_Choice] = []  # at most one
 
 
 def remember(columns: Columns, candidates: Mapping[Any, Any], name: Any, model: Any) -> None:
+    """Record that `choose` picked the candidate `name` on this table, and fitted it as `model`."""
     if len(candidates) > 1:
-        _latest[:] = [_Choice(_rows(columns), list(candidates.values()), [candidates[name], model])]
+        choice = _Choice(
+            rows=_hash_rows(columns),
+            candidates=list(candidates.values()),
+            winner=[candidates[name], model],
+        )
+        _latest[:] = [choice]
 
 
 def require_unseen_test(columns: Columns, candidates: Mapping[Any, Any]) -> None:
-    """Raises if the latest choice used this whole table, and has shortened the list."""
+    """Refuse candidates that keep the winner of the last choice on this table, but drop a rival."""
     given = {id(learner) for learner in candidates.values()}
     for choice in _latest:
         has_winner = any(id(learner) in given for learner in choice.winner)
         has_all = all(id(learner) in given for learner in choice.candidates)
-        if has_winner and not has_all and choice.rows == _rows(columns):
+        if has_winner and not has_all and choice.rows == _hash_rows(columns):
             raise ValueError(
                 "selection.choose picked this model with all the rows of this table, so the test "
                 "rows helped to choose it. Give certify the whole dict of candidates: it chooses "
@@ -36,5 +42,5 @@ def require_unseen_test(columns: Columns, candidates: Mapping[Any, Any]) -> None
             )
 
 
-def _rows(columns: Columns) -> int:
+def _hash_rows(columns: Columns) -> int:
     return int(columns.keys.sum())

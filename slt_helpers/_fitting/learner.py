@@ -16,7 +16,7 @@ from .failures import is_the_users
 
 
 class Estimator(BaseEstimator):
-    """Its settings are plain attributes. A bad one raises at construction, and again at `fit`."""
+    """The base of our estimators. Settings are attributes, checked in `__init__` and in `fit`."""
 
     _repr_html_ = _repr_mimebundle_ = None  # a notebook shows the repr, not a diagram
 
@@ -30,7 +30,7 @@ class Estimator(BaseEstimator):
         return hasattr(self, "n_features_in_")
 
     def _check_settings(self) -> None:
-        pass
+        """Raise an error for a bad setting. A subclass that has settings overrides this."""
 
     def _require_fit(self) -> None:
         if not self.__sklearn_is_fitted__():
@@ -38,7 +38,7 @@ class Estimator(BaseEstimator):
 
 
 class Learner(Estimator):
-    """Takes tables of numbers. It remembers its columns, and holds new points to them."""
+    """An estimator for tables of numbers. New points must have the training columns."""
 
     _many_responses = False  # whether y may have several columns
 
@@ -48,6 +48,7 @@ class Learner(Estimator):
         return tags
 
     def _training_sample(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+        """Check the settings and sample, and return X and y as floats. Call it first in `fit`."""
         self._check_settings()
         if labels.is_text(y):
             raise ValueError(
@@ -56,20 +57,24 @@ class Learner(Estimator):
             )
         table, responses = checks.sample(X, y)
         if responses.ndim == 2 and not self._many_responses:
-            one_column = responses.shape[1] == 1
-            responses = (
-                column_or_1d(responses, warn=True) if one_column else checks.vector(responses)
-            )
+            if responses.shape[1] == 1:
+                responses = column_or_1d(responses, warn=True)
+            else:
+                responses = checks.vector(responses)
         self.n_features_in_ = table.shape[1]
         self._columns = list(getattr(X, "columns", []))
         self.__dict__.pop("feature_names_in_", None)
         if self._columns and all(isinstance(name, str) for name in self._columns):
             self.feature_names_in_ = np.array(self._columns, object)
-        ends = responses.min(initial=np.inf), responses.max(initial=-np.inf)
-        self._labels = ends if ((responses == ends[0]) | (responses == ends[1])).all() else None
+        # If y takes at most two values, keep them. `_input/thresholds.py` reads them.
+        low = responses.min(initial=np.inf)
+        high = responses.max(initial=-np.inf)
+        two_valued = ((responses == low) | (responses == high)).all()
+        self._labels = (low, high) if two_valued else None
         return table, responses
 
     def _new_points(self, X: ArrayLike) -> Floats:
+        """Return X as floats, checked against the training columns. Call it first in `predict`."""
         self._require_fit()
         columns = list(getattr(X, "columns", []))
         if columns and self._columns and columns != self._columns:
@@ -96,6 +101,7 @@ class Classifier(ClassifierMixin):
 
 
 def require_learner(learner: Any) -> None:
+    """Refuse anything but an object with `fit` and `predict` methods."""
     # Some of scikit-learn's objects show their class's predict only once they are fitted.
     can_predict = hasattr(learner, "predict") or hasattr(type(learner), "predict")
     if isinstance(learner, type) or not (hasattr(learner, "fit") and can_predict):
@@ -106,26 +112,32 @@ def require_learner(learner: Any) -> None:
 
 
 def is_a(kind: str, learner: Any) -> bool:
-    """Whether it declares itself a "classifier" or a "regressor". A student's class is neither."""
+    """Return whether the learner's scikit-learn tags say `kind`: "classifier" or "regressor".
+
+    A class that does not derive from `BaseEstimator` is neither.
+    """
     return isinstance(learner, BaseEstimator) and learner.__sklearn_tags__().estimator_type == kind
 
 
 def is_hand_written(learner: Any) -> bool:
-    """Whether it has only `fit` and `predict`, and not scikit-learn's protocol."""
+    """Return whether the learner lacks scikit-learn's protocol, as a student's class does."""
     return not hasattr(learner, "get_params")
 
 
 def innermost(learner: Any) -> Any:
-    """The learner inside a PlugIn, or at the end of a pipeline."""
+    """Return the learner inside a PlugIn or at the end of a pipeline, or else the learner."""
     if hasattr(learner, "steps") and hasattr(learner, "named_steps"):
         return innermost(learner.steps[-1][1])
-    return innermost(learner.learner) if hasattr(learner, "learner") else learner
+    if hasattr(learner, "learner"):
+        return innermost(learner.learner)
+    return learner
 
 
 def is_cloned(learner: Any) -> bool:
-    """Whether scikit-learn's `clone` copies it, which calls `__init__` and so forgets any fit.
+    """Return whether `unfitted_copy` copies this learner with scikit-learn's `clone`.
 
-    Ours have no warm start, and a subclass of one need not keep its arguments as `clone` requires.
+    `clone` calls `__init__`, and so forgets any fit. Our own estimators do not need that, since
+    their `fit` starts afresh, and a subclass of one may not keep its arguments as `clone` requires.
     """
     if not hasattr(learner, "__sklearn_clone__") or isinstance(learner, Estimator | type):
         return False
@@ -133,39 +145,46 @@ def is_cloned(learner: Any) -> bool:
 
 
 def keeps_its_arguments(learner: Any) -> bool:
-    """False if `get_params` would fail, or would miss settings that came as **kwargs."""
+    """Return whether every argument of `__init__` is an attribute, as `get_params` needs."""
     init = type(learner).__init__
     if not inspect.isfunction(init) or not is_the_users(init.__code__):
         return True
-    return all(hasattr(learner, name) for name in list(inspect.signature(init).parameters)[1:])
+    arguments = list(inspect.signature(init).parameters)[1:]  # without self
+    return all(hasattr(learner, name) for name in arguments)
 
 
 def unfitted_copy(learner: Any) -> Any:
+    """Return a copy to fit: a clone if the learner allows that, and otherwise a deep copy."""
     return clone(learner) if is_cloned(learner) else copy.deepcopy(learner)
 
 
 def fitted_copy(learner: Any, X: Any, y: Any) -> Any:
-    """Fit a copy, and leave the learner as it is."""
+    """Return a copy of the learner, fitted to X and y. The learner itself is not changed."""
     require_learner(learner)
     model = unfitted_copy(learner)
-    returned = model.fit(X, y)  # a student's may return nothing, itself, or a fitted twin
+    returned = model.fit(X, y)  # A student's fit may return None, self, or a new fitted object.
     return returned if type(returned) is type(model) else model
 
 
 class IndicatorFits:
-    """A learner fitted to each column of indicators. Call it for their fits, a column a class."""
+    """A learner fitted to each class's indicator. Calling it gives a column for each class."""
 
     def __init__(self, learner: Any, X: Any, indicators: Floats) -> None:
-        together = isinstance(learner, Learner) and learner._many_responses  # for the price of one
-        responses = [indicators] if together else indicators.T
-        self.models = [fitted_copy(learner, _for(learner, X), each) for each in responses]
+        fits_all_at_once = isinstance(learner, Learner) and learner._many_responses
+        responses = [indicators] if fits_all_at_once else indicators.T
+        self.models = [
+            fitted_copy(learner, _protect_inputs(learner, X), each) for each in responses
+        ]
 
     def __call__(self, X: Any) -> Floats:
-        # Far from the data, several of Logistic's probabilities round to 1. Its log odds differ.
-        fits = [getattr(model, "_log_odds", model.predict)(_for(model, X)) for model in self.models]
-        return labels.levelled(np.column_stack([checks.floats("a fit", fit) for fit in fits]))
+        fits = []
+        for model in self.models:
+            # Far from the data, several of Logistic's probabilities round to 1. Log odds differ.
+            predict = getattr(model, "_log_odds", model.predict)
+            fits.append(checks.floats("a fit", predict(_protect_inputs(model, X))))
+        return labels.levelled(np.column_stack(fits))
 
 
-def _for(learner: Any, X: Any) -> Any:
-    """A hand-written learner may change X in place, and the next class needs it as it was."""
+def _protect_inputs(learner: Any, X: Any) -> Any:
+    """Return X, or a copy for a hand-written learner, which might change it in place."""
     return copy.deepcopy(X) if is_hand_written(learner) else X

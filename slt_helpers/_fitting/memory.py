@@ -26,9 +26,10 @@ _GENERATORS = (np.random.Generator, np.random.RandomState)
 
 
 def require_fresh_start(learner: Any, X: Any, y: NDArray[Any], training: Bools) -> None:
-    """Raises if a fit of this learner depends on anything that it was fitted to before.
+    """Refuse a learner whose fit depends on anything that it was fitted to before.
 
-    A learner that may hold data is tried on some of the `training` rows. Most learners cannot.
+    Only a learner with the user's own code can hold such data. If it might, it is fitted a few
+    times to some of the `training` rows, to find out.
     """
     parts = parts_of(learner)
     if any(isinstance(part, FrozenEstimator) for part in parts):
@@ -38,7 +39,9 @@ def require_fresh_start(learner: Any, X: Any, y: NDArray[Any], training: Bools) 
             "other data, count its errors and give them to bounds.clopper_pearson"
         )
     own = [part for part in parts if state.has_own_code(part)]
-    shared = [container for part in own for container in _shared_containers(part)]
+    shared = []
+    for part in own:
+        shared += _shared_containers(part)
     if not (shared or any(map(_may_hold_data, own))):
         return
     with _restored(shared), warnings.catch_warnings(action="ignore"):
@@ -54,7 +57,7 @@ def require_fresh_start(learner: Any, X: Any, y: NDArray[Any], training: Bools) 
 
 
 def _may_hold_data(part: Any) -> bool:
-    """False if it is just as its `__init__` leaves it, and was given only plain settings."""
+    """Return False if the part is just as its `__init__` left it, and has only plain settings."""
     if is_cloned(part):
         return False
     twin = state.faithful_twin(part)
@@ -65,7 +68,10 @@ def _may_hold_data(part: Any) -> bool:
 
 
 def _shared_containers(part: Any) -> list[Any]:
-    """The lists and tables that no copy has to itself: those of the class, defaults and globals."""
+    """Return the containers that all copies of the part share.
+
+    They are class attributes, default arguments, and the outer variables that its methods use.
+    """
     found = []
     for kind in type(part).__mro__:
         found += [value for name, value in vars(kind).items() if not name.startswith("__")]
@@ -79,9 +85,12 @@ def _shared_containers(part: Any) -> list[Any]:
 
 @contextmanager
 def _restored(containers: list[Any]) -> Iterator[None]:
-    """Afterwards, put back what was in these containers, and in the lists of any dict."""
-    inner = [value for each in containers if isinstance(each, dict) for value in each.values()]
-    changeable = [each for each in containers + inner if isinstance(each, list | dict | set)]
+    """On exit, restore the contents of these containers, and of those directly inside a dict."""
+    candidates = list(containers)
+    for container in containers:
+        if isinstance(container, dict):
+            candidates += container.values()
+    changeable = [each for each in candidates if isinstance(each, list | dict | set)]
     contents = [copy.copy(each) for each in changeable]
     try:
         yield
@@ -95,8 +104,13 @@ def _restored(containers: list[Any]) -> Iterator[None]:
 
 
 def _remembers(learner: Any, X: Any, y: NDArray[Any], training: Bools) -> bool:
-    """Fit the same rows after different pasts, and see whether the predictions differ."""
+    """Return whether a fit to the same rows predicts differently after a different history.
+
+    The learner as it was given is compared with a copy whose stored data are removed, and with
+    a copy that was first fitted to invented rows.
+    """
     rng = np.random.default_rng(0)
+    # Take two random, disjoint sets of training rows: one to fit, and one to predict.
     place = np.full(len(y), -1)
     place[training] = rng.permutation(int(training.sum()))
     size = min(int(training.sum()) // 2, _MOST_ROWS)
@@ -104,36 +118,36 @@ def _remembers(learner: Any, X: Any, y: NDArray[Any], training: Bools) -> bool:
     to_ask = (place >= size) & (place < 2 * size)
     invented = _with_columns_shuffled(rows(X, to_ask), rng)
 
-    def answers(model: Any) -> NDArray[Any]:
+    def fit_and_predict(model: Any) -> NDArray[Any]:
         model = fitted_copy(model, rows(X, to_fit), y[to_fit])
         return np.concatenate([model.predict(rows(X, to_ask)), model.predict(invented.copy())])
 
     try:
-        as_it_is = answers(learner)
-        is_random = not _agree(as_it_is, answers(learner))
+        original = fit_and_predict(learner)
+        is_random = not _agree(original, fit_and_predict(learner))
     except Exception:
         return False  # The real fit will report the failure, if it is not due to the small sample.
-    renewed, was_fitted = _renewed(learner)
+    renewed, was_fitted = _copy_without_data(learner)
     if is_random:
         return was_fitted
     try:
-        if was_fitted and not _agree(as_it_is, answers(renewed)):
+        if was_fitted and not _agree(original, fit_and_predict(renewed)):
             return True
     except Exception:
         return True  # It works only with what an earlier fit left behind.
     try:
         used = fitted_copy(learner, invented.copy(), rng.permutation(y[to_ask]))
-        ignores_its_rows = _agree(as_it_is[:size], np.asarray(used.predict(rows(X, to_ask))))
-        if ignores_its_rows and len(np.unique(as_it_is)) > 1 and _holds_a_fit(used, len(y)):
+        ignores_its_rows = _agree(original[:size], np.asarray(used.predict(rows(X, to_ask))))
+        if ignores_its_rows and len(np.unique(original)) > 1 and _holds_a_fit(used, len(y)):
             return True
         _rewind_generators(used, learner)
-        return not _agree(as_it_is, answers(used))
+        return not _agree(original, fit_and_predict(used))
     except Exception:
         return False  # It cannot take invented rows.
 
 
 def _holds_a_fit(model: Any, N: int) -> bool:
-    """Whether it holds a fitted estimator, or all N rows. A fixed rule holds neither."""
+    """Return whether the model holds a fitted estimator or N rows. A fixed rule holds neither."""
     for part in parts_of(model):
         for value in state.attributes(part).values():
             owner = getattr(value, "__self__", value)  # It may hold only the predict method.
@@ -144,8 +158,8 @@ def _holds_a_fit(model: Any, N: int) -> bool:
     return False
 
 
-def _renewed(learner: Any) -> tuple[Any, bool]:
-    """A copy without the data that `__init__` did not put there, and whether there were any."""
+def _copy_without_data(learner: Any) -> tuple[Any, bool]:
+    """Return a copy without the data that were stored after `__init__`, and whether it had any."""
     renewed = unfitted_copy(learner)
     was_fitted = False
     for part in parts_of(renewed):
@@ -168,7 +182,10 @@ def _renewed(learner: Any) -> tuple[Any, bool]:
 
 
 def _rewind_generators(used: Any, learner: Any) -> None:
-    """A fit may advance a random number generator. That remembers nothing about the rows."""
+    """Reset the random generators in `used` to those in `learner`.
+
+    A fit may advance a generator. That changes the next fit, but is no memory of the rows.
+    """
     for used_part, part in zip(parts_of(used), parts_of(learner), strict=False):
         for name, value in state.attributes(part).items():
             if isinstance(value, _GENERATORS):
@@ -176,7 +193,7 @@ def _rewind_generators(used: Any, learner: Any) -> None:
 
 
 def _with_columns_shuffled(X: Any, rng: np.random.Generator) -> Any:
-    """Rows that have valid values, but that no earlier fit is likely to have seen."""
+    """Shuffle each column separately, to make valid rows that no earlier fit is likely to know."""
     if isinstance(X, pd.DataFrame):
         shuffled = X.copy()
         for j in range(X.shape[1]):
@@ -186,6 +203,7 @@ def _with_columns_shuffled(X: Any, rng: np.random.Generator) -> Any:
 
 
 def _agree(first: NDArray[Any], second: NDArray[Any]) -> bool:
+    """Return whether two arrays of predictions are equal, apart from rounding."""
     if first.dtype.kind == "f" and first.shape == second.shape:
         return bool(np.allclose(first, second, equal_nan=True))
     return np.array_equal(first, second)

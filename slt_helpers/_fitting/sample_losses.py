@@ -18,6 +18,7 @@ from .learner import Learner, is_a, require_learner
 
 Loss = str | Callable[[Any, Any], ArrayLike]
 _LOSSES = "zero_one", "squared", "absolute"
+_MOST_CLASSES = 20  # A y with more different values is more likely to be a quantity.
 
 
 class Sample:
@@ -25,7 +26,10 @@ class Sample:
 
     def __init__(self, X: Any, y: Any, loss: Loss, costs: Costs | None = None) -> None:
         checks.same_order(X=X, y=y)
-        X = X if hasattr(X, "iloc") else X.tocsr() if sparse.issparse(X) else np.asanyarray(X)
+        if sparse.issparse(X):
+            X = X.tocsr()
+        elif not hasattr(X, "iloc"):
+            X = np.asanyarray(X)
         are_classes = not callable(loss) and checks.one_of("loss", loss, _LOSSES) == "zero_one"
         if are_classes:
             y = labels.read("y", y, 'for regression use loss="squared"')
@@ -36,8 +40,8 @@ class Sample:
             )
         if y.dtype.kind == "f":
             checks.floats("y", y)
-        if callable(loss):  # It does not say which y is.
-            are_classes = len(pd.unique(y.ravel())) <= 20
+        if callable(loss):  # A user's loss does not say whether y holds classes, so guess.
+            are_classes = len(pd.unique(y.ravel())) <= _MOST_CLASSES
         self.X = X
         self.y = y
         self.columns = Columns(X, y, are_classes)
@@ -45,7 +49,7 @@ class Sample:
         self._costs = costs
 
     def scorer(self, learner: Any) -> "Scorer":
-        """Raises if nothing says that y holds classes, and it looks like a quantity."""
+        """Return the learner's `Scorer`. Refuse the default loss if y looks like a quantity."""
         require_learner(learner)
         by_default = self._loss is labels.ZERO_ONE and self._costs is None
         if by_default and not is_a("classifier", learner):
@@ -54,7 +58,9 @@ class Sample:
 
 
 def rows(X: Any, chosen: Bools) -> Any:
-    return (X.iloc if hasattr(X, "iloc") else X)[np.flatnonzero(chosen)]
+    """Return the rows of an array, data frame or sparse matrix where `chosen` is True."""
+    by_position = X.iloc if hasattr(X, "iloc") else X
+    return by_position[np.flatnonzero(chosen)]
 
 
 class Scorer:
@@ -74,27 +80,28 @@ class Scorer:
             checks.floats("X", X)  # now, while a bad entry still has its own row number
 
     def losses(self, prediction: ArrayLike, held: Bools) -> Floats:
-        """The loss at each point that was held out."""
+        """Return the loss of the prediction at each row where `held` is True."""
         truth = self._y[held]
-        said = np.asarray(prediction)
+        predicted = np.asarray(prediction)
         loss = self._loss
-        if said.size == truth.size:
-            said = said.reshape(truth.shape)
+        if predicted.size == truth.size:
+            predicted = predicted.reshape(truth.shape)
         elif not callable(loss):
             raise ValueError(
-                f"predict gave shape {said.shape} for responses of shape {truth.shape}"
+                f"predict gave shape {predicted.shape} for responses of shape {truth.shape}"
             )
         if callable(loss):
-            found = checks.floats("loss(y, prediction)", loss(truth, said))
+            found = checks.floats("loss(y, prediction)", loss(truth, predicted))
         elif self._matrix is not None:
-            said = _as_classes(said, self._y, self._learner)
-            true, predicted = (np.searchsorted(self._classes, each) for each in (truth, said))
-            found = self._matrix[true, predicted]
+            predicted = _as_classes(predicted, self._y, self._learner)
+            true_class = np.searchsorted(self._classes, truth)
+            predicted_class = np.searchsorted(self._classes, predicted)
+            found = self._matrix[true_class, predicted_class]
         elif loss == "zero_one":
-            wrong = _as_classes(said, self._y, self._learner) != truth
+            wrong = _as_classes(predicted, self._y, self._learner) != truth
             found = wrong.reshape(len(truth), -1).any(axis=1).astype(float)
         else:
-            miss = checks.floats("y", truth) - checks.floats("prediction", said)
+            miss = checks.floats("y", truth) - checks.floats("prediction", predicted)
             found = miss**2 if loss == "squared" else np.abs(miss)
         if found.shape not in (truth.shape[:1], truth.shape):
             raise ValueError(
@@ -103,12 +110,15 @@ class Scorer:
         return found.reshape(len(truth), -1).sum(axis=1)
 
     def checked(self, found: Floats) -> Floats:
-        """Refuses the default loss for responses that only happen to be whole numbers."""
+        """Return the losses `found`, but refuse the default loss if y seems to be a whole quantity.
+
+        The signs are that y has many different values, and that most predictions count as wrong.
+        """
         by_default = self._loss is labels.ZERO_ONE and self._matrix is None
         if by_default and self._y.dtype.kind in "iuf" and found.mean() > 0.5:
             values = len(np.unique(self._y))
             N = len(self._y)
-            many = values > min(20, max(10, N / 2))
+            many = values > min(_MOST_CLASSES, max(10, N / 2))
             if many and (is_a("regressor", self._learner) or values > N / 4):
                 raise ValueError(
                     f"y has {values} different values in {N} points, and most are missed: for "
@@ -117,19 +127,20 @@ class Scorer:
         return found
 
 
-def _as_classes(said: Labels, y: Labels, learner: Any) -> Labels:
-    """A learner's predictions, written as y writes its classes."""
-    classes, answers = (set(pd.unique(array.ravel())) for array in (y, said))
+def _as_classes(predicted: Labels, y: Labels, learner: Any) -> Labels:
+    """Return the predictions in the labels of y. A fit to 0s and 1s is thresholded at 1/2."""
+    classes = set(pd.unique(y.ravel()))
+    answers = set(pd.unique(predicted.ravel()))
     if answers <= classes:
-        return said
-    other_labels = labels.is_text(said) or (said.size >= 5 and answers <= {1, 2})
+        return predicted
+    other_labels = labels.is_text(predicted) or (predicted.size >= 5 and answers <= {1, 2})
     if labels.are_indicators(y):
-        largest = labels.levelled(checks.floats("prediction", said)).argmax(axis=1)
+        largest = labels.levelled(checks.floats("prediction", predicted)).argmax(axis=1)
         return np.eye(y.shape[1])[largest]
     if classes <= {0, 1} and not other_labels:
-        return checks.floats("prediction", said) > 0.5
+        return checks.floats("prediction", predicted) > 0.5
     raise ValueError(
-        f"y has the labels {labels.listed(y)}, but {learner!r} predicts {labels.listed(said)}. To "
-        "classify with a regressor, wrap it as classifiers.PlugIn(learner). For regression use "
-        'loss="squared"'
+        f"y has the labels {labels.listed(y)}, but {learner!r} predicts "
+        f"{labels.listed(predicted)}. To classify with a regressor, wrap it as "
+        'classifiers.PlugIn(learner). For regression use loss="squared"'
     )

@@ -14,45 +14,53 @@ from .learner import is_cloned, keeps_its_arguments, unfitted_copy
 
 
 def settings_of(learner: Any) -> dict[str, Any]:
-    """Each setting's value. That of a learner inside another is named as in "svc__C"."""
+    """Return the learner's settings by name. Those of an inner learner are named like "svc__C"."""
     if hasattr(learner, "get_params") and not keeps_its_arguments(learner):
         found = {name: value for name, value in vars(learner).items() if not name.startswith("_")}
     elif hasattr(learner, "get_params"):
         found = _parameters(learner)
     else:
-        public = (name for name in dir(learner) if not name.startswith("_"))
-        found = {
-            name: getattr(learner, name)
-            for name in public
-            if name in getattr(learner, "__dict__", ())
-            or not (
-                callable(kind := getattr(type(learner), name, None)) or isinstance(kind, property)
-            )
-            if hasattr(learner, name)
-        }
+        found = _public_attributes(learner)
     for name, value in list(found.items()):
-        known = hasattr(learner, "get_params") and hasattr(value, "get_params")
-        if hasattr(value, "fit") and not (known or isinstance(value, type)):
-            found |= {f"{name}__{inner}": each for inner, each in settings_of(value).items()}
+        already_listed = hasattr(learner, "get_params") and hasattr(value, "get_params")
+        is_a_learner = hasattr(value, "fit") and not isinstance(value, type)
+        if is_a_learner and not already_listed:
+            for inner_name, inner_value in settings_of(value).items():
+                found[f"{name}__{inner_name}"] = inner_value
+    return found
+
+
+def _public_attributes(learner: Any) -> dict[str, Any]:
+    """Return the public attributes of the object and its class, without methods and properties."""
+    found = {}
+    for name in dir(learner):
+        if name.startswith("_"):
+            continue
+        in_object = name in getattr(learner, "__dict__", ())
+        in_class = getattr(type(learner), name, None)
+        is_code = callable(in_class) or isinstance(in_class, property)
+        if (in_object or not is_code) and hasattr(learner, name):
+            found[name] = getattr(learner, name)
     return found
 
 
 def _parameters(learner: Any) -> dict[str, Any]:
-    """The result of `get_params`, as far as it and the learners inside it can give one."""
-    for deep in (True, False):
-        with suppress(AttributeError):
-            return dict(learner.get_params() if deep else learner.get_params(deep=False))
+    """Return `get_params()`, without the inner learners' if those fail, and empty if all fail."""
+    with suppress(AttributeError):
+        return dict(learner.get_params())
+    with suppress(AttributeError):
+        return dict(learner.get_params(deep=False))
     return {}
 
 
 def parts_of(learner: Any) -> list[Any]:
-    """The learner, and every learner or step inside it."""
+    """Return a list of the learner, and of every learner or step inside it."""
     inner = [value for value in settings_of(learner).values() if hasattr(value, "fit")]
     return [learner, *(part for part in inner if not isinstance(part, type))]
 
 
 def full_name(learner: Any, key: str) -> str:
-    """The setting that `key` means. "C" will do for "svc__C", if no other step has a C."""
+    """Return the setting that `key` means: "svc__C" for "C", if no other step has a C."""
     names = list(settings_of(learner))
     if key in names or key in getattr(learner, "__dict__", ()):
         return key
@@ -67,14 +75,14 @@ def full_name(learner: Any, key: str) -> str:
             f"vary names {key!r}, but this {kind} has no attributes: in its __init__, "
             f"write self.{key} = {key}"
         )
-    nearest = difflib.get_close_matches(key, names, len(names), 0)
+    nearest = difflib.get_close_matches(key, names, n=len(names), cutoff=0)
     raise ValueError(
         f"vary names {key!r}, which {kind} lacks. Its settings are {some(nearest, 12)}"
     )
 
 
 def with_settings(learner: Any, settings: Mapping[str, Any]) -> Any:
-    """A copy with these settings, which go by their full names."""
+    """Return a copy of the learner with these settings, which are given by their full names."""
     learner = unfitted_copy(learner)
     for name in sorted(settings, key=lambda name: name.count("__")):  # a step before its settings
         value = settings[name]
@@ -83,6 +91,7 @@ def with_settings(learner: Any, settings: Mapping[str, Any]) -> Any:
 
 
 def _assign(learner: Any, name: str, value: Any) -> None:
+    """Change one setting of the learner, or of a learner inside it, in place."""
     if "__" in name:
         outer, _, inner = name.partition("__")
         _assign(settings_of(learner)[outer], inner, value)
@@ -96,7 +105,7 @@ def _assign(learner: Any, name: str, value: Any) -> None:
 
 
 def _update_what_init_derives(learner: Any, name: str, value: Any) -> None:
-    """Give the learner what `__init__` would compute from this value. Raises if that is unknown."""
+    """Update the attributes that `__init__` computes from this setting, or raise if we cannot."""
     twin = state.faithful_twin(learner) if name in state.arguments(learner) else None
     if twin is not None:
         changed = state.new_twin(learner, **{name: value})
@@ -115,27 +124,32 @@ def _update_what_init_derives(learner: Any, name: str, value: Any) -> None:
 
 
 def _init_derives_from(learner: Any, name: str) -> bool:
-    """Whether `__init__` does more with this setting than keep it, or nothing else reads it."""
+    """Return whether `__init__` computes something from this setting, judging by its bytecode.
+
+    It does if it reads the setting more often than storing it takes, or if it stores the setting
+    and no other method uses it.
+    """
     in_init = []
     elsewhere = []
-    takers = 0
+    inits_with_argument = 0
     for function in state.methods(learner):
         code = function.__code__
         if function.__name__ in ("__init__", "__post_init__"):
             in_init += _instructions(code, name)
-            takers += name in inspect.signature(function).parameters
+            if name in inspect.signature(function).parameters:
+                inits_with_argument += 1
         else:
             elsewhere += _instructions(code, name)
     reads = [each for each in in_init if "LOAD" in each and each != "LOAD_CONST"]
     stores = [each for each in in_init if each == "STORE_ATTR"]
     # Each __init__ that takes it as an argument reads it once, to keep it or to pass it on.
-    if len(reads) > takers:
+    if len(reads) > inits_with_argument:
         return True
     return bool(stores) and not elsewhere
 
 
 def _instructions(code: CodeType, name: str) -> list[str]:
-    """The kinds of the instructions that mention this name, in the code and any function in it."""
+    """Return the opcode names of the instructions that use `name`, in nested functions too."""
     found = []
     for instruction in dis.get_instructions(code):
         mentioned = instruction.argval

@@ -1,4 +1,4 @@
-"""What a learner's object holds, and how to make one again from its `__init__`."""
+"""Inspecting a learner's attributes, and making its twin: a new object with the same settings."""
 
 import inspect
 import io
@@ -13,12 +13,12 @@ _PLAIN = (bool, int, float, str, type(None))
 
 
 def has_own_code(learner: Any) -> bool:
-    """Whether the user wrote any of its methods."""
+    """Return whether the user wrote any of the learner's methods."""
     return any(is_the_users(method.__code__) for method in methods(learner))
 
 
 def methods(learner: Any) -> list[FunctionType]:
-    """The functions of its class, and of the classes that it derives from."""
+    """Return the functions of the learner's class and of its base classes."""
     found = []
     for kind in type(learner).__mro__:
         for member in vars(kind).values():
@@ -29,7 +29,7 @@ def methods(learner: Any) -> list[FunctionType]:
 
 
 def attributes(learner: Any) -> dict[str, Any]:
-    """The values that the object itself holds, by name."""
+    """Return the values that the object itself holds, in its `__dict__` or slots, by name."""
     found = dict(getattr(learner, "__dict__", {}))
     for kind in type(learner).__mro__:
         for name, member in vars(kind).items():
@@ -40,13 +40,13 @@ def attributes(learner: Any) -> dict[str, Any]:
 
 
 def arguments(learner: Any) -> list[str]:
-    """The names of the arguments of its `__init__`."""
+    """Return the names of the arguments of the learner's `__init__`, without self."""
     init = type(learner).__init__
     return list(inspect.signature(init).parameters)[1:] if inspect.isfunction(init) else []
 
 
 def new_twin(learner: Any, **changes: Any) -> Any:
-    """Call its class again, with its attributes as the arguments, apart from these changes."""
+    """Call the learner's class with its attributes as the arguments, apart from these changes."""
     given = {}
     for name in arguments(learner):
         given[name] = changes[name] if name in changes else unfitted_copy(getattr(learner, name))
@@ -54,7 +54,7 @@ def new_twin(learner: Any, **changes: Any) -> Any:
 
 
 def faithful_twin(learner: Any) -> Any:
-    """A new learner with the same settings, or None if the learner does not keep its arguments."""
+    """Return a new learner with the same settings, or None if it does not keep its arguments."""
     try:
         twin = new_twin(learner)
     except (AttributeError, TypeError, ValueError):
@@ -67,7 +67,7 @@ def faithful_twin(learner: Any) -> Any:
 
 
 def differences(first: Any, second: Any) -> list[str]:
-    """The attributes of the first object that the second lacks, or has with another value."""
+    """Return the names of the attributes of `first` that `second` lacks or has another value of."""
     others = attributes(second)
     return [
         name
@@ -77,7 +77,7 @@ def differences(first: Any, second: Any) -> list[str]:
 
 
 def is_plain(value: Any) -> bool:
-    """Whether it is a number, a word, a function or an empty container, and so holds no data."""
+    """Return whether the value cannot hold data: a number, string, function or empty container."""
     if isinstance(value, list | dict | set):
         return not value
     if isinstance(value, tuple):
@@ -88,7 +88,7 @@ def is_plain(value: Any) -> bool:
 
 
 def is_same(first: Any, second: Any) -> bool:
-    """Whether two values of any kind are equal. If they cannot be compared, they are not."""
+    """Return whether two values have the same pickle. Values that cannot be pickled differ."""
     try:
         return first is second or _pickled(first) == _pickled(second)
     except (pickle.PicklingError, TypeError, AttributeError, ValueError):
@@ -96,7 +96,7 @@ def is_same(first: Any, second: Any) -> bool:
 
 
 class _Pickler(pickle.Pickler):
-    """It also takes local classes and lambdas, which it knows by their place in memory."""
+    """A pickler for comparing only. It writes functions, classes and modules as their ids."""
 
     def persistent_id(self, thing: Any) -> Any:
         if isinstance(thing, FunctionType):

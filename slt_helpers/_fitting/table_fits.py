@@ -16,11 +16,13 @@ from .settings import parts_of
 from .state import has_own_code
 from .tables import Table
 
+_ROWS_ASKED_ALONE = 20  # to see whether a prediction depends on the other rows
+
 
 def table_to_certify(
     X: Any, y: Any, learners: list[Any], tolerance: float | None, task: str | None
 ) -> Table:
-    """The table, as a classification, or with a tolerance as a regression."""
+    """Return the checked table: a regression if there is a tolerance, and else a classification."""
     if tolerance is not None:
         checks.number("tolerance", tolerance)
         if task not in (None, "regression"):
@@ -37,35 +39,36 @@ def table_to_certify(
 
 
 def needs_plug_in(learner: Any, table: Table) -> bool:
-    """A regressor classifies the labels 0 and 1 by its fit, and any others through `PlugIn`."""
+    """Return whether the learner is a regressor, and the labels are classes other than 0 and 1."""
     return table.classes is not None and is_a("regressor", learner) and not table.binary
 
 
 def require_no_memory(learner: Any, table: Table, training: NDArray[Any]) -> None:
-    """Raises if the learner remembers earlier fits."""
+    """Refuse a learner that remembers earlier fits."""
     require_fresh_start(learner, table.given_to(learner, table.X), table.y, training)
 
 
 def fit(learner: Any, table: Table, chosen: NDArray[Any]) -> Any:
-    """A copy of the learner, fitted to copies of the chosen rows."""
+    """Return a copy of the learner, fitted to copies of the chosen rows."""
     return fitted_copy(learner, table.given_to(learner, rows(table.X, chosen)), table.y[chosen])
 
 
 def answers(model: Any, table: Table, X: Any) -> NDArray[Any]:
-    """At each row of X: a quantity, or the index of a class in `table.classes`."""
-    said = predictions(model, table.given_to(model, X))
+    """Return the prediction at each row of X: a quantity, or an index into `table.classes`."""
+    predicted = predictions(model, table.given_to(model, X))
     if table.classes is None:
-        return _quantities(model, said)
+        return _quantities(model, predicted)
     classes = table.classes.tolist()
-    found = np.unique(said, return_inverse=True)
-    distinct = found[0].tolist()
+    values, value_of_row = np.unique(predicted, return_inverse=True)
+    distinct = values.tolist()
     if set(distinct) <= set(classes):
-        return np.array([classes.index(label) for label in distinct])[found[1]]
-    other_labels = labels.is_text(said) or set(distinct) in ({-1, 1}, {1, 2})
+        class_of_value = np.array([classes.index(label) for label in distinct])
+        return class_of_value[value_of_row]
+    other_labels = labels.is_text(predicted) or set(distinct) in ({-1, 1}, {1, 2})
     if table.binary and not other_labels:
-        return np.searchsorted(table.classes, said.astype(float) > 0.5)
+        return np.searchsorted(table.classes, predicted.astype(float) > 0.5)
     cure = "It must give the labels themselves, as self.classes[index] would"
-    if not labels.is_text(said) and (said.astype(float) % 1).any():
+    if not labels.is_text(predicted) and (predicted.astype(float) % 1).any():
         cure = (
             "To classify with a learner that averages, wrap it as classifiers.PlugIn(learner). "
             'If y is a quantity, say task="regression"'
@@ -75,9 +78,10 @@ def answers(model: Any, table: Table, X: Any) -> NDArray[Any]:
 
 
 def separate_answers(model: Any, table: Table, chosen: NDArray[Any]) -> NDArray[Any]:
-    """`answers` for the chosen rows, of which none depends on the other rows that were asked.
+    """Return `answers` for the chosen rows, and check that none depends on the other rows.
 
-    A bound needs that. Only the user's own code can break it, so only such a model is tried.
+    A bound needs independent losses. Only the user's own code can mix rows in `predict`, so only
+    a model that has such code, or wraps a function as `FunctionTransformer` does, is checked.
     """
     X = rows(table.X, chosen)
     together = answers(model, table, X)
@@ -85,19 +89,20 @@ def separate_answers(model: Any, table: Table, chosen: NDArray[Any]) -> NDArray[
     if not any(has_own_code(part) or getattr(part, "func", None) for part in parts):
         return together
 
-    def alone(i: int) -> Any:
-        return answers(model, table, (X.iloc if hasattr(X, "iloc") else X)[[i]])[0]
+    def predict_alone(i: int) -> Any:
+        by_position = X.iloc if hasattr(X, "iloc") else X
+        return answers(model, table, by_position[[i]])[0]
 
-    sample = np.unique(np.linspace(0, len(together) - 1, 20).astype(int))
+    sample = np.unique(np.linspace(0, len(together) - 1, _ROWS_ASKED_ALONE).astype(int))
     try:
-        apart = np.array([alone(i) for i in sample])
+        apart = np.array([predict_alone(i) for i in sample])
     except Exception:
         return together  # Some cannot take a single row at all.
     if np.allclose(apart, together[sample], rtol=1e-4, atol=1e-6 * np.abs(together).max()):
         return together
     draws_random_numbers = not np.array_equal(together, answers(model, table, X))
     if draws_random_numbers:
-        return np.array([alone(i) for i in range(len(together))])
+        return np.array([predict_alone(i) for i in range(len(together))])
     raise WrongAnswer(
         model,
         "answers differently for a test row alone and among the others, so no bound holds for it. "
@@ -107,19 +112,19 @@ def separate_answers(model: Any, table: Table, chosen: NDArray[Any]) -> NDArray[
 
 
 def fitted_values(learner: Any, X: NDArray[Any], y: NDArray[Any], at: NDArray[Any]) -> NDArray[Any]:
-    """For simulations: fit a copy of a regressor, and give its values `at`."""
+    """Fit a copy of a regressor to X and y, and return its predictions at the points `at`."""
     model = fitted_copy(learner, X.copy(), y.copy())
     return _quantities(model, predictions(model, at))
 
 
-def _quantities(model: Any, said: NDArray[Any]) -> NDArray[Any]:
-    if labels.is_text(said):
-        raise WrongAnswer(model, f"gave {labels.listed(said)}: a regression needs numbers")
-    return said.astype(float)
+def _quantities(model: Any, predicted: NDArray[Any]) -> NDArray[Any]:
+    if labels.is_text(predicted):
+        raise WrongAnswer(model, f"gave {labels.listed(predicted)}: a regression needs numbers")
+    return predicted.astype(float)
 
 
 def advice(error: Exception, learner: Any, table: Table | None) -> str:
-    """The faults of the table that may be behind the error, on new lines."""
+    """Return lines to add to the error's message, on faults of the table that may explain it."""
     if table is None:
         return ""
     if isinstance(error, WrongAnswer):
@@ -135,6 +140,7 @@ def advice(error: Exception, learner: Any, table: Table | None) -> str:
 
 @contextmanager
 def diagnosed(what: str, learner: Any, table: Table | None = None) -> Iterator[None]:
+    """Turn any error into a ValueError that says `what` failed, where, and what may be why."""
     try:
         yield
     except Exception as error:

@@ -24,13 +24,18 @@ MOST_ENTRIES = 100_000_000
 MOST_CLASSES = 100
 FEWEST_ROWS = 4
 TASKS = "classification", "regression"
+_MOST_GUESSED_CLASSES = 20  # Whole numbers with more different values are read as a quantity.
 
 
 class Table:
-    """X and y, checked. `classes` is None for a regression, and `guess` says if that was guessed.
+    """A user's X and y, checked, with the task that they pose.
 
-    `frame` is X with its columns' names, or None if X is sparse. `cautions` are the things that
-    may make a result misleading. `columns` is the table as the tests of dependence read it.
+    classes   the sorted labels, or None for a regression
+    binary    whether the labels are 0 and 1
+    guess     a sentence for the user if the task was guessed, and otherwise ""
+    frame     X with its columns' names, or None if X is sparse
+    cautions  warnings about things that may make a result misleading
+    columns   the table as the tests of dependence read it
     """
 
     def __init__(self, X: Any, y: Any, learners: list[Any], task: str | None = None) -> None:
@@ -43,19 +48,19 @@ class Table:
                     "X = table[['age', 'height']] and y = table['outcome']"
                 )
         checks.same_order(X=X, y=y)
-        self.X = _inputs(X)
+        self.X = _read_inputs(X)
         self.frame = None if sparse.issparse(self.X) else pd.DataFrame(self.X, copy=False)
-        column = _responses(y, self.X.shape[0])
+        column = _read_responses(y, self.X.shape[0])
         self.name = column.name
         self.y = np.array(column.tolist())
         self.guess = ""
         if task is None:
-            task, self.guess = _guess(column, self.y, learners)
+            task, self.guess = _guess_task(column, self.y, learners)
         self.classes = None
         if checks.one_of("task", task, TASKS) == "classification":
-            self.y, self.classes = _classes(column)
+            self.y, self.classes = _read_classes(column)
         else:
-            self.y = _quantities(column)
+            self.y = _read_quantities(column)
         self.columns = Columns(self.X, self.y, are_classes=self.classes is not None)
         if self.guess and self.classes is not None:
             require_classes(self.columns, self.y)
@@ -67,7 +72,7 @@ class Table:
             )
 
     def only(self, chosen: Bools) -> Self:
-        """The same task, with copies of only these rows."""
+        """Return a table for the same task, with copies of only the chosen rows."""
         part = copy.copy(self)
         part.X = rows(self.X, chosen).copy()
         part.y = self.y[chosen]
@@ -77,13 +82,16 @@ class Table:
         return part
 
     def is_binary(self, rows: Any = ...) -> bool:
-        """Whether these rows have only the labels 0 and 1, so that a fit above 1/2 means 1."""
+        """Return whether these rows have only the labels 0 and 1. By default, look at all rows."""
         if self.classes is None or not {0, 1} <= set(self.classes.tolist()):
             return False
         return bool(np.isin(self.y[rows], [0, 1]).all())
 
     def given_to(self, learner: Any, X: Any) -> Any:
-        """Rows like those of the table. A hand-written learner gets numbers as a NumPy array."""
+        """Return rows of the table in the form that this learner takes.
+
+        A pipeline for text gets a vector, and a hand-written learner gets numbers as a NumPy array.
+        """
         while hasattr(learner, "learner"):  # as PlugIn has
             learner = learner.learner
         if X.shape[1] == 1 and _takes_documents(learner):
@@ -94,18 +102,20 @@ class Table:
 
 
 def _takes_documents(learner: Any) -> bool:
-    """Whether it is a pipeline that starts with a step such as TfidfVectorizer."""
+    """Return whether the learner is a pipeline that starts with a step like TfidfVectorizer."""
     first = learner.steps[0][1] if isinstance(learner, Pipeline) else None
     return isinstance(first, BaseEstimator) and not get_tags(first).input_tags.two_d_array
 
 
-def _inputs(X: Any) -> Any:
+def _read_inputs(X: Any) -> Any:
+    """Return X as a data frame, array or sparse matrix, with its shape and size checked."""
     if isinstance(X, pd.Series | dict):
         X = pd.DataFrame(X)
     elif not (hasattr(X, "iloc") or sparse.issparse(X)):
         if np.ma.is_masked(X):
             X = X.astype(float).filled(np.nan)
-        if (array := np.asarray(X)).dtype.kind == "U" and not isinstance(X, np.ndarray):
+        array = np.asarray(X)
+        if array.dtype.kind == "U" and not isinstance(X, np.ndarray):
             array = np.asarray(X, object)  # the numbers in a list stay numbers, beside its text
         X = array.reshape(-1, 1) if array.ndim == 1 else array
     if X.ndim != 2 or not X.shape[1]:
@@ -129,7 +139,8 @@ def _inputs(X: Any) -> Any:
     return X.tocsr() if sparse.issparse(X) else X
 
 
-def _responses(y: Any, N: int) -> pd.Series:
+def _read_responses(y: Any, N: int) -> pd.Series:
+    """Return y as a series of N values, with none missing."""
     if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
         y = y.iloc[:, 0]
     if not isinstance(y, pd.Series | pd.Categorical):
@@ -143,7 +154,8 @@ def _responses(y: Any, N: int) -> pd.Series:
             f"X has {N:,} rows and y has {len(column):,}: they need one for each point. If you "
             "dropped rows, drop them from the whole table before you take X and y from it"
         )
-    if (missing := column.isna().to_numpy()).any():
+    missing = column.isna().to_numpy()
+    if missing.any():
         subset = f"[{column.name!r}]" if column.name is not None else "[...]"
         raise ValueError(
             f"{column_faults.response(column)} is missing in {counted(missing.sum(), 'row')}, "
@@ -153,26 +165,33 @@ def _responses(y: Any, N: int) -> pd.Series:
     return column
 
 
-def _guess(column: pd.Series, y: Any, learners: list[Any]) -> tuple[str, str]:
-    """The task, and a sentence to say so if the data and the learners leave room for doubt."""
+def _guess_task(column: pd.Series, y: Any, learners: list[Any]) -> tuple[str, str]:
+    """Return the task, and a sentence that tells the user of the guess if there is any doubt."""
     if y.dtype.kind not in "iuf" or isinstance(column.dtype, pd.CategoricalDtype):
         return "classification", ""
     if any(is_a("classifier", learner) for learner in learners):
         return "classification", ""
-    if (y[np.isfinite(y)] % 1).any() or not np.isfinite(y).all():
+    if not np.isfinite(y).all() or (y % 1).any():
         return "regression", ""
     values = len(np.unique(y))
     # The course's own regressors are also its classifiers, and scikit-learn's are not.
     regressors = all(
         is_a("regressor", each) and not isinstance(innermost(each), Learner) for each in learners
     )
-    many = values > min(20, len(y) / 2)
-    task, other = TASKS[::-1] if values > 2 and (regressors or many) else TASKS
-    reading = "classes" if task == "classification" else "quantities"
+    many = values > min(_MOST_GUESSED_CLASSES, len(y) / 2)
+    if values > 2 and (regressors or many):
+        task = "regression"
+        reading = "quantities"
+        other = "classification"
+    else:
+        task = "classification"
+        reading = "classes"
+        other = "regression"
     return task, f'The {values:,} values of y are read as {reading}. If not, say task="{other}".'
 
 
-def _classes(column: pd.Series) -> tuple[Any, Any]:
+def _read_classes(column: pd.Series) -> tuple[Any, Any]:
+    """Return the label of each row, and the different labels in order."""
     name = column_faults.response(column)
     given = np.array(column.tolist(), None if column.dtype.kind in "biuf" else object)
     y = np.array(labels.read(name, given, "for a quantity, use a regressor").tolist())
@@ -180,17 +199,17 @@ def _classes(column: pd.Series) -> tuple[Any, Any]:
     if len(classes) < 2:
         raise ValueError(f"{name} is {classes[0].item()!r} in every row: it needs two classes")
     if len(classes) > MOST_CLASSES:
+        cure = column_faults.stray_text(column)
+        if not cure:
+            cure = "Merge the rare ones, or use a regressor for a quantity"
         raise ValueError(
-            f"{name} has {len(classes):,} different labels, and the limit is {MOST_CLASSES}. "
-            + (
-                column_faults.stray_text(column)
-                or "Merge the rare ones, or use a regressor for a quantity"
-            )
+            f"{name} has {len(classes):,} different labels, and the limit is {MOST_CLASSES}. {cure}"
         )
     return y, classes
 
 
-def _quantities(column: pd.Series) -> Any:
+def _read_quantities(column: pd.Series) -> Any:
+    """Return the responses of a regression as floats."""
     name = column_faults.response(column)
     if labels.is_text(column.to_numpy()):
         cause = column_faults.stray_text(column)

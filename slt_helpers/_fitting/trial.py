@@ -15,15 +15,16 @@ from .tables import Table
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """One model on the test rows. Each array has an entry for each test row, unless it says not.
+    """The results of one model on the test rows.
 
-    For a regression there are no `labels`, and `truth` is all 0.
+    `wrong`, `losses` and `truth` have an entry for each test row. For a regression, `labels` is
+    empty and `truth` is all 0.
     """
 
     units: Units
     wrong: Bools
     losses: Floats
-    truth: Ints  # places in `labels`
+    truth: Ints  # the index of each row's class in `labels`
     labels: list[Any]
     training_counts: Floats  # of each class, where the rows of one group share a weight of 1
     loss_matrix: Floats
@@ -33,21 +34,21 @@ class Trial:
 
     @property
     def largest_loss(self) -> float:
-        """At least 1, which is the cost of missing a class that the table does not have."""
+        """The largest possible loss. It is at least 1, the cost of missing a class not yet seen."""
         return max(float(self.loss_matrix.max()), 1)
 
     def unit_losses(self, losses: Floats | None = None) -> Floats:
-        """The average, in each test unit, of the model's losses or of these."""
+        """Return the average of `losses` in each test unit. By default they are the model's own."""
         every_row = np.ones(len(self.wrong), bool)
         return self.units.averages(self.losses if losses is None else losses, every_row)
 
     def loss_of_guessing(self, g: int) -> float:
-        """The test loss of always predicting the class in this place."""
+        """Return the test loss of always predicting the class `labels[g]`."""
         return float(self.unit_losses(self.loss_matrix[self.truth, g]).mean())
 
 
 class Judge:
-    """Says what a model's answers cost, on a table of classes or on a regression."""
+    """Computes the losses of a model's predictions, for a classification or a regression."""
 
     def __init__(self, table: Table, costs: Costs | None, tolerance: float | None) -> None:
         self._table = table
@@ -64,20 +65,24 @@ class Judge:
         else:
             raise ValueError("costs are for classes, and tolerance is for a regression: give one")
 
-    def losses(self, said: Any, tested: Bools) -> Floats:
-        """The loss at each tested row, from the result of `judging.answers`."""
+    def losses(self, predicted: Any, tested: Bools) -> Floats:
+        """Return the loss at each tested row. `predicted` comes from `table_fits.answers`."""
         if self._table.classes is None:
-            return (np.abs(said - self._table.y[tested]) > self._tolerance).astype(float)
-        return self._matrix[self._truth[tested], said]
+            return (np.abs(predicted - self._table.y[tested]) > self._tolerance).astype(float)
+        return self._matrix[self._truth[tested], predicted]
 
     def trial(self, model: Any, units: Units, training: Bools, test: Bools) -> Trial:
-        said = table_fits.separate_answers(model, self._table, test)
-        losses = self.losses(said, test)
-        weights = 1 / np.bincount(units.of_row)[units.of_row[training]]
+        """Test a fitted model on the `test` rows, and return the results."""
+        predicted = table_fits.separate_answers(model, self._table, test)
+        losses = self.losses(predicted, test)
+        is_regression = self._table.classes is None
+        wrong = losses > 0 if is_regression else predicted != self._truth[test]
+        unit_sizes = np.bincount(units.of_row)
+        weights = 1 / unit_sizes[units.of_row[training]]
         counts = np.bincount(self._truth[training], weights, len(self._labels))
         return Trial(
             units=units.among(test),
-            wrong=losses > 0 if self._table.classes is None else said != self._truth[test],
+            wrong=wrong,
             losses=losses,
             truth=self._truth[test],
             labels=self._labels,
@@ -90,7 +95,7 @@ class Judge:
 
 
 def require_same_test(a: Trial, b: Trial) -> None:
-    """Raises unless the two answered the same question about the same rows."""
+    """Refuse two trials that differ in their test rows, labels or loss, or that run in time."""
     if a.table.labels != b.table.labels:
         raise ValueError(
             "these certificates have different labels in their rows: they are for two different "

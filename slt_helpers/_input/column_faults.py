@@ -10,12 +10,13 @@ import pandas as pd
 from .checks import Bools, Floats
 from .sentences import counted, shortened, some
 
-_FEWEST = 20  # rows, below which a pattern may well be chance
-_SAMPLE = 1000  # rows, on which a column is tried first
+_FEWEST_ROWS = 20  # In fewer rows, a pattern may well be chance.
+_SCREENED_ROWS = 1000  # Each column is first checked on this many rows.
 _NAME_OF_AN_ID = re.compile(
     r"(?i:(^|[\W_])(id|index|key|no|number)$|^id[\W_]|^unnamed)|[a-z]I[Dd]$"
 )
-_WRITTEN_AS = {
+# Text that pandas does not read as numbers: dates, numbers with separators, money and percentages.
+_CURE_BY_PATTERN = {
     r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4}([ T][\d:.]+Z?)?": (
         "Turn the dates into numbers, as with pd.to_datetime(...).dt.year, or leave it out."
     ),
@@ -25,62 +26,75 @@ _WRITTEN_AS = {
     ),
 }
 _MOST_STRAYS = 10  # different entries that are not numbers, in a column of numbers
-_NO_LABEL = {"", "?", "-", ".", "na", "n/a", "nan", "missing"}
+_FEWEST_DIFFERENT = (
+    5  # A column with fewer different entries, such as 1, 2 and "3+", is categorical.
+)
+_MOST_NAMED = 4  # columns in a suggested line of code
+_MARKS_FOR_MISSING = {"", "?", "-", ".", "na", "n/a", "nan", "missing"}
 
 
 def response(y: pd.Series) -> str:
+    """Return how a message refers to y, with its column's name if it has one."""
     return "y" if y.name is None else f"y (column {y.name!r})"
 
 
 def numeric(frame: pd.DataFrame) -> Bools:
-    """For each column, whether it holds numbers or booleans."""
+    """Return, for each column, whether it holds numbers or booleans."""
     return np.array([dtype.kind in "biuf" for dtype in frame.dtypes])
 
 
 def suspicions(frame: pd.DataFrame | None, y: pd.Series, are_classes: bool) -> list[str]:
-    """What would let a learner run, and mislead. Refuses y itself among the inputs."""
-    found = list(_odd_labels(y)) if are_classes else []
+    """Return a warning for each fault that would not stop a learner, but would mislead.
+
+    These are mistyped labels, columns that reveal y, numbers read as text, and ids. Raise an error
+    if y itself is a column of X. `frame` is None for a sparse X, of which nothing is checked.
+    """
+    found = list(_label_faults(y)) if are_classes else []
     if frame is None:
         return found
     values = pd.factorize(y)[0] if are_classes else y.to_numpy(float)
-    few = np.unique(np.linspace(0, len(y) - 1, _SAMPLE).astype(int))
+    screened = np.unique(np.linspace(0, len(y) - 1, _SCREENED_ROWS).astype(int))
+    suspect = np.array(frame.columns == y.name) | ~numeric(frame)
+    other_columns = frame.iloc[screened, ~suspect].to_numpy(float, na_value=np.nan)
+    suspect[~suspect] = _screen_columns(other_columns, values[screened], are_classes)
     ids = []
     leaks = []
-    odd = np.array(frame.columns == y.name) | ~numeric(frame)
-    odd[~odd] = _stand_out(
-        frame.iloc[few, ~odd].to_numpy(float, na_value=np.nan), values[few], are_classes
-    )
-    for name, column in frame.iloc[:, odd].items():
+    for name, column in frame.iloc[:, suspect].items():
         if name == y.name and column.tolist() == y.tolist():
             raise ValueError(
                 f"column {name!r} of X is the label itself, which a new point will not have: "
                 f"take it out, with X = X.drop(columns=[{name!r}])"
             )
-        if len(y) < _FEWEST:
+        if len(y) < _FEWEST_ROWS:
             continue
-        if _tells(column, values, are_classes):
+        if _reveals_y(column, values, are_classes):
             leaks.append(name)
-        elif column.dtype.kind == "O" and (stray := stray_text(column)):
-            found.append(_misread(name, stray))
+            continue
+        stray = stray_text(column) if column.dtype.kind == "O" else ""
+        if stray:
+            found.append(_describe_misread(name, stray))
         elif frame.shape[1] > 1 and _is_an_id(name, column):
             ids.append(name)
     if leaks:
         found.append(
-            f"{_columns(leaks)} of X gives away {response(y)}, or one of its classes. If it was "
-            f"made from the label, a new point will not have it: {_drop(leaks)}."
+            f"{_name_columns(leaks)} of X gives away {response(y)}, or one of its classes. If it "
+            f"was made from the label, a new point will not have it: {_advise_dropping(leaks)}."
         )
     if ids:
         found.append(
-            f"{_columns(ids)} of X looks like an id, with a new value in every row. An id says "
-            "nothing about a new point, yet in a sorted table it gives the label away. If it is "
-            f"one, {_drop(ids)}."
+            f"{_name_columns(ids)} of X looks like an id, with a new value in every row. An id "
+            "says nothing about a new point, yet in a sorted table it gives the label away. If it "
+            f"is one, {_advise_dropping(ids)}."
         )
     return found
 
 
 def gaps(frame: pd.DataFrame | None, cure: str = "Drop") -> list[str]:
-    """A sentence about the missing values, if there are any."""
-    if frame is None or not (missing := frame.isna().sum()).any():
+    """Return a list of one sentence about the missing values, or an empty list."""
+    if frame is None:
+        return []
+    missing = frame.isna().sum()
+    if not missing.any():
         return []
     where = [f"{name!r} ({counted(count, 'row')})" for name, count in missing[missing > 0].items()]
     return [
@@ -90,7 +104,7 @@ def gaps(frame: pd.DataFrame | None, cure: str = "Drop") -> list[str]:
 
 
 def infinities(frame: pd.DataFrame | None) -> list[str]:
-    """A sentence about the infinite values, if there are any."""
+    """Return a list of one sentence about the infinite values, or an empty list."""
     if frame is None:
         return []
     numbers = frame.iloc[:, numeric(frame)]
@@ -100,18 +114,22 @@ def infinities(frame: pd.DataFrame | None) -> list[str]:
     names = numbers.columns[infinite.any(axis=0)].tolist()
     row = frame.index[infinite.any(axis=1)][0]
     return [
-        f"{_columns(names)} of X holds an infinity, first in row {row}. It may come from a "
-        f"division by zero. Mend or drop those rows, or {_drop(names)}."
+        f"{_name_columns(names)} of X holds an infinity, first in row {row}. It may come from a "
+        f"division by zero. Mend or drop those rows, or {_advise_dropping(names)}."
     ]
 
 
 def obstacles(frame: pd.DataFrame | None) -> list[str]:
-    """What most learners cannot take. Some can, so these are said only after a learner fails."""
+    """Return a sentence for each thing in X that most learners cannot take.
+
+    Some learners can, so show these only after a learner has failed.
+    """
     if frame is None:
         return []
     frame = frame.infer_objects()
     # An imputer fills the gaps and then fails on an infinity, so the gaps are not to blame.
-    if found := infinities(frame):
+    found = infinities(frame)
+    if found:
         return found
     found = gaps(frame)
     words = []
@@ -119,30 +137,32 @@ def obstacles(frame: pd.DataFrame | None) -> list[str]:
     for name, column in frame.iloc[:, ~numeric(frame)].items():
         if column.dtype.kind in "mM":
             dates.append(name)
-        elif stray := stray_text(column):
-            found.append(_misread(name, stray))
+            continue
+        stray = stray_text(column)
+        if stray:
+            found.append(_describe_misread(name, stray))
         else:
             words.append(name)
-    for names, problem, cure in (
-        (dates, "dates", "Turn them into numbers, such as days since the first"),
-        (
-            words,
-            "text",
-            "Unless your pipeline does, encode it, with OneHotEncoder or pd.get_dummies",
-        ),
-    ):
-        if names:
-            found.append(f"{_columns(names)} of X holds {problem}. {cure}, or {_drop(names)}.")
+    if dates:
+        found.append(
+            f"{_name_columns(dates)} of X holds dates. Turn them into numbers, such as days since "
+            f"the first, or {_advise_dropping(dates)}."
+        )
+    if words:
+        found.append(
+            f"{_name_columns(words)} of X holds text. Unless your pipeline does, encode it, with "
+            f"OneHotEncoder or pd.get_dummies, or {_advise_dropping(words)}."
+        )
     return found
 
 
 def stray_text(column: pd.Series) -> str:
-    """Why a column of numbers or dates has been read as text, if it has, and the cure."""
+    """Say why a column of numbers or dates was read as text, and the cure. Otherwise return ""."""
     values = column.dropna()
     if column.dtype == "category" or pd.api.types.infer_dtype(values) not in ("string", "mixed"):
         return ""
     text = values.astype(str).str.strip()
-    if text.nunique() < 5:  # such as 1, 2 and "3+", which are categories
+    if text.nunique() < _FEWEST_DIFFERENT:
         return ""
     strays = text[pd.to_numeric(text, errors="coerce").isna().to_numpy()]
     if strays.empty:
@@ -151,7 +171,7 @@ def stray_text(column: pd.Series) -> str:
             "the line that is not data, such as a line of units."
         )
     first = shortened(strays.iloc[0], 30)
-    for pattern, cure in _WRITTEN_AS.items():
+    for pattern, cure in _CURE_BY_PATTERN.items():
         if strays.str.fullmatch(pattern).all():
             return f"It has entries such as {first!r}. {cure}"
     if len(strays) >= len(text) / 2 or strays.nunique() > _MOST_STRAYS:
@@ -162,23 +182,27 @@ def stray_text(column: pd.Series) -> str:
     return f"{found} If that means 'missing', give read_csv na_values=[{first!r}]."
 
 
-def _odd_labels(y: pd.Series) -> Iterator[str]:
+def _label_faults(y: pd.Series) -> Iterator[str]:
+    """Yield a sentence for labels that look mistyped or missing, and for classes of one row."""
     counts = y.value_counts()
     counts = counts[counts > 0]
     spellings: dict[str, list[str]] = {}
     for label in counts.index.tolist():
         spellings.setdefault(str(label).strip().casefold(), []).append(repr(label))
-    if alike := [" and ".join(each) for each in spellings.values() if len(each) > 1]:
+    alike = [" and ".join(each) for each in spellings.values() if len(each) > 1]
+    if alike:
         yield (
             f"{response(y)} has labels that differ only in spaces or capitals: {some(alike)}. They "
             "count as different classes. If they are one, use y = y.str.strip().str.lower()."
         )
-    if blank := [names[0] for key, names in spellings.items() if key in _NO_LABEL]:
+    blank = [names[0] for key, names in spellings.items() if key in _MARKS_FOR_MISSING]
+    if blank:
         yield (
             f"{response(y)} has a class called {blank[0]}. If that means 'missing', give read_csv "
             f"na_values=[{blank[0]}], and drop those rows."
         )
-    if len(y) >= _FEWEST and (lone := counts.index[counts == 1].tolist()):
+    lone = counts.index[counts == 1].tolist()
+    if len(y) >= _FEWEST_ROWS and lone:
         yield (
             f"{response(y)} has only one row of class {some(list(map(repr, lone)))}, so that class "
             "cannot be both learned and tested. Correct the label if it is a slip. Otherwise merge "
@@ -186,36 +210,37 @@ def _odd_labels(y: pd.Series) -> Iterator[str]:
         )
 
 
-def _stand_out(X: Floats, y: Any, are_classes: bool) -> Bools:
-    """A quick look at some rows: which columns of numbers could be an id, or give y away?"""
+def _screen_columns(X: Floats, y: Any, are_classes: bool) -> Bools:
+    """Return, for each column of numbers, whether it could be an id or reveal y.
+
+    This is a quick first test of all columns together. `_is_an_id` and `_reveals_y` decide.
+    """
     with np.errstate(all="ignore"):
-        like_an_id = (X % 1 == 0).all(axis=0) & np.diff(np.sort(X, axis=0), axis=0).all(axis=0)
+        all_whole = (X % 1 == 0).all(axis=0)
+        all_different = np.diff(np.sort(X, axis=0), axis=0).all(axis=0)
+        like_an_id = all_whole & all_different
         if are_classes:
-            _, first, which = np.unique(y, return_index=True, return_inverse=True)
-            differs = np.abs(X[first[which]] - X) > 0  # a gap differs from nothing
-            return like_an_id | (~differs.any(axis=0) & (np.fmax.reduce(X) > np.fmin.reduce(X)))
-        gappy = np.isnan(X).any(axis=0)
+            _, first_row, class_of_row = np.unique(y, return_index=True, return_inverse=True)
+            # A comparison with NaN is false, so a missing value never counts as a difference.
+            differs_in_class = np.abs(X[first_row[class_of_row]] - X) > 0
+            varies = np.fmax.reduce(X) > np.fmin.reduce(X)
+            return like_an_id | (varies & ~differs_in_class.any(axis=0))
+        has_missing = np.isnan(X).any(axis=0)  # Its correlation cannot be computed here.
         X = X - X.mean(axis=0)
         y = y - y.mean()
-        return like_an_id | gappy | ((y @ X) ** 2 > 0.999 * (y @ y) * np.sum(X**2, axis=0))
+        highly_correlated = (y @ X) ** 2 > 0.999 * (y @ y) * np.sum(X**2, axis=0)
+        return like_an_id | has_missing | highly_correlated
 
 
-def _tells(column: pd.Series, y: Any, are_classes: bool) -> bool:
-    """Whether it is y in other words or other units, or the indicator of one class."""
-    if (known := column.notna().to_numpy()).mean() < 0.5:
+def _reveals_y(column: pd.Series, y: Any, are_classes: bool) -> bool:
+    """Return whether the column is y with other labels or units, or the indicator of one class."""
+    known = column.notna().to_numpy()
+    if known.mean() < 0.5:
         return False
     column = column[known]
     y = y[known]
     if are_classes:
-        codes, values = pd.factorize(column)
-        if not 2 <= len(values) <= y.max() + 1:
-            return False
-        together = np.zeros((len(values), y.max() + 1), int)
-        np.add.at(together, (codes, y), 1)
-        seen = together > 0
-        alone = seen.sum(axis=1) == 1  # the values that go with a single class
-        marks_a_class = len(values) == 2 and (alone & (together.sum(axis=1) > 1)).any()
-        return bool((seen.sum(axis=0) <= 1).all() and (alone.all() or marks_a_class))
+        return _reveals_classes(column, y)
     if column.dtype.kind not in "iuf":
         return False
     x = column.to_numpy(float, na_value=np.nan)
@@ -223,7 +248,24 @@ def _tells(column: pd.Series, y: Any, are_classes: bool) -> bool:
         return bool(abs(np.corrcoef(x, y)[0, 1]) > 1 - 1e-9)
 
 
+def _reveals_classes(column: pd.Series, y: Any) -> bool:
+    """Return whether the column renames the classes, or marks one. y numbers them from 0."""
+    codes, values = pd.factorize(column)
+    classes = y.max() + 1
+    if not 2 <= len(values) <= classes:
+        return False
+    counts = np.zeros((len(values), classes), int)  # of the rows with each value and class
+    np.add.at(counts, (codes, y), 1)
+    occurs = counts > 0
+    if (occurs.sum(axis=0) > 1).any():  # Some class has two values.
+        return False
+    has_one_class = occurs.sum(axis=1) == 1
+    marks_a_class = len(values) == 2 and (has_one_class & (counts.sum(axis=1) > 1)).any()
+    return bool(has_one_class.all() or marks_a_class)
+
+
 def _is_an_id(name: object, column: pd.Series) -> bool:
+    """Return whether every row has its own value, which is text or looks like a row number."""
     if not column.is_unique or column.dtype.kind in "mM":
         return False
     if column.dtype.kind not in "iuf":
@@ -233,16 +275,16 @@ def _is_an_id(name: object, column: pd.Series) -> bool:
     return whole and bool(in_a_run or _NAME_OF_AN_ID.search(str(name)))
 
 
-def _misread(name: object, why: str) -> str:
+def _describe_misread(name: object, why: str) -> str:
     return f"Column {name!r} of X has been read as text. {why}"
 
 
-def _columns(names: list[Any]) -> str:
+def _name_columns(names: list[Any]) -> str:
     listed = some(list(map(repr, names)))
     return f"Column {listed}" if len(names) == 1 else f"Each of the columns {listed}"
 
 
-def _drop(names: list[Any]) -> str:
-    if len(names) > 4 or not all(isinstance(name, str) for name in names):
+def _advise_dropping(names: list[Any]) -> str:
+    if len(names) > _MOST_NAMED or not all(isinstance(name, str) for name in names):
         return "leave it out of X"
     return f"leave it out, with X.drop(columns={names!r})"

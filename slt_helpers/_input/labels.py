@@ -11,22 +11,26 @@ from .checks import Floats
 
 Labels = NDArray[Any]
 
+_MOST_LISTED = 6  # labels in a message
+_ENOUGH_POINTS = 10  # In fewer points than this, a class may be absent by chance.
+
 
 class _Number(float):
-    pass
+    """A float that `is` can tell from an equal float."""
 
 
 class _Word(str):
-    pass
+    """A string that `is` can tell from an equal string."""
 
 
-# Defaults that can be told from the same value given on purpose, which is never questioned.
+# Default arguments. `threshold is HALF` shows that the caller gave no threshold. Only then do we
+# check that the default suits the data.
 HALF = _Number(0.5)
 ZERO_ONE = _Word("zero_one")
 
 
 def is_text(values: Any) -> bool:
-    """Whether there are words among the values. Numerals count as numbers."""
+    """Return whether any of the values is text. A string such as "3" counts as a number."""
     try:
         np.asarray(values, complex)
     except (TypeError, ValueError, OverflowError):
@@ -35,26 +39,30 @@ def is_text(values: Any) -> bool:
 
 
 def read(name: str, values: ArrayLike, advice: str) -> Labels:
-    """Whole numbers, booleans or text, with none missing. `advice` is for fractions."""
+    """Return `values` as an array of whole numbers, booleans or text, with none missing.
+
+    `advice` ends the error message if a value is a fraction.
+    """
     array = np.asarray(values)
     if array.dtype.kind == "S":
         return array.astype(str)
     if array.dtype.kind in "OU":
         given = np.asarray(values, object)  # NumPy would write a list's NaN as text
-        if (missing := np.asarray(pd.isna(given))).any():
-            place = np.argwhere(missing)[0].tolist() or ""
-            raise ValueError(f"{name}{place} is missing or NaN: drop the rows that have no label")
-        if len(kinds := {isinstance(value, str) for value in given.flat}) > 1:
+        _require_none_missing(name, given)
+        is_string = {isinstance(value, str) for value in given.flat}
+        if is_string == {True, False}:
             raise ValueError(f"{name} mixes text and numbers: labels must all be of one kind")
-        if kinds == {True}:
+        if is_string == {True}:
             return array
-        if (array := np.array(given.tolist())).dtype == object:
+        array = np.array(given.tolist())
+        if array.dtype == object:
             raise ValueError(
                 f"{name} holds {given.flat[0]!r}: labels must be whole numbers or text. "
                 f"For other kinds, pass {name}.astype(str)"
             )
     numbers = checks.floats(name, values if np.ma.is_masked(values) else array)
-    if (fractions := numbers[numbers % 1 != 0]).size:
+    fractions = numbers[numbers % 1 != 0]
+    if fractions.size:
         raise ValueError(
             f"{name} holds {fractions[0]:g}, a continuous value: classes must be whole numbers or "
             f"text ({advice})"
@@ -62,8 +70,16 @@ def read(name: str, values: ArrayLike, advice: str) -> Labels:
     return array
 
 
+def _require_none_missing(name: str, given: Labels) -> None:
+    missing = np.asarray(pd.isna(given))
+    if missing.any():
+        index = np.argwhere(missing)[0].tolist()
+        place = f"{name}{index}" if index else name
+        raise ValueError(f"{place} is missing or NaN: drop the rows that have no label")
+
+
 def mistakes(name: str, wrong: Any) -> checks.Bools:
-    """Whether a classifier errs at each point, given as booleans or as 0 and 1."""
+    """Return `wrong` as a vector of booleans. It may be given as booleans, or as 0 and 1."""
     advice = "give True where the classifier errs, as in model.predict(X) != y"
     if isinstance(wrong, tuple) and any(hasattr(part, "predict") for part in wrong):
         raise ValueError(f"hold_out gives the losses and a model: as {name}, pass the losses alone")
@@ -72,16 +88,21 @@ def mistakes(name: str, wrong: Any) -> checks.Bools:
     values = checks.floats(name, wrong)
     if values.shape[1:] not in ((), (1,)) or not values.ndim or not values.size:
         raise ValueError(f"{name} has shape {values.shape}: it needs one entry for each test point")
-    if (others := values[(values != 0) & (values != 1)]).size:
+    others = values[(values != 0) & (values != 1)]
+    if others.size:
         raise ValueError(f"{name} holds {others[0]:g}: {advice}")
     return values.ravel() == 1
 
 
 def numbered(y: ArrayLike, most: int) -> tuple[Labels, Labels]:
-    """Each label's number from 0, and each number's label. Labels that count from 0 keep theirs."""
+    """Number the classes from 0. Return the number of each entry of y, and the label of each class.
+
+    There may be `most` classes. Labels that are already such numbers are kept as they are.
+    """
     y = read("y", checks.not_none(y), "this learner is a classifier")
     names, numbers = np.unique(y, return_inverse=True)
-    if y.size and y.dtype.kind in "biuf" and names[0] >= 0 and (names[0] == 0 or names[-1] < most):
+    are_natural_numbers = y.size > 0 and y.dtype.kind in "biuf" and names[0] >= 0
+    if are_natural_numbers and (names[0] == 0 or names[-1] < most):
         if names[-1] >= most:
             raise ValueError(
                 f"y = {names[-1]:g}: labels that start at 0 number the classes, so must be from 0 "
@@ -94,34 +115,46 @@ def numbered(y: ArrayLike, most: int) -> tuple[Labels, Labels]:
 
 
 def listed(labels: Any) -> str:
-    found = sorted(set(np.asarray(labels).ravel().tolist()), key=lambda v: (isinstance(v, str), v))
-    shown = [repr(v) if isinstance(v, str | bool) else f"{v:.6g}" for v in found[:6]]
-    return "{" + ", ".join(shown + ["..."] * (len(found) > 6)) + "}"
+    """Write the first few different labels as a set, for a message. Numbers come before text."""
+    distinct = set(np.asarray(labels).ravel().tolist())
+    ordered = sorted(distinct, key=lambda label: (isinstance(label, str), label))
+    shown = []
+    for label in ordered[:_MOST_LISTED]:
+        shown.append(repr(label) if isinstance(label, str | bool) else f"{label:.6g}")
+    if len(ordered) > _MOST_LISTED:
+        shown.append("...")
+    return "{" + ", ".join(shown) + "}"
 
 
 def comparable(y: Labels, prediction: Labels) -> tuple[Labels, Labels]:
-    """Refuses two ways of writing the same classes, such as ±1 beside False and True.
+    """Return y and the prediction in a form in which `!=` finds the mistakes.
 
-    A small sample may lack a class, so different sets of labels are not enough for that.
+    Refuse two ways of writing the same classes, such as ±1 beside False and True. A small sample
+    may lack a class, so different sets of labels do not prove that.
     """
     if not (is_text(y) or is_text(prediction)):
-        y, prediction = (a if a.dtype.kind in "biu" else a.astype(float) for a in (y, prediction))
-    truth, said = (set(pd.unique(array.ravel()).tolist()) for array in (y, prediction))
-    kinds = {isinstance(label, str) for label in truth | said}
-    apart = not (truth <= said or said <= truth)
+        y = _as_numbers(y)
+        prediction = _as_numbers(prediction)
+    truth = set(pd.unique(y.ravel()).tolist())
+    predicted = set(pd.unique(prediction.ravel()).tolist())
+    both = truth | predicted
+    mixes_text_and_numbers = len({isinstance(label, str) for label in both}) > 1
+    if prediction.ndim == 0 and not mixes_text_and_numbers:  # one class for all points
+        return y, prediction
+
+    nested = truth <= predicted or predicted <= truth
+    another_pair = len(truth) == 2 and not nested
     certain = (
-        len(kinds) > 1
-        or (bool in (y.dtype, prediction.dtype) and not truth | said <= {0, 1})
-        or (apart and len(truth) == 2 and truth | said == {-1, 0, 1})
+        mixes_text_and_numbers
+        or (bool in (y.dtype, prediction.dtype) and not both <= {0, 1})
+        or (another_pair and both == {-1, 0, 1})
     )
     likely = (
-        (apart and len(truth) == 2 and said <= {0, 1})
-        or (min(len(truth), len(said)) > 1 and not truth & said)
-        or (len(truth) > 1 and _shifted(truth, said))
+        (another_pair and predicted <= {0, 1})
+        or (len(truth) > 1 and len(predicted) > 1 and truth.isdisjoint(predicted))
+        or (len(truth) > 1 and _are_off_by_one(truth, predicted))
     )
-    if prediction.ndim == 0 and len(kinds) == 1:  # one class for all points
-        return y, prediction
-    if certain or (likely and (y.size >= 10 or _better_in_order(y, prediction))):
+    if certain or (likely and (y.size >= _ENOUGH_POINTS or _better_in_order(y, prediction))):
         raise ValueError(
             f"y has the labels {listed(y)} but prediction has {listed(prediction)}: write the "
             "classes in the same way in both. classifiers.PlugIn predicts the labels that it was "
@@ -130,25 +163,38 @@ def comparable(y: Labels, prediction: Labels) -> tuple[Labels, Labels]:
     return y, prediction
 
 
+def _as_numbers(labels: Labels) -> Labels:
+    return labels if labels.dtype.kind in "biu" else labels.astype(float)
+
+
 def _better_in_order(y: Labels, prediction: Labels) -> bool:
-    """Whether matching up the two lists of labels, in sorted order, makes fewer mistakes."""
-    (first, i), (second, j) = (np.unique(each, return_inverse=True) for each in (y, prediction))
-    return len(first) == len(second) and bool(np.sum(i != j) < np.sum(y != prediction))
+    """Return whether there are fewer mistakes if each label is replaced by its rank."""
+    true_labels, true_ranks = np.unique(y, return_inverse=True)
+    predicted_labels, predicted_ranks = np.unique(prediction, return_inverse=True)
+    if len(true_labels) != len(predicted_labels):
+        return False
+    return bool(np.sum(true_ranks != predicted_ranks) < np.sum(y != prediction))
 
 
-def _shifted(truth: set[Any], said: set[Any]) -> bool:
-    """One counts from 0 and the other from 1."""
-    counted = set(range(len(truth))), set(range(1, len(truth) + 1))
-    return (truth, said) in (counted, counted[::-1])
+def _are_off_by_one(truth: set[Any], predicted: set[Any]) -> bool:
+    """Return whether one set numbers the classes from 0, and the other from 1."""
+    from_zero = set(range(len(truth)))
+    from_one = set(range(1, len(truth) + 1))
+    return (truth, predicted) in ((from_zero, from_one), (from_one, from_zero))
 
 
 def are_indicators(y: Labels) -> bool:
-    """Whether y has a column for each class, and a single 1 in each row."""
-    table = y.ndim == 2 and y.shape[1] > 1 and y.dtype.kind in "biuf"
-    return table and bool(((y == 0) | (y == 1)).all() and (y.sum(axis=1) == 1).all())
+    """Return whether y has a column for each class, and a single 1 in each row."""
+    if y.ndim != 2 or y.shape[1] < 2 or y.dtype.kind not in "biuf":
+        return False
+    only_zeros_and_ones = ((y == 0) | (y == 1)).all()
+    return bool(only_zeros_and_ones and (y.sum(axis=1) == 1).all())
 
 
 def levelled(fits: Floats) -> Floats:
-    """The fits, with those that only rounding keeps from the largest in their row raised to it."""
+    """Return the fits, with exact ties where a fit is within rounding of its row's largest.
+
+    Then `argmax` gives a tie to the first class, whatever the rounding errors are.
+    """
     largest = fits.max(axis=1, keepdims=True)
     return np.where(fits >= largest - 1e-12 * np.abs(largest), largest, fits)

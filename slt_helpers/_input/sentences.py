@@ -5,9 +5,12 @@ import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any
 
+_LINE_WIDTH = 88  # characters
+_MOST_DECIMALS = 4  # of a percentage
+
 
 class Sentence:
-    """A result whose repr is prose. A notebook would break its lines in the middle of words."""
+    """A result whose repr is the prose that `_words` returns. A notebook shows it wrapped."""
 
     def _words(self) -> str:
         raise NotImplementedError
@@ -16,41 +19,53 @@ class Sentence:
         return self._words()
 
     def _repr_pretty_(self, printer: Any, _: bool) -> None:
-        printer.text("\n".join(textwrap.fill(line, 88) for line in repr(self).splitlines()))
+        lines = [textwrap.fill(line, _LINE_WIDTH) for line in repr(self).splitlines()]
+        printer.text("\n".join(lines))
 
 
 def percent(share: float, outwards: Callable[[float], float] | None = None) -> str:
-    """A bound is rounded by `np.ceil` or `np.floor`, so that what is printed is still true."""
+    """Write a share as a percentage.
+
+    For a bound, give `np.ceil` or `np.floor` as `outwards`, so that it is still true when rounded.
+    """
     if outwards is None:
         return f"{100 * share:.10g}%"
-    decimals = next((d for d in (1, 2, 3) if abs(share) >= 10.0 ** (-1 - d) or not share), 4)
+    decimals = 1
+    while share and abs(share) < 10.0 ** (-1 - decimals) and decimals < _MOST_DECIMALS:
+        decimals += 1  # until two significant figures show
     rounded = outwards(share * 10 ** (2 + decimals)) / 10**decimals
     return f"{rounded:z.{decimals}f}%".replace("-", "−")
 
 
 def rounded_up(bound: float) -> str:
-    """A positive upper bound of any size, with three significant figures."""
+    """Write a positive upper bound, rounded up to three significant figures."""
     step = 10.0 ** (math.floor(math.log10(bound)) - 2)
-    return f"{math.ceil(round(bound / step, 9)) * step:,.10g}"
+    steps = math.ceil(round(bound / step, 9))  # A rounding error must not add a step.
+    return f"{steps * step:,.10g}"
 
 
 def some(items: Sequence[object], most: int = 4) -> str:
-    """The first few, and a count of the rest."""
-    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(map(str, items[:most])) + rest
+    """Write the first `most` items and a count of the rest, as in "a, b and 3 more"."""
+    text = ", ".join(map(str, items[:most]))
+    if len(items) > most:
+        text += f" and {len(items) - most:,} more"
+    return text
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    """Write a count with its noun, as in "1 row" or "1,200 rows"."""
+    ending = "" if count == 1 else "s"
+    return f"{count:,} {noun}{ending}"
 
 
 def shortened(thing: object, most: int) -> str:
+    """Write the thing on one line, cut to `most` characters."""
     text = " ".join(str(thing).split())
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def told_apart(names: Sequence[str], most: int) -> list[str]:
-    """Shortened names. If their starts are alike, their ends are kept."""
+    """Cut each name to `most` characters. Keep the ends if they differ more than the starts."""
     starts = [shortened(name, most) for name in names]
     ends = [shortened(name[::-1], most)[::-1] for name in names]
-    return max(starts, ends, key=lambda short: len(set(short)))
+    return ends if len(set(ends)) > len(set(starts)) else starts
