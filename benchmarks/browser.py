@@ -24,7 +24,7 @@ _RACERS = {
     "baseline": _BASELINE,
     "held": "from slt_helpers import figures\nfigures.knn_map()",
     "not held": """live = figures.knn_map()
-live._ahead = False
+live._view._ahead = False
 live._view.about = live._view._about()
 live""",
     # The least that any figure can cost in this page: a bare input that moves one square.

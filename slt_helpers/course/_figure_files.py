@@ -1,4 +1,4 @@
-"""One live figure as files: three still pictures, and a sweep of its main control."""
+"""One live figure as files: three still pictures, and an animation of its main control."""
 
 from numbers import Real
 from pathlib import Path
@@ -7,56 +7,71 @@ from typing import Any
 from matplotlib import font_manager
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from ..live import LiveFigure, steps
+from ..live import steps
 from ..live._scales import scale_of
+from ..live.frames import Frames
 from . import sweeps
 from .files import replacing
 
+# An animation, in pixels. A strip above the picture names the setting.
 _WIDTH = 1200
-_STRIP = 48  # pixels: of an animation, and of the strip that names its setting
+_STRIP_HEIGHT = 48
+_FONT_SIZE = 28
+_TEXT_CORNER = (20, 10)
+
+# Its timing, in milliseconds.
+_WHOLE_SWEEP = 9000
+_SHORTEST_STEP = 250
+_LONGEST_STEP = 1500  # The first and the last picture stay this long.
 
 
 def paths_of(folder: Path, name: str) -> list[Path]:
+    """Return the paths of the files of the figure with this name."""
     return [folder / f"{name}.{kind}" for kind in ("pdf", "svg", "png", "gif")]
 
 
-def write_missing(figure: LiveFigure, paths: list[Path], frames: int) -> tuple[int, int]:
-    """Write the files that are not there yet. Returns how many were written, and how many kept."""
+def write_missing(frames: Frames, paths: list[Path], count: int) -> tuple[int, int]:
+    """Write the files that are not there yet. Return how many were written, and how many kept.
+
+    An animation has at most `count` pictures. A figure with no control to sweep gets none.
+    """
     missing = [path for path in paths if not path.exists()]
     kept = len(paths) - len(missing)
-    main = next(filter(_has_stops, figure.controls.values()), None)
-    if main is None:
+    sweepable = [control for control in frames.controls.values() if _can_be_swept(control)]
+    if not sweepable:
         missing = [path for path in missing if path.suffix != ".gif"]
     for path in missing:
         with replacing(path) as draft:
             if path.suffix == ".gif":
-                _animate(figure, main, draft, frames)
+                _write_animation(frames, sweepable[0], draft, count)
             else:
-                figure.figure.savefig(draft)
+                frames.figure.savefig(draft)
     return len(missing), kept
 
 
-def _has_stops(control: Any) -> bool:
+def _can_be_swept(control: Any) -> bool:
     """Sliders, menus and checkboxes can be swept. Points, text and ranges cannot."""
     if hasattr(control, "options"):
         return isinstance(control.index, int) and len(control.options) > 1
     if isinstance(control.value, bool):
         return True
-    slides = isinstance(control.value, Real) and getattr(control, "step", None)
-    return bool(slides) and hasattr(control, "min") and control.min < control.max
+    if not isinstance(control.value, Real) or not getattr(control, "step", None):
+        return False
+    return hasattr(control, "min") and control.min < control.max
 
 
-def _settings(control: Any, count: int) -> list[Any]:
-    if isinstance(control.value, bool) and not hasattr(control, "options"):
-        return [False, True]
-    if hasattr(control, "options"):  # which may be given as pairs of a label and a value
+def _values_to_show(control: Any, count: int) -> list[Any]:
+    if hasattr(control, "options"):  # They may be given as pairs of a label and a value.
         values = control._options_values
-        places = steps(control.index, range(len(values)))
-        return [values[i] for i in sweeps.values(places, count)]
+        indices = steps(control.index, range(len(values)))
+        return [values[i] for i in sweeps.values(indices, count)]
+    if isinstance(control.value, bool):
+        return [False, True]
     return sweeps.values(control, count)
 
 
 def _readout(control: Any) -> str:
+    """Return the control's value as a reader sees it."""
     if hasattr(control, "options") and control.label != str(control.value):
         return control.label
     if isinstance(control.value, bool):
@@ -64,22 +79,33 @@ def _readout(control: Any) -> str:
     return scale_of(control, control.value).text(control.value)
 
 
-def _animate(figure: LiveFigure, control: Any, path: Path, count: int) -> None:
-    font = ImageFont.truetype(font_manager.findfont("DejaVu Sans:bold"), 28)
-    before = {name: each.value for name, each in figure.controls.items()}
-    frames = []
-    for value in _settings(control, count):
+def _write_animation(frames: Frames, control: Any, path: Path, count: int) -> None:
+    before = {each: each.value for each in frames.controls.values()}
+    pictures = []
+    for value in _values_to_show(control, count):
         control.value = value
-        picture = figure._picture()
-        size = _WIDTH, picture.height * _WIDTH // picture.width
-        frame = ImageOps.expand(
-            picture.resize(size, Image.Resampling.BOX), (0, _STRIP, 0, 0), "white"
+        pictures.append(
+            _add_caption(frames.picture(), f"{control.description} = {_readout(control)}")
         )
-        setting = f"{control.description} = {_readout(control)}"
-        ImageDraw.Draw(frame).text((20, 10), setting, "#222222", font)
-        frames.append(frame.quantize(method=Image.Quantize.FASTOCTREE))  # flat colours hold still
-    # A notebook's later cells may read the figure.
-    figure.set(**{n: value for n, value in before.items() if figure.controls[n].value is not value})
-    step = max(250, min(1500, 9000 // len(frames)))  # milliseconds, with a pause at each end
-    durations = [1500 if i in (0, len(frames) - 1) else step for i in range(len(frames))]
-    frames[0].save(path, save_all=True, append_images=frames[1:], duration=durations, loop=0)
+    # A notebook's later cells may read the figure. The swept control goes back first, since it
+    # may have pushed another slider down.
+    control.value = before[control]
+    for other, value in before.items():
+        if other.value is not value:
+            other.value = value
+
+    step = max(_SHORTEST_STEP, min(_LONGEST_STEP, _WHOLE_SWEEP // len(pictures)))
+    durations = [step] * len(pictures)
+    durations[0] = _LONGEST_STEP
+    durations[-1] = _LONGEST_STEP
+    pictures[0].save(path, save_all=True, append_images=pictures[1:], duration=durations, loop=0)
+
+
+def _add_caption(picture: Image.Image, caption: str) -> Image.Image:
+    """Return the picture at an animation's width and with its palette, under a line of text."""
+    height = picture.height * _WIDTH // picture.width
+    resized = picture.resize((_WIDTH, height), Image.Resampling.BOX)
+    framed = ImageOps.expand(resized, (0, _STRIP_HEIGHT, 0, 0), "white")
+    font = ImageFont.truetype(font_manager.findfont("DejaVu Sans:bold"), _FONT_SIZE)
+    ImageDraw.Draw(framed).text(_TEXT_CORNER, caption, "#222222", font)
+    return framed.quantize(method=Image.Quantize.FASTOCTREE)  # Flat colours then do not flicker.

@@ -39,7 +39,7 @@ def progress_to(report: Report) -> Iterator[None]:
         _report.reset(token)
 
 
-def view_of(widget: widgets.Widget) -> dict[str, object]:
+def widget_output(widget: widgets.Widget) -> dict[str, object]:
     """The output that shows a widget. Only from version 8 does ipywidgets offer it."""
     view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
     return {"application/vnd.jupyter.widget-view+json": view}
@@ -53,7 +53,7 @@ def _bar(label: str) -> Iterator[Report]:
         return
     bar = widgets.FloatProgress(max=1, description=label, style={"description_width": "initial"})
     mark = {"raw": True, "metadata": {"live_progress": True}}  # the save hook drops these
-    handle = display(view_of(bar), display_id=True, **mark)
+    handle = display(widget_output(bar), display_id=True, **mark)
     try:
         yield lambda done: setattr(bar, "value", done)
     finally:

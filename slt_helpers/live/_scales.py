@@ -61,6 +61,19 @@ class Scale:
         number = _number(text) if numeric else None
         return named[0] if named else UNREAD if number is None else number
 
+    def find_stop(self, text: str) -> int | None:
+        """Return the position whose readout is this text or the same number, or else None."""
+        value = self.typed(text)
+        if value is UNREAD:
+            return None
+        position = round(self.position(value))
+        if position < 0:
+            return None
+        readout = self.text(self.value(position))
+        if _number_or_text(readout) != _number_or_text(text):
+            return None
+        return position
+
     def _stops(self) -> dict[str, Any]:
         return {"texts": [self.text(value) for value in self._values]}
 
@@ -145,6 +158,13 @@ def _written(number: Any, digits: int) -> str:
         return f"{number:,.0f}".replace("-", "−")
     text = f"{float(number):z,.{digits}g}".replace("inf", "∞")
     return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", "−")
+
+
+def _number_or_text(text: str) -> str | float:
+    try:
+        return float(text.replace(",", "").replace("−", "-"))
+    except ValueError:
+        return text
 
 
 def _number(text: str) -> float | None:

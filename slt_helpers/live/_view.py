@@ -1,36 +1,42 @@
-"""The widget that shows a live figure, and its conversation with `_browser/notebook.js`.
+"""The widget that shows a live figure, and exchanges messages with `_browser/notebook.js`.
 
-The browser sends what the hand has done, and the kernel answers with the true frame. That answer
-is complete but for the opening layers, so it needs no memory of what the browser holds.
+The browser sends what the reader has done, and the kernel answers with the true frame. An answer
+holds every layer except those of the first frame, so the kernel need not remember what it has sent.
 """
 
 import time
-from collections.abc import Mapping
-from contextlib import ExitStack
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
 
 import anywidget
 import traitlets
 
 from ._ahead import idleness
-from ._drawing import Drawing, Layer
-from ._frames import Frame, Frames
+from ._control_set import ControlSet
+from ._drawing import Layer
 from ._progress import progress_to
-from ._scales import UNREAD
-from ._scripts import FOLDER, script, style_sheet
+from .frames import Frame, Frames
+from .scripts import FOLDER, script, style_sheet
 
-if TYPE_CHECKING:
-    from ._figure import LiveFigure
+Message = Mapping[str, Any]
 
-# Seconds of drawing ahead, after which a waiting move gets its turn. Once the nearest stops are
-# held, a move is unlikely to wait at all.
-_NEAR = 0.03
-_FAR = 0.12
-_LOOKS = ["min", "max", "step", "options", "description", "disabled", "continuous_update"]
+# Frames are drawn ahead in batches, and a move has to wait for the end of a batch. Batches are
+# short until the nearest stops are held. After that, a move is unlikely to need the kernel.
+_NEAR_STOPS = 5
+_NEAR_SECONDS = 0.03
+_FAR_SECONDS = 0.12
+
+# The browser must be told when code changes one of these traits of a control.
+_APPEARANCE = ["min", "max", "step", "options", "description", "disabled", "continuous_update"]
 
 
 class View(anywidget.AnyWidget):
+    """Shows `frames`, and passes the reader's actions to `on_action`.
+
+    `is_ready` says whether the frame for some arguments of `update` can be drawn with no wait.
+    """
+
     _esm = script(FOLDER / "notebook.js")
     _css = style_sheet()
 
@@ -39,118 +45,118 @@ class View(anywidget.AnyWidget):
     shown = traitlets.Dict().tag(sync=True)
     progress = traitlets.Float(None, allow_none=True).tag(sync=True)
 
-    def __init__(self, figure: "LiveFigure") -> None:
-        self._figure = figure
-        self._frames = Frames(figure)
-        self._answers: object = None  # the last message from the browser that has been dealt with
-        self._edition, self._rest = 0, self._beyond_the_setting()
-        self._opening = dict(figure._layers)
+    def __init__(
+        self,
+        frames: Frames,
+        controls: ControlSet,
+        *,
+        ahead: bool,
+        on_action: Callable[[Message], None],
+        is_ready: Callable[[Mapping[str, Any]], bool],
+    ) -> None:
+        self.frames = frames
+        self._controls = controls
+        self._ahead = ahead
+        self._on_action = on_action
+        self._is_ready = is_ready
+        self._error = ""
+        self._unfinished: dict[str, Any] | None = None
+        self._answers: object = None  # the id of the last action that came from the browser
+        self._edition = 0  # When this changes, the browser drops the frames that it holds.
+        self._other_values = self._values_outside_setting()
+        self._size = tuple(frames.figure.bbox.size)
+        self._opening = dict(frames.layers)
         super().__init__(about=self._about(), opening=self._opening, shown=self._shown())
-        if figure._ahead:
-            idleness()
+        if ahead:
+            idleness()  # It must start to watch cells while this one is still running.
         self.on_msg(self._received)
-        for name, scale in self._frames.scales.items():
-            looks = [look for look in _LOOKS if look != "max" or name not in figure._at_most]
-            scale.control.observe(self._restyled, looks)
-            scale.control.layout.observe(self._restyled, "display")
+        for name, scale in controls.scales.items():
+            traits = list(_APPEARANCE)
+            if name in controls.at_most:
+                traits.remove("max")  # Each frame carries this slider's top.
+            scale.control.observe(self._control_changed, traits)
+            scale.control.layout.observe(self._control_changed, "display")
 
-    def publish(self) -> None:
-        rest = self._beyond_the_setting()
-        if any(now is not before for now, before in zip(rest, self._rest, strict=True)):
+    def publish(self, error: str, unfinished: dict[str, Any] | None) -> None:
+        """Send the present frame, with a traceback if it failed, and the state of slow work."""
+        self._error = error
+        self._unfinished = unfinished
+        other_values = self._values_outside_setting()
+        pairs = zip(other_values, self._other_values, strict=True)
+        if any(now is not before for now, before in pairs):
             self.forget()
-        self._rest = rest
-        if self.about["size"] != self._frames.size():
+        self._other_values = other_values
+        size = tuple(self.frames.figure.bbox.size)
+        if size != self._size:
+            self._size = size
             self.about = self._about()
         self.shown = self._shown()
 
     def forget(self) -> None:
-        """The frames that the browser holds are out of date."""
+        """Have the browser drop the frames that it holds, when the next frame is published."""
         self._edition += 1
 
     def _about(self) -> dict[str, Any]:
-        return self._frames.describe() | {"ahead": self._figure._ahead}
+        return self.frames.describe() | {"ahead": self._ahead}
 
     def _shown(self) -> dict[str, Any]:
-        figure = self._figure
         return {
-            "frame": self._frames.frame(self._frames.values(), figure._layers, repr(figure)),
-            "layers": {name: text for name, text in figure._layers if name not in self._opening},
-            "handles": self._frames.handles(),
-            "error": figure._error,
-            "unfinished": figure._unfinished(),
+            "frame": self.frames.current(),
+            "layers": self._not_in_opening(self.frames.layers),
+            "handles": self.frames.handles(),
+            "error": self._error,
+            "unfinished": self._unfinished,
             "edition": self._edition,
             "answers": self._answers,
         }
 
-    def _beyond_the_setting(self) -> list[Any]:
-        controls = self._figure.controls
-        return [controls[name].value for name in controls if name not in self._frames.scales]
+    def _not_in_opening(self, layers: list[Layer]) -> dict[str, str]:
+        return {name: text for name, text in layers if name not in self._opening}
 
-    def _restyled(self, _: object) -> None:
-        self._frames = Frames(self._figure)
+    def _values_outside_setting(self) -> list[Any]:
+        """Return the values of the controls that have no position, such as points."""
+        values = self._controls.values()
+        return [values[name] for name in values if name not in self._controls.scales]
+
+    def _control_changed(self, _: object) -> None:
+        self._controls.make_scales()
         self.forget()
         with self.hold_sync():
             self.about = self._about()
-            self.publish()
+            self.publish(self._error, self._unfinished)
 
-    def _received(self, _: object, message: Mapping[str, Any], __: object) -> None:
+    def _received(self, _: object, message: Message, __: object) -> None:
         if "ahead" in message:
             self.send({"answers": message["id"]} | self._draw_ahead(**message["ahead"]))
             return
-        figure = self._figure
-        with figure._lock, figure._hand(message), ExitStack() as after_the_frame:
-            for scale in self._frames.scales.values():
-                after_the_frame.enter_context(scale.control.hold_sync())
+        with self.frames.lock:
             self._answers = message["id"]
-            if "press" in message:
-                figure.press(message["press"])
-            else:
-                with figure._one_frame():
-                    self._obey(message)
-
-    def _obey(self, message: Mapping[str, Any]) -> None:
-        figure = self._figure
-        scales = self._frames.scales
-        if "reset" in message:
-            figure.reset()
-        values = {name: scales[name].value(at) for name, at in message.get("moves", {}).items()}
-        for name, text in message.get("typed", {}).items():
-            if (value := scales[name].typed(text)) is not UNREAD:
-                values[name] = value
-        figure._move(values)
-        if edit := message.get("edit"):
-            control = figure.controls[edit["name"]]
-            if "place" in edit:
-                edit["place"] = self._frames.in_data(control, edit["place"])
-            control.edit(edit)
+            self._on_action(message)
 
     def _draw_ahead(
         self, setting: Mapping[str, float], name: str, positions: list[int]
     ) -> dict[str, Any]:
-        """Frames for the first few of these positions of one control. None if a cell is running."""
+        """Draw frames for the first few of these positions of one control.
+
+        Nothing is drawn while a cell runs, or if the figure is no longer at this setting.
+        """
+        is_near = abs(positions[0] - setting[name]) <= _NEAR_STOPS
+        deadline = time.perf_counter() + (_NEAR_SECONDS if is_near else _FAR_SECONDS)
         frames = []
         layers: dict[str, str] = {}
-        end = time.perf_counter() + (_FAR if abs(positions[0] - setting[name]) > 5 else _NEAR)
         for position in positions:
-            with idleness().turn() as allowed, self._figure._lock, progress_to(lambda _: None):
+            with idleness().turn() as allowed, self.frames.lock, progress_to(lambda _: None):
                 if not allowed or setting != self.shown["frame"]["setting"]:
                     break
-                frame, drawn = self._on_the_twin({name: position})
+                frame, drawn = self._draw_if_possible({name: position})
             frames.append(frame)
-            layers |= {name: text for name, text in drawn if name not in self._opening}
-            if time.perf_counter() > end:
+            layers |= self._not_in_opening(drawn)
+            if time.perf_counter() > deadline:
                 break
         return {"frames": frames, "layers": layers, "edition": self._edition}
 
-    def _on_the_twin(self, moves: Mapping[str, int]) -> tuple[Frame | None, list[Layer]]:
-        try:
-            if self._figure._is_ready(self._frames.readings(moves)):
-                return self._frames.draw(_twin(self._figure), moves)
-        except Exception:  # it is shown if the reader ever goes there
-            _twin.cache_clear()  # it may be half updated
+    def _draw_if_possible(self, moves: Mapping[str, int]) -> tuple[Frame | None, list[Layer]]:
+        with suppress(Exception):  # The error is shown if the reader ever moves there.
+            if self._is_ready(self._controls.readings(self.frames.values(moves))):
+                return self.frames.draw(moves, on_copy=True)
         return None, []
-
-
-@lru_cache(maxsize=3)  # as many as are in sight at once
-def _twin(figure: "LiveFigure") -> Drawing:
-    return figure._twin()

@@ -3,6 +3,7 @@
 import pkgutil
 import re
 import shutil
+from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import unquote
@@ -13,7 +14,7 @@ import slt_helpers
 from slt_helpers.course import sweeps
 from slt_helpers.course.files import read_notebook, write
 from slt_helpers.course.folders import course_notebooks
-from slt_helpers.live._scripts import script, style_sheet
+from slt_helpers.live.scripts import script, style_sheet
 
 from .._assigning.handouts import is_untouched
 from .._formulas import mathjax_folder
@@ -116,7 +117,7 @@ def _stage_the_rest(source: Path, pages: list[str]) -> None:
             write(
                 source / "_static/mathjax" / path.relative_to(mathjax_folder()), path.read_bytes()
             )
-    write(source / "data.md", (_HERE.parents[1] / "data/README.md").read_bytes())
+    write(source / "data.md", (files(slt_helpers) / "data/README.md").read_bytes())
 
     found = (module.name for module in pkgutil.iter_modules(slt_helpers.__path__))
     modules = [name for name in found if name[0] != "_" and name != "course"]

@@ -12,19 +12,21 @@ from slt_helpers.course.files import read_notebook, write
 from slt_helpers.live import LiveFigure
 
 from . import figures, routes
-from .packing import packed
+from .packing import pack
 
 
 def stage(path: Path, name: str, source: Path, frames: int) -> None:
     """Write the page `name`, its figures and its download into Sphinx's source folder."""
     notebook = read_notebook(path)
     write(source / "_downloads" / path.name, path.read_bytes())
-    write(source / "_extra/_downloads" / f"{path.name}.js", packed(path.read_bytes()))
+    write(source / "_extra/_downloads" / f"{path.name}.js", pack(path.read_bytes()))
     cells = notebook.cells
     for number, (i, figure) in enumerate(_live_figures(path, notebook).items(), 1):
         try:
-            steps = routes.read(cells[i].metadata.get("routes", []), figure._view._frames.scales)
-            page = figures.stage(figure, steps, source / "_extra", f"{name}-{number}", frames)
+            steps = routes.read(cells[i].metadata.get("routes", []), figure.frames)
+            page = figures.stage(
+                figure.frames, steps, source / "_extra", f"{name}-{number}", frames
+            )
         except ValueError as error:
             raise ValueError(f"the figure in cell {i + 1} of {path}: {error}") from None
         others = [output for output in cells[i].outputs if not _is_live(output)]

@@ -7,19 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from slt_helpers.course.files import write
-from slt_helpers.live import LiveFigure
-from slt_helpers.live._frames import Frame
-from slt_helpers.live._points import Points
+from slt_helpers.live.frames import Frame, Frames
 
-from .packing import lightened, packed
+from .packing import compress_images, pack
 from .routes import Step
 from .settings import Setting, Settings
 
 FOLDER = "frames"  # at the top of the site
-_ROOM = 1.4e6  # bytes that further settings may fill a figure up to: 60 figures fit in 100 MB
-_PLACES = 100  # of a dragged point, for each of `--frames`
-_FURTHER = 12  # further settings, for each of `--frames`
-_WIDTH = 1200  # pixels, of the still picture
+_MOST_BYTES = 1.4e6  # Further settings fill a figure up to this, so that 60 figures fit in 100 MB.
+_DRAGGED_PER_FRAME = 100  # the most places of a dragged point, for each of `--frames`
+_FURTHER_PER_FRAME = 12  # the most further settings, for each of `--frames`
+_STILL_WIDTH = 1200  # pixels
 
 _HTML = """<figure class="live-figure" data-frames="{address}">
 <noscript><img src="{address}.webp" width="{size[0]}" height="{size[1]}" alt="{alt}"></noscript>
@@ -27,76 +25,85 @@ _HTML = """<figure class="live-figure" data-frames="{address}">
 </figure>"""
 
 
-def stage(figure: LiveFigure, routes: list[list[Step]], root: Path, name: str, frames: int) -> str:
-    """Write the figure's files under `root`, and return its HTML."""
+def stage(frames: Frames, routes: list[list[Step]], root: Path, name: str, count: int) -> str:
+    """Write a figure's files under `root`, and return its HTML. `count` is that of `--frames`."""
     address = f"{FOLDER}/{name}"
-    picture = figure._picture()
+    picture = frames.picture()
+    picture.thumbnail((_STILL_WIDTH, picture.height))
     still = io.BytesIO()
-    picture.thumbnail((_WIDTH, picture.height))
     picture.save(still, "webp", quality=75, method=2)
     write(root / f"{address}.webp", still.getvalue())
 
-    settings = Settings(figure, routes)
-    held = _Held(figure, settings)
+    settings = Settings(frames, routes)
+    held = _HeldFrames(frames, settings)
     held.draw([settings.opening])
-    browser = figure._view._frames
-    opening = held.packed(about=browser.describe(), handles=browser.handles())
-    write(root / f"{address}.js", opening)
+    write(root / f"{address}.js", held.pack(about=frames.describe(), handles=frames.handles()))
 
     held.draw(settings.needed())
-    if len(places := settings.dragged()) <= _PLACES * frames:
-        held.draw(places)
-    used = len(held.packed())
-    fitting = int((_ROOM - used) / used * len(held.frames))
-    held.draw(settings.further(min(_FURTHER * frames, fitting)), needed=False)
-    write(root / f"{address}-held.js", held.packed())
+    dragged = settings.dragged()
+    if len(dragged) <= _DRAGGED_PER_FRAME * count:
+        held.draw(dragged)
+    used = len(held.pack())
+    bytes_per_frame = used / len(held.by_setting)
+    room = int((_MOST_BYTES - used) / bytes_per_frame)
+    held.draw(settings.further(min(_FURTHER_PER_FRAME * count, room)), needed=False)
+    write(root / f"{address}-held.js", held.pack())
     return _HTML.format(
         address=escape(address),
         size=picture.size,
-        alt=escape(figure.alt),
-        caption=escape(_left_out(figure)),
+        alt=escape(frames.alt),
+        caption=escape(_caption(frames)),
     )
 
 
-class _Held:
-    def __init__(self, figure: LiveFigure, settings: Settings) -> None:
-        self._figure = figure
+class _HeldFrames:
+    """The frames that a page will hold for one figure, and their layers."""
+
+    def __init__(self, frames: Frames, settings: Settings) -> None:
+        self._frames = frames
         self._settings = settings
-        self.frames: dict[Setting, Frame] = {}
         self._layers: dict[str, str] = {}
+        self.by_setting: dict[Setting, Frame] = {}
 
     def draw(self, settings: list[Setting], *, needed: bool = True) -> None:
-        figure = self._figure
-        browser = self._figure._view._frames
+        """Add these settings' frames. One that fails is left out, unless it is `needed`."""
         for setting in settings:
-            if setting in self.frames:
+            if setting in self.by_setting:
                 continue
             moves = self._settings.moves(setting)
-            try:  # on the figure itself, which nothing else will use: its slow work is done
-                self.frames[setting], layers = browser.draw(figure._drawing, moves)
+            try:
+                frame, layers = self._frames.draw(moves)
             except Exception as error:
                 if needed:
-                    raise ValueError(f"at {browser.values(moves)} it raised {error!r}") from None
-            else:
-                self._layers |= {n: lightened(text) for n, text in layers if n not in self._layers}
+                    values = self._frames.values(moves)
+                    raise ValueError(f"at {values} it raised {error!r}") from None
+                continue
+            self.by_setting[setting] = frame
+            for name, text in layers:
+                if name not in self._layers:
+                    self._layers[name] = compress_images(text)
 
-    def packed(self, **more: Any) -> bytes:
-        """Layers go by their numbers, since their names do not compress."""
+    def pack(self, **more: Any) -> bytes:
+        """Return a script that holds the frames, the layers, and any further entries."""
+        # Frames refer to layers by number here, since the layers' names do not compress.
         numbers = {name: number for number, name in enumerate(self._layers)}
-        frames = [
-            frame | {"layers": [numbers[name] for name in frame["layers"]]}
-            for frame in self.frames.values()
-        ]
+        frames = []
+        for frame in self.by_setting.values():
+            frames.append(frame | {"layers": [numbers[name] for name in frame["layers"]]})
         content = {"frames": frames, "layers": list(self._layers.values()), **more}
-        return packed(json.dumps(content, separators=(",", ":")).encode())
+        return pack(json.dumps(content, separators=(",", ":")).encode())
 
 
-def _left_out(figure: LiveFigure) -> str:
-    """What only a kernel can do."""
-    needs = [f"press {label}" for label in figure._buttons] + [
-        "move the points" if isinstance(control, Points) else f"change {control.description}"
-        for name, control in figure.controls.items()
-        if name not in figure._view._frames.scales
-    ]
-    wishes = " or ".join(dict.fromkeys(needs))
-    return wishes and f"To {wishes}, run the notebook: that needs Python, which this page lacks."
+def _caption(frames: Frames) -> str:
+    """Return a sentence on what the reader can do only in the notebook, or "" if there is none."""
+    actions = [f"press {label}" for label in frames.buttons]
+    points = [handle["name"] for handle in frames.handles() if "points" in handle]
+    for name, control in frames.controls.items():
+        if name in points:
+            actions.append("move the points")
+        elif name not in frames.tops():
+            actions.append(f"change {control.description}")
+    if not actions:
+        return ""
+    listed = " or ".join(dict.fromkeys(actions))
+    return f"To {listed}, run the notebook: that needs Python, which this page lacks."

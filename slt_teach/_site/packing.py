@@ -10,12 +10,16 @@ from PIL import Image
 _LARGE_IMAGE = re.compile(r'(?<="image":")[^"]{50000,}')
 
 
-def packed(content: bytes) -> bytes:
+def pack(content: bytes) -> bytes:
+    """Return a script that holds this content, compressed."""
     return b'document.currentScript.packed = "%s";\n' % base64.b64encode(zlib.compress(content))
 
 
-def lightened(layer: str) -> str:
-    """The layer with each large image as a WebP. One PNG can be a fifth of what a page may load."""
+def compress_images(layer: str) -> str:
+    """Return a layer's JSON with each large PNG replaced by a WebP, where that is smaller.
+
+    One PNG can be a fifth of what a page may load.
+    """
 
     def as_webp(found: re.Match[str]) -> str:
         webp = io.BytesIO()

@@ -1,7 +1,7 @@
 """Which settings of a figure the website holds. All of them would run to many millions.
 
-They are held by the *track*: every stop of one control, while the others stay where they are. So
-once a control has begun to move, no other has to jump.
+They are held in *tracks*. A track is every stop of one control, while the other controls stay where
+they are. So once a control has begun to move, no other has to jump.
 """
 
 from collections.abc import Iterable, Iterator
@@ -9,114 +9,138 @@ from itertools import combinations, permutations, product
 
 import numpy as np
 
-from slt_helpers.live import LiveFigure
+from slt_helpers.live.frames import Frames
 
 from .routes import Step
 
 Setting = tuple[float, ...]  # a position for each slider and menu
 Track = list[Setting]
 
-MOST_STOPS = 501  # a longer slider keeps this many, evenly spaced
-_MOST_MISSES = 20  # tracks that are passed over as too long, in the hope of a shorter one
+MOST_STOPS = 501  # A longer slider keeps this many, evenly spaced.
+_MOST_MISSES = 20  # This many tracks may be skipped as too long, in the hope of a shorter one.
 
 
 class Settings:
-    def __init__(self, figure: LiveFigure, routes: list[list[Step]]) -> None:
-        self._figure = figure
-        self._frames = figure._view._frames
-        self._names = list(self._frames.scales)
-        self.opening: Setting = tuple(self._frames.setting(self._frames.values()).values())
-        self._stops = [_stops(scale.top()) for scale in self._frames.scales.values()]
+    """Chooses the settings of one figure. Here a control is known by its index in a setting."""
+
+    def __init__(self, frames: Frames, routes: list[list[Step]]) -> None:
+        self._frames = frames
+        self._names = list(frames.tops())
         self._controls = range(len(self._names))
-        self._visited = [self.opening]
-        self._walked: list[Track] = []
+        self._stops = [_kept_stops(top) for top in frames.tops().values()]
+        self.opening: Setting = tuple(frames.setting({}).values())
+        self._visited = [self.opening]  # the settings at which a route pauses
+        self._route_tracks: list[Track] = []
         for route in routes:
-            self._walk(route)
+            self._follow(route)
 
     def moves(self, setting: Setting) -> dict[str, int]:
-        """How to get there from the opening setting, which may lie between stops."""
-        places = zip(self._names, setting, self.opening, strict=True)
-        return {name: int(at) for name, at, start in places if at != start}
+        """Return the moves that lead to a setting from the opening one.
+
+        A control that does not move is left out, since it may open between two stops.
+        """
+        moves = {}
+        for name, position, start in zip(self._names, setting, self.opening, strict=True):
+            if position != start:
+                moves[name] = int(position)
+        return moves
 
     def needed(self) -> list[Setting]:
-        """Every stop of every control, and every track that the text sends the reader along."""
-        tracks = [self._track(self.opening, i) for i in self._controls]
-        for name, limit in self._figure._at_most.items():  # k's last stops need the largest N
-            if {name, limit} <= set(self._names):
-                i = self._names.index(name)
-                j = self._names.index(limit)
-                tracks.append(self._track(self._moved(self.opening, j, self._stops[j][-1]), i))
-        return _in_order({*self._visited}.union(*tracks, *self._walked))
+        """Return every stop of every control, and every track that a route goes along."""
+        settings = set(self._visited)
+        for track in self._route_tracks:
+            settings.update(track)
+        for control in self._controls:
+            settings.update(self._track(self.opening, control))
+        for name, limit_name in self._frames.at_most.items():  # k's last stops need the largest N.
+            if name in self._names and limit_name in self._names:
+                limit = self._names.index(limit_name)
+                highest = self._moved(self.opening, limit, self._stops[limit][-1])
+                settings.update(self._track(highest, self._names.index(name)))
+        return _in_drawing_order(settings)
 
     def further(self, count: int) -> list[Setting]:
-        """At most this many more, in whole tracks, with those that a reader will want most."""
+        """Return at most `count` more settings, in the whole tracks that are most useful."""
         needed = set(self.needed())
-        chosen = set[Setting]()
+        chosen: set[Setting] = set()
         misses = 0
-        for track in self._wishes():
+        for track in self._tracks_by_priority():
             new = set(track) - needed - chosen
             if len(chosen) + len(new) <= count:
                 chosen |= new
-            elif (misses := misses + 1) > _MOST_MISSES:
-                break
-        return _in_order(chosen)
+            else:
+                misses += 1
+                if misses > _MOST_MISSES:
+                    break
+        return _in_drawing_order(chosen)
 
     def dragged(self) -> list[Setting]:
-        """Every place of each point that can be dragged."""
-        places = set[Setting]()
-        for pair in self._figure._drag.values():
-            i, j = map(self._names.index, pair)
-            for start in self._track(self.opening, j):
-                places.update(self._track(start, i))
-        return _in_order(places)
+        """Return a setting for every place of each point that can be dragged."""
+        settings: set[Setting] = set()
+        for x, y in self._frames.drag.values():
+            for start in self._track(self.opening, self._names.index(y)):
+                settings.update(self._track(start, self._names.index(x)))
+        return _in_drawing_order(settings)
 
-    def _wishes(self) -> Iterator[Track]:
-        for setting, i in product(self._visited, self._controls):
-            yield self._track(setting, i)
-        # Two controls away from the opening. Each pair gets a like share, spread over its range.
-        pairs = [
-            (rank * len(self._stops[i]), i, j, at)
-            for i, j in permutations(self._controls, 2)
-            for rank, at in enumerate(_coarse_to_fine(self._stops[j], self.opening[j]), 1)
-        ]
-        for _, i, j, at in sorted(pairs):
-            yield self._track(self._moved(self.opening, j, at), i)
-        for count in self._controls[2:]:
+    def _tracks_by_priority(self) -> Iterator[Track]:
+        for setting, control in product(self._visited, self._controls):
+            yield self._track(setting, control)
+        yield from self._tracks_with_one_other_moved()
+        yield from self._first_controls_tracks_with_several_moved()
+
+    def _tracks_with_one_other_moved(self) -> Iterator[Track]:
+        """Each pair of controls gets a similar number of settings, spread over its range."""
+        candidates = []
+        for control, other in permutations(self._controls, 2):
+            positions = _coarse_to_fine(self._stops[other], self.opening[other])
+            for count, position in enumerate(positions, 1):
+                settings_of_pair = count * len(self._stops[control])
+                candidates.append((settings_of_pair, control, other, position))
+        for _, control, other, position in sorted(candidates):
+            yield self._track(self._moved(self.opening, other, position), control)
+
+    def _first_controls_tracks_with_several_moved(self) -> Iterator[Track]:
+        for count in range(2, len(self._controls)):
             for others in combinations(self._controls[1:], count):
-                for places in product(*(self._stops[j] for j in others)):
-                    moved = dict(zip(others, places, strict=True))
-                    yield self._track(tuple(moved.get(*at) for at in enumerate(self.opening)), 0)
+                for positions in product(*(self._stops[other] for other in others)):
+                    setting = list(self.opening)
+                    for other, position in zip(others, positions, strict=True):
+                        setting[other] = position
+                    yield self._track(tuple(setting), 0)
 
-    def _walk(self, route: list[Step]) -> None:
+    def _follow(self, route: list[Step]) -> None:
         setting = self.opening
         for name, position in route:
-            i = self._names.index(name)
-            self._walked.append(self._track(setting, i))
+            control = self._names.index(name)
+            self._route_tracks.append(self._track(setting, control))
             if position is not None:
-                setting = self._moved(setting, i, position)
+                setting = self._moved(setting, control, position)
                 self._visited.append(setting)
 
-    def _track(self, setting: Setting, i: int) -> Track:
-        return [self._moved(setting, i, at) for at in self._stops[i]]
+    def _track(self, setting: Setting, control: int) -> Track:
+        return [self._moved(setting, control, position) for position in self._stops[control]]
 
-    def _moved(self, setting: Setting, i: int, at: float) -> Setting:
-        """As in a notebook, a slider that another limits is pushed along by it."""
-        moves = self.moves((*setting[:i], at, *setting[i + 1 :]))
-        return tuple(self._frames.setting(self._frames.values(moves)).values())
+    def _moved(self, setting: Setting, control: int, position: float) -> Setting:
+        """Return the setting after one move. A slider is pushed down by one that limits it."""
+        wanted = list(setting)
+        wanted[control] = position
+        return tuple(self._frames.setting(self.moves(tuple(wanted))).values())
 
 
-def _stops(top: int) -> list[int]:
-    return [round(at) for at in np.linspace(0, top, min(top + 1, MOST_STOPS))]
+def _kept_stops(top: int) -> list[int]:
+    """Return the positions that the site holds, of a control whose last position is `top`."""
+    return [round(position) for position in np.linspace(0, top, min(top + 1, MOST_STOPS))]
 
 
 def _coarse_to_fine(stops: list[int], start: float) -> Iterator[int]:
-    """Each is the stop that is farthest from `start` and from all before it."""
-    gaps = np.abs(np.subtract(stops, start))
-    while gaps.any():
-        yield (stop := stops[gaps.argmax()])
-        gaps = np.minimum(gaps, np.abs(np.subtract(stops, stop)))
+    """Yield the stops, each time the one that is farthest from `start` and from all before it."""
+    distances = np.abs(np.subtract(stops, start))
+    while distances.any():
+        stop = stops[distances.argmax()]
+        yield stop
+        distances = np.minimum(distances, np.abs(np.subtract(stops, stop)))
 
 
-def _in_order(settings: Iterable[Setting]) -> list[Setting]:
-    """The first control changes fastest. Figures keep their slow work for the later ones."""
+def _in_drawing_order(settings: Iterable[Setting]) -> list[Setting]:
+    """Sort so that the first control changes fastest. Later controls usually cost more to move."""
     return sorted(settings, key=lambda setting: setting[::-1])

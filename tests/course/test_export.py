@@ -114,7 +114,7 @@ def test_the_figures_of_ones_own_notebook_are_exported(tmp_path, monkeypatch, ca
 )
 def test_any_ipywidget_is_swept_or_passed_over(tmp_path, control, frames):
     figure = live.LiveFigure(lambda _: lambda a: None, {"a": control()}, size=(2, 1))
-    assert _figure_files.write_missing(figure, [tmp_path / "a.gif"], 5) == (bool(frames), 0)
+    assert _figure_files.write_missing(figure.frames, [tmp_path / "a.gif"], 5) == (bool(frames), 0)
     if frames:
         with Image.open(tmp_path / "a.gif") as gif:
             assert gif.n_frames == frames

@@ -60,7 +60,7 @@ def assert_shows(output, *heights):
     assert stored.mode == "P" and stored.size == (1400, 400 * len(heights))
     for i, height in enumerate(heights):
         part = stored.convert("RGB").crop((0, 400 * i, 1400, 400 * (i + 1)))
-        assert unexplained(part, bar(height)._picture()) < 100
+        assert unexplained(part, bar(height).frames.picture()) < 100
 
 
 def test_figures_are_saved_as_they_were_left_and_a_lecture_does_not_outlast_its_page(

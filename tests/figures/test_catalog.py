@@ -55,28 +55,29 @@ def test_sweep(name, canvas, exhaustive):
             assert unexplained(canvas.paint(live), matplotlibs_own(live)) <= ALIKE, live
 
     live = CATALOG[name]()
-    first, twin, frames = live._layers, live._twin(), live._view._frames
+    first = live.frames.layers
+    scales = live._controls.scales
     assert live.alt.endswith(".")
     check_all()
-    for label in frames.scales:
+    for label in scales:
         values = stops(control := live.controls[label])
         ends = values if isinstance(values[0], str) else [values[0], values[-1]]
         for value in ends:
             if value != (control.value if isinstance(value, str) else approx(control.value)):
-                ahead, _ = frames.draw(twin, {label: frames.scales[label].position(value)})
+                ahead, _ = live.frames.draw({label: scales[label].position(value)}, on_copy=True)
                 control.value = value
-                assert live._layers != first, f"{label} = {value} changed nothing"
+                assert live.frames.layers != first, f"{label} = {value} changed nothing"
                 assert live._view.shown["frame"] == ahead
-                check_all(painted=exhaustive or label == next(iter(frames.scales)))
+                check_all(painted=exhaustive or label == next(iter(scales)))
                 live.reset()
-                assert live._layers == first
+                assert live.frames.layers == first
     for label in live.controls.keys() - sliders_and_menus(live).keys():
         for count in (control := live.controls[label]).count:
             control.value = scattered(live, control, count, np.random.default_rng(0))
-            assert live._view.shown["frame"] == frames.draw(twin, {})[0]
+            assert live._view.shown["frame"] == live.frames.draw({}, on_copy=True)[0]
             check_all()
             live.reset()
-            assert live._layers == first
+            assert live.frames.layers == first
 
 
 def assert_finite(live):

@@ -38,17 +38,17 @@ SLOW |= {"rates-of-knn", "real-gap"}
 MOVE_EACH = """import json
 for name in {names}:
     figure = figures.catalog()[name]()
-    before, control = figure._layers, figure._view.about["controls"][0]["name"]
+    before, control = figure.frames.layers, figure._view.about["controls"][0]["name"]
     at = round(figure._view.shown["frame"]["setting"][control])
     figure._view._received(None, {{"id": 1, "moves": {{control: at - 1 if at else 1}}}}, None)
-    assert figure._layers != before, name
+    assert figure.frames.layers != before, name
     json.dumps(figure._view.get_state(), allow_nan=False)"""
 
 # Pixels of `unexplained`. Matplotlib 3.10 sets letters up to five pixels from where a browser does.
 ALIKE = 200
 
 PICTURE = """import os
-figure._picture().save("picture.bmp")
+figure.frames.picture().save("picture.bmp")
 print(os.path.abspath("picture.bmp"))"""
 
 SLOW_WORK = """import os, time
@@ -139,10 +139,10 @@ def shown(page, name):
 def expect_a_change(page, view, act):
     """After `act`, the kernel has moved, and the page shows its numbers and its picture."""
     before = view.locator("canvas").evaluate("canvas => canvas.toDataURL()")
-    classic.run(page, "before = figure._layers")
+    classic.run(page, "before = figure.frames.layers")
     act()
     for _ in range(300):
-        if classic.printed(page, "print(figure._layers != before)") == "True":
+        if classic.printed(page, "print(figure.frames.layers != before)") == "True":
             break
         page.wait_for_timeout(100)
     expect(view.get_by_role("status")).to_have_text(classic.printed(page, "print(figure)"))

@@ -74,7 +74,7 @@ def test_a_slider_and_a_point_follow_the_hand(page, tmp_path):
             lambda: drag(point, 100),
         ):
             act()
-            for name, scale in twin._view._frames.scales.items():
+            for name, scale in twin._controls.scales.items():
                 control = find(f"[data-name={name}] :is([type=range], select)")
                 twin.set(**{name: scale.value(int(control.get_property("value")))})
             pictures.append(expect_the_twin())

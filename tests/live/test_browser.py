@@ -136,7 +136,7 @@ def test_a_held_frame_needs_no_kernel_and_the_kernel_catches_up(page, tmp_path):
     # Its twin knows nothing of a change made by code, so its frames are no longer used.
     in_the_kernel(page, "live.figure.suptitle('mine'), live.set()")
     view = output.locator(".live-view").element_handle()
-    titled = f"view => view.liveView.frame.layers.length === {len(twin._layers) + 1}"
+    titled = f"view => view.liveView.frame.layers.length === {len(twin.frames.layers) + 1}"
     page.wait_for_function(titled, arg=view)
     knob.press("ArrowLeft")
     assert view.evaluate(titled)

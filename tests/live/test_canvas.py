@@ -213,7 +213,7 @@ def test_whatever_update_does_the_frame_is_right(scene, canvas):
 def test_the_comparison_misses_no_curve_or_label(name, canvas):
     figure = figures.catalog()[name]()
     truth, whole = matplotlibs_own(figure), np.asarray(canvas.paint(figure), int)
-    for layer in figure._layers:
+    for layer in figure.frames.layers:
         painted = canvas.paint(figure, without=layer.name)
         if (np.abs(painted - whole).max(axis=2) > 12).sum() > 50:  # it is not white on white
             assert unexplained(painted, truth) > ALIKE, layer.text[:200]

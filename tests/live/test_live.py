@@ -104,8 +104,10 @@ def test_only_what_moves_is_recorded_and_moves_leave_no_artists_behind(monkeypat
         return sum(issubclass(type(thing), Artist) for thing in gc.get_objects())
 
     figure, recorded = recorder([]), set()
-    record = figure._drawing.recorder.record
-    monkeypatch.setattr(figure._drawing.recorder, "record", lambda a: recorded.add(a) or record(a))
+    record = figure.frames._drawing.recorder.record
+    monkeypatch.setattr(
+        figure.frames._drawing.recorder, "record", lambda a: recorded.add(a) or record(a)
+    )
     before = artists()
     for N in [*range(9, 21)] * 5:
         figure.controls["N"].value = N

@@ -57,7 +57,7 @@ def test_a_frame_drawn_ahead_is_the_true_one_and_leaves_no_trace():
         position = shuffle.randint(0, before["frame"]["tops"][name])
         reply = ask_ahead(figure, name, position)
         assert figure._view.shown is before and repr(figure) == words
-        assert figure.figure.axes[0].texts[0].get_text() == str(figure._shown)
+        assert figure.figure.axes[0].texts[0].get_text() == str(figure.frames.readings)
         if reply["frames"] == [None]:  # k = 7, which raises
             continue
         say(figure, moves={name: position})
@@ -140,7 +140,7 @@ def test_held_frames_go_out_of_date_with_whatever_else_the_picture_depends_on():
 def test_what_is_typed_reaches_both_the_readout_and_the_picture(make, typed, value, text):
     figure = plain({"a": make()})
     say(figure, typed={"a": typed})
-    assert figure._shown == {"a": approx(value)}
+    assert figure.frames.readings == {"a": approx(value)}
     assert figure._view.shown["frame"]["texts"] == {"a": text}
 
 
@@ -159,7 +159,7 @@ def test_every_stop_is_a_new_value_and_the_start_and_both_ends_are_stops(seed):
         for position in range(figure._view.shown["frame"]["tops"]["a"] + 1):
             say(figure, moves={"a": position})
             assert figure._view.shown["frame"]["setting"] == {"a": position}
-            values.append(figure._shown["a"])
+            values.append(figure.frames.readings["a"])
         assert values == sorted(set(values)) and approx(start) in values
         assert [values[0], values[-1]] == approx(ends)
 
@@ -175,7 +175,7 @@ def test_controls_can_be_changed_hidden_or_formatted_as_any_ipywidget():
     menu, slider = figure._view.about["controls"]
     assert menu["texts"] == ["x", "y"] and slider["hidden"]
     say(figure, moves={"c": 1, "angle": 12})
-    assert figure._shown == {"c": "y", "share": 0.5, "angle": approx(0, abs=1e-14)}
+    assert figure.frames.readings == {"c": "y", "share": 0.5, "angle": approx(0, abs=1e-14)}
 
 
 def test_points_are_moved_added_relabelled_deleted_and_reset():

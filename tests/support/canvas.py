@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from slt_helpers.live._scripts import FOLDER, script, style_sheet
+from slt_helpers.live.scripts import FOLDER, script, style_sheet
 
 ALIKE = 40  # pixels of `unexplained`. A single digit or marker has about 100.
 
@@ -41,7 +41,7 @@ class Canvas:
         self.page.evaluate("width => document.body.style.width = `${width}px`", width)
         frame = live._view.shown["frame"]
         frame = frame | {"layers": [name for name in frame["layers"] if name != without]}
-        address = self.page.evaluate(_SHOW, [about, frame, dict(live._layers)])
+        address = self.page.evaluate(_SHOW, [about, frame, dict(live.frames.layers)])
         return Image.open(io.BytesIO(base64.b64decode(address.partition(",")[2]))).convert("RGB")
 
 

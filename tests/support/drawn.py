@@ -6,7 +6,6 @@ from matplotlib.path import Path
 from pytest import approx
 
 from slt_helpers.figures.style import BLUE, INK, ORANGE, PALE_BLUE, PALE_ORANGE
-from slt_helpers.live._frames import Frames
 
 
 def move(live, **values):
@@ -19,11 +18,13 @@ def move(live, **values):
 def drag_stops(live, x, y):
     """For each axes in which the point (x, y) is dragged, its lowest and highest places."""
     found = {}
-    for index, handle in zip(live._drag, Frames(live).handles(), strict=True):
+    for index, handle in zip(live.frames.drag, live.frames.handles(), strict=True):
         assert handle["sliders"] == [x, y]
         ends = [[handle["xs"][end], handle["ys"][end]] for end in (0, -1)]
         to_data = live.figure.axes[index].transData.inverted()
-        found[index] = to_data.transform([live._drawing.recorder.pixels(end) for end in ends])
+        found[index] = to_data.transform(
+            [live.frames._drawing.recorder.pixels(end) for end in ends]
+        )
     return found
 
 

@@ -14,9 +14,9 @@ def pixels(image_bytes):
 def matplotlibs_own(live):
     """The figure as `savefig` draws it, but with no straight line moved to whole pixels."""
     saved = io.BytesIO()
-    with live._drawing._styled(), rc_context({"path.snap": False}):
+    with live.frames._drawing._styled(), rc_context({"path.snap": False}):
         live.figure.savefig(saved, format="rgba", dpi="figure")
-    live._drawing._mark_clean()  # or the next frame would be recorded from scratch
+    live.frames._drawing._mark_clean()  # or the next frame would be recorded from scratch
     return np.frombuffer(saved.getvalue(), np.uint8).reshape(
         *live.figure.canvas.get_width_height()[::-1], 4
     )[..., :3]
@@ -24,7 +24,7 @@ def matplotlibs_own(live):
 
 def assert_frame_is_a_full_redraw(live):
     """The layers that were kept from earlier frames are those that would be recorded now."""
-    drawing = live._drawing
+    drawing = live.frames._drawing
     with drawing._styled():
         anew = [drawing._record(artist) for _, stack in drawing._stacks() for artist in stack]
     drawing._mark_clean()

@@ -129,14 +129,16 @@ def test_every_stop_of_every_control_is_held_and_no_two_read_the_same(site):
 def test_keys_bring_the_picture_that_matplotlib_draws_and_reset_goes_back(site, chromium):
     root = opened(chromium, site / f"{NEIGHBOURS}.html").first
     live = figures.knn_map()
-    root.evaluate("(root, width) => root.style.width = `${width}px`", live._width)
-    opening = live._picture()
+    root.evaluate("(root, width) => root.style.width = `${width}px`", live.frames.width)
+    opening = live.frames.picture()
     root.get_by_role("slider", name="threshold").focus()
     for _ in range(6):  # the first of these come before the frames have been loaded
         chromium.keyboard.press("ArrowRight")
     live.set(threshold=0.8)
     expect(root.locator(".live-numbers")).to_have_text(repr(live))
-    assert unexplained(painted(root), live._picture()) < 30 < unexplained(painted(root), opening)
+    assert (
+        unexplained(painted(root), live.frames.picture()) < 30 < unexplained(painted(root), opening)
+    )
     root.get_by_role("button", name="Reset").click()
     assert readouts(root) == ["15", "200", "0.50", "0"]
     assert unexplained(painted(root), opening) < 30

@@ -29,7 +29,7 @@ def cube(**more):
 
 
 def settings_of(figure, *texts):
-    return Settings(figure, routes.read(list(texts), figure._view._frames.scales))
+    return Settings(figure.frames, routes.read(list(texts), figure.frames))
 
 
 def test_a_route_adds_the_whole_track_of_each_step_and_nothing_else():
@@ -72,13 +72,13 @@ def test_a_very_long_slider_is_thinned_and_may_open_between_stops():
 )
 def test_a_route_that_cannot_be_taken_is_named(given, message):
     with pytest.raises(ValueError, match=message):
-        routes.read(given, cube()._view._frames.scales)
+        routes.read(given, cube().frames)
 
 
 def test_a_dragged_point_is_held_everywhere_if_that_fits(tmp_path):
     for frames, whole in (3, False), (4, True):
         figure = figure_with(x=live.slider(0, 0, 18), y=live.slider(0, 0, 18), drag={0: ("x", "y")})
-        figures.stage(figure, [], tmp_path, "point", frames)
+        figures.stage(figure.frames, [], tmp_path, "point", frames)
         assert (len(unpacked(tmp_path / "frames/point-held.js")["frames"]) == 19 * 19) == whole
 
 
@@ -86,18 +86,18 @@ def test_an_error_stops_the_build_only_at_a_setting_that_is_needed(tmp_path):
     def check(a, b, c):
         return {"ratio": 1 / (a + b - 8)}
 
-    figures.stage(cube(check=check), [], tmp_path, "cube", 32)
+    figures.stage(cube(check=check).frames, [], tmp_path, "cube", 32)
     assert len(unpacked(tmp_path / "frames/cube-held.js")["frames"]) == 125 - 5
     with pytest.raises(ValueError, match=r"'a': 4, 'b': 4.*ZeroDivisionError"):
-        figures.stage(cube(check=check), [[("a", 4), ("b", 4)]], tmp_path, "cube", 32)
+        figures.stage(cube(check=check).frames, [[("a", 4), ("b", 4)]], tmp_path, "cube", 32)
 
 
-def test_a_large_image_is_lightened_and_looks_the_same():
+def test_a_large_image_is_compressed_and_looks_the_same():
     ramp = (
         np.linspace(0, 250, 400)[:, None, None] + np.random.default_rng(0).random((400, 400, 3)) * 4
     )
     Image.fromarray(ramp.astype(np.uint8)).save(png := io.BytesIO(), "png")
     layer = json.dumps({"image": base64.b64encode(png.getvalue()).decode()}, separators=(",", ":"))
-    light = packing.lightened(layer)
+    light = packing.compress_images(layer)
     after = Image.open(io.BytesIO(base64.b64decode(json.loads(light)["image"])))
     assert len(light) < len(layer) / 4 and np.abs(np.asarray(after) - ramp).max() < 10

@@ -197,10 +197,10 @@ def test_each_picture_shows_the_fit():
 )
 def test_the_browser_paints_it_and_a_frame_drawn_ahead_is_the_true_one(p, y, learner, canvas):
     live = figures.explore(learner, X[:, :p], y, {"k": [1, 3, 0]})
-    twin, frames = live._twin(), live._view._frames
+    scales = live._controls.scales
     for position in 2, 0, 1:  # k = 0 fails
-        ahead, _ = frames.draw(twin, {"k": position})
-        live.set(k=frames.scales["k"].value(position))
+        ahead, _ = live.frames.draw({"k": position}, on_copy=True)
+        live.set(k=scales["k"].value(position))
         assert live._view.shown["frame"] == ahead
         assert_frame_is_a_full_redraw(live)
     assert unexplained(canvas.paint(live), matplotlibs_own(live)) <= ALIKE

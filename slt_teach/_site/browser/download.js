@@ -1,6 +1,6 @@
 // From disk, a browser ignores a link's wish to be saved, and shows a notebook as JSON.
 
-import { make } from "../../../live/_browser/dom.js";
+import { make } from "../../../slt_helpers/live/_browser/dom.js";
 import { unpack } from "./packed.js";
 
 export function saveFromDisk(link) {

@@ -1,8 +1,8 @@
 // A live figure with no kernel. It opens on one frame, and loads the others when a hand comes near.
 
-import { make } from "../../../live/_browser/dom.js";
-import { Picture } from "../../../live/_browser/picture.js";
-import { View } from "../../../live/_browser/view.js";
+import { make } from "../../../slt_helpers/live/_browser/dom.js";
+import { Picture } from "../../../slt_helpers/live/_browser/picture.js";
+import { View } from "../../../slt_helpers/live/_browser/view.js";
 import { nearestFrame } from "./nearest.js";
 import { unpack } from "./packed.js";
 

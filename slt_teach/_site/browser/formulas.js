@@ -1,6 +1,6 @@
 // Fits formulas to a narrow page. MathJax 3 breaks no lines, so we do, and shrink what will not break.
 
-import { make } from "../../../live/_browser/dom.js";
+import { make } from "../../../slt_helpers/live/_browser/dom.js";
 
 // Where a line may begin, from the best place to the worst. MathJax notes the room before a sign.
 const BREAKS = [
