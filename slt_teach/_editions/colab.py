@@ -18,7 +18,6 @@ _LINK = re.compile(r"(?<=\]\()(?![a-z]+:|/)([^()#\s]+\.ipynb)(?:#[^()\s]*)?(?=\)
 # What Colab may lack, by module. Otter itself asks for ipywidgets 8, which would break Colab's
 # widgets, and for much else that a check never imports.
 _FOR_FIGURES = {"anywidget": "anywidget", "psygnal": "psygnal"}
-_FOR_TABLES = {"clevercsv": "clevercsv"}
 _FOR_CHECKS = {"otter": "otter-grader", "frontmatter": "python-frontmatter"}
 _FOR_CHECKS |= {name: name for name in ("dill", "fica", "ipylab", "wrapt")}
 
@@ -124,7 +123,7 @@ def for_colab(content: bytes, name: str, repository: Repository) -> bytes:
 
 
 def _set_up_cell(repository: Repository, notes: list[str], homework: str | None) -> dict[str, Any]:
-    packages = _FOR_FIGURES | _FOR_TABLES | (_FOR_CHECKS if homework else {})
+    packages = _FOR_FIGURES | (_FOR_CHECKS if homework else {})
     needs = {"slt_helpers": f"git+https://github.com/{repository}"}
     needs |= {module: f"{name}=={metadata.version(name)}" for module, name in packages.items()}
     source = _SET_UP.format(

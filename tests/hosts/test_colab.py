@@ -80,7 +80,7 @@ def colab(everything, pytestconfig, tmp_path_factory):
     cached, folder = pytestconfig.cache.mkdir("colab"), tmp_path_factory.mktemp("colab")
     python = cached / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     if python.exists():
-        ours = "slt-helpers clevercsv otter-grader python-frontmatter dill fica ipylab wrapt"
+        ours = "slt-helpers otter-grader python-frontmatter dill fica ipylab wrapt"
         pip(python, "uninstall", "--yes", *ours.split())
     else:
         venv.create(cached, symlinks=os.name != "nt")

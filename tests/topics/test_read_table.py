@@ -199,6 +199,7 @@ def test_one_accent_far_down_is_enough(read, encoding, word):
         ("Title\n\nx\n1\n2\n", {"header": 3}, {"x": [1, 2]}),
         ("a,b\nNA,1\nEU,-\n", {"missing": ["-"]}, {"a": ["NA", "EU"], "b": [1, NAN]}),
         ("a,b\nNone,1\nNone,2\n", {}, {"a": ["None", "None"], "b": [1, 2]}),
+        ("Title\na,b\n1,\n2,\n3,\n4,5\n", {}, {"a": [1, 2, 3, 4], "b": [NAN, NAN, NAN, 5]}),
         ("a|b\n1|2\n", {"separator": "|"}, {"a": [1], "b": [2]}),
     ],
 )
@@ -343,4 +344,4 @@ def test_a_wrong_stored_size_hides_no_cells(read):
 def test_importing_datasets_needs_none_of_the_libraries_for_files():
     code = "import sys, slt_helpers.datasets; print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert not {"bs4", "clevercsv", "openpyxl"} & set(done.stdout.split())
+    assert not {"bs4", "openpyxl"} & set(done.stdout.split())

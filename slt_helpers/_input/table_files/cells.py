@@ -1,8 +1,9 @@
-"""From a file to a grid of text. The libraries are imported when needed, since they are slow."""
+"""From a file to a grid of text. Libraries find the encoding and the separator."""
 
 import csv
 import datetime
 import io
+import re
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,7 @@ from ..sentences import some
 MOST_BYTES = 500_000_000
 MOST_CELLS = 100_000_000
 _SAMPLE = 10_000  # characters, from which the separator is found
+_SEPARATORS = ["\t", ";", ","]  # The comma comes last, since it may be a decimal mark.
 _ENCODINGS = ["utf-8", "cp1252"]  # after any byte order mark
 _SAVE_AGAIN = 'Open it in a spreadsheet program, and save it as "CSV UTF-8" or as .xlsx'
 
@@ -49,8 +51,7 @@ def read_cells(path: Path, separator: str | None, sheet: str | None) -> Grid:
 
 
 def _read_text(path: Path, separator: str | None) -> Grid:
-    import clevercsv
-    from bs4 import UnicodeDammit
+    from bs4 import UnicodeDammit  # here, since it is slow to import
 
     content = path.read_bytes()
     text = UnicodeDammit(content, user_encodings=_ENCODINGS).unicode_markup if content else ""
@@ -60,9 +61,7 @@ def _read_text(path: Path, separator: str | None) -> Grid:
         raise ValueError("the file is empty")
     file = io.StringIO(text, newline=None)
     if separator is None:
-        sample = "".join(file.readlines(_SAMPLE))
-        dialect = clevercsv.Detector().detect(sample, delimiters=[",", ";", "\t"])
-        separator = dialect.delimiter if dialect and dialect.delimiter else ","
+        separator = _separator("".join(file.readlines(_SAMPLE)))
 
     # pandas fills a short row with empty cells, so count the cells of each row first.
     file.seek(0)
@@ -93,6 +92,18 @@ def _read_text(path: Path, separator: str | None) -> Grid:
     stripped = np.frompyfunc(str.strip, 1, 1)(cells.to_numpy())
     cells = pd.DataFrame(stripped, range(1, len(cells) + 1), dtype=object)
     return Grid(cells, pd.Series(lengths, cells.index), separator)
+
+
+def _separator(sample: str) -> str:
+    """The character between the cells. A table of one column counts as having commas."""
+    # Quoted text may hold any character, and the first lines may be a title.
+    lines = [line for line in re.sub('"[^"]*"|\'', "x", sample).splitlines() if line.strip()]
+    sniffer = csv.Sniffer()
+    sniffer.preferred = _SEPARATORS
+    try:
+        return sniffer.sniff("\n".join(lines[len(lines) // 2 :]), "".join(_SEPARATORS)).delimiter
+    except csv.Error:
+        return ","
 
 
 def _read_workbook(path: Path, sheet: str | None) -> Grid:

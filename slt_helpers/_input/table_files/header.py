@@ -57,10 +57,10 @@ def _without_empty(cells: pd.DataFrame) -> pd.DataFrame:
 
 
 def _count_titles(rows: pd.DataFrame) -> int:
-    """The number of rows before the first one that reaches as far right as most rows do."""
+    """The number of rows before the first one that reaches as far right as the table does."""
     filled = rows.to_numpy(object) != ""
     ends = np.max(filled * np.arange(1, filled.shape[1] + 1), axis=1)
-    usual_end = pd.Series(ends).mode().max()
+    usual_end = np.sort(ends)[-2:][0]  # One row alone may be too long by mistake.
     return int(np.argmax(ends >= usual_end))
 
 
