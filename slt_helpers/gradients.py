@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, log_expit
 
 from ._fitting.learner import Regressor
-from ._input import checks, signed_labels
-from ._input.checks import Floats
+from ._input import checks, signed_labels, work_limits
+from ._input.checks import Floats, Ints
 from ._solvers import gradient_steps
 from ._solvers.least_squares import thin_svd
 
@@ -48,25 +48,41 @@ def descend(
     a = checks.between("step", step, 0, np.inf)
     checks.one_of("method", method, ("plain", "adam"))
     gradient_steps.require_function("gradient", gradient, "w")
-    stops = gradient_steps.stops(steps, w.size)
-    watch = gradient_steps.Watch(w, a)
+    stops = gradient_steps.read_steps(steps, w.size)
+
+    divergence = gradient_steps.DivergenceCheck(w, a)
+    adam = _Adam(w)
     path = np.empty((len(stops), *w.shape))
-    taken = 0
-    mean = np.zeros_like(w)
-    square = np.zeros_like(w)
-    with np.errstate(over="ignore", invalid="ignore", divide="ignore"):  # `watch` reports these
+    t = 0
+    with np.errstate(over="ignore", invalid="ignore", divide="ignore"):  # `divergence` reports them
         for row, stop in enumerate(stops):
-            for t in range(taken + 1, stop + 1):
-                direction = g = gradient_steps.shaped_like(w, gradient(w))
-                if method == "adam":
-                    mean = 0.9 * mean + 0.1 * g
-                    square = 0.999 * square + 0.001 * g**2
-                    direction = mean / (1 - 0.9**t) / (np.sqrt(square / (1 - 0.999**t)) + 1e-8)
+            while t < stop:
+                t += 1
+                g = gradient_steps.read_gradient(w, gradient(w))
+                direction = adam.find_direction(g, t) if method == "adam" else g
                 w = w - a * direction
-                watch(w, g)
+                divergence.check_step(t, w, g)
             path[row] = w
-            taken = stop
-    return path if np.ndim(steps) else path[0]
+    if np.ndim(steps) == 0:
+        return path[0]
+    return path
+
+
+class _Adam:
+    """The running means that Adam keeps of the gradients and of their squares."""
+
+    def __init__(self, start: Floats) -> None:
+        self.mean = np.zeros_like(start)
+        self.square = np.zeros_like(start)
+
+    def find_direction(self, g: Floats, t: int) -> Floats:
+        """Add the gradient g of step t to the running means, and return the step's direction."""
+        self.mean = 0.9 * self.mean + 0.1 * g
+        self.square = 0.999 * self.square + 0.001 * g**2
+        # Both means start at zero, which makes them too small at first.
+        mean = self.mean / (1 - 0.9**t)
+        square = self.square / (1 - 0.999**t)
+        return mean / (np.sqrt(square) + 1e-8)
 
 
 def descent_bound(distance: ArrayLike, step: float, steps: ArrayLike) -> Floats:
@@ -77,7 +93,23 @@ def descent_bound(distance: ArrayLike, step: float, steps: ArrayLike) -> Floats:
     d, T = checks.broadcast(
         distance=checks.within("distance", distance, 0), steps=checks.counts("steps", steps)
     )
-    return d**2 / (2 * checks.between("step", step, 0, np.inf) * T)
+    a = checks.between("step", step, 0, np.inf)
+    return d**2 / (2 * a * T)
+
+
+def _strongly_convex_bound(first_error: float, mu: float, step: float, steps: Ints) -> Floats:
+    """Return (1 − aμ)^T times the optimisation error at the start, for each number of steps T.
+
+    It bounds the error after T steps, if the objective is μ-strongly convex and L-smooth, and the
+    step a is at most 1/L.
+    """
+    return first_error * (1 - step * mu) ** steps
+
+
+def _descend_quadratic(s: Floats, start: ArrayLike, step: float, T: Ints) -> tuple[Floats, Floats]:
+    """Descend Σ sⱼwⱼ²/2. Return the point and the optimisation error after each number of steps."""
+    path = descend(lambda w: s * w, start, step, T)
+    return path, path**2 @ s / 2
 
 
 def curvatures(X: ArrayLike) -> Floats:
@@ -86,7 +118,8 @@ def curvatures(X: ArrayLike) -> Floats:
     They are the curvatures of ‖y − Xw‖²/2N, whatever y is.
     """
     X = checks.points(X)
-    return thin_svd(X)[1] ** 2 / len(X)
+    _, singular_values, _, _ = thin_svd(X)
+    return singular_values**2 / len(X)
 
 
 def fitted_share(curvature: ArrayLike, step: float, steps: ArrayLike) -> Floats:
@@ -97,7 +130,16 @@ def fitted_share(curvature: ArrayLike, step: float, steps: ArrayLike) -> Floats:
     s, T = checks.broadcast(
         curvature=checks.within("curvature", curvature, 0), steps=checks.counts("steps", steps, 0)
     )
-    return gradient_steps.one_minus_power(gradient_steps.times_step(s, step), T)
+    return gradient_steps.one_minus_power(gradient_steps.multiply_by_step(s, step), T)
+
+
+def _ridge_share(curvature: Floats, step: float, steps: int) -> Floats:
+    """Return s/(s + λ), the share of a direction of curvature s that ridge regression fits.
+
+    The penalty is the one that matches T steps of size a, which is λ = 1/(aT).
+    """
+    penalty = 1 / (step * steps)
+    return curvature / (curvature + penalty)
 
 
 def least_squares_path(
@@ -110,10 +152,13 @@ def least_squares_path(
     X, y = checks.sample(X, y)
     p = X.shape[1]
     w = np.zeros(p) if start is None else checks.one_each("start", start, p, "column of X")
+    T = checks.counts("steps", steps, 0)
+    gradient_steps.require_room_for_path(T.size, p)
     U, d, V, _ = thin_svd(X)
-    share = fitted_share(d**2 / len(X), step, checks.counts("steps", steps, 0)[..., np.newaxis])
-    to_go = U.T @ (checks.vector(y) - X @ w) / d  # along each direction that X can see
-    return w + (share * to_go) @ V.T
+    share = fitted_share(d**2 / len(X), step, T[..., np.newaxis])
+    residuals = checks.vector(y) - X @ w
+    whole_move = U.T @ residuals / d  # to the least-squares fit, along each column of V
+    return w + (share * whole_move) @ V.T
 
 
 class EarlyStopping(Regressor):
@@ -134,9 +179,14 @@ class EarlyStopping(Regressor):
         X, y = self._training_sample(X, y)
         x_mean = X.mean(axis=0)
         y_mean = y.mean()
-        centred = gradient_steps.centred(X)
+        centred = gradient_steps.centre_columns(X)
         s = curvatures(centred)
-        a = self.step or (1 / s[0] if s.any() else 1.0)
+        if self.step is not None:
+            a = self.step
+        elif s.any():
+            a = 1 / s[0]
+        else:
+            a = 1.0  # every input is constant, so the step makes no difference
         try:
             slopes = least_squares_path(centred, y - y_mean, a, self.steps)
         except ValueError:
@@ -161,13 +211,21 @@ class EarlyStopping(Regressor):
 def logistic_loss(w: ArrayLike, X: ArrayLike, y: ArrayLike) -> Floats:
     """The mean of ln(1 + exp(−y w·x)), for labels ±1. Several rows of w give a loss each."""
     X, y = signed_labels.read(X, y)
-    return -log_expit(y * (gradient_steps.weights(w, X) @ X.T)).mean(axis=-1)
+    return -log_expit(_margins(w, X, y)).mean(axis=-1)
 
 
 def logistic_gradient(w: ArrayLike, X: ArrayLike, y: ArrayLike) -> Floats:
     """The gradient of `logistic_loss` in w. It is no longer than the longest row of X."""
     X, y = signed_labels.read(X, y)
-    return -(y * expit(-y * (gradient_steps.weights(w, X) @ X.T))) @ X / len(y)
+    return -(y * expit(-_margins(w, X, y))) @ X / len(y)
+
+
+def _margins(w: ArrayLike, X: Floats, y: Floats) -> Floats:
+    """Return y w·x at each point. Several rows of w give a row of margins each."""
+    w = gradient_steps.read_weights(w, X)
+    rows_of_w = w.size // X.shape[1]
+    work_limits.require_room(rows_of_w * len(y), "the margins", "pass fewer rows of w at a time")
+    return y * (w @ X.T)
 
 
 def in_batches(
@@ -197,7 +255,12 @@ def one_pass(gradient: _Gradient, X: ArrayLike, y: ArrayLike, step: float) -> Fl
     gradient_steps.require_function("gradient", gradient, "w, X and y")
     X, y = checks.sample(X, y)
     rows = zip(X[:, np.newaxis], y[:, np.newaxis], strict=True)
-    path = descend(lambda w: gradient(w, *next(rows)), np.zeros(X.shape[1]), step, range(len(X)))
+
+    def gradient_at_next_row(w: Floats) -> ArrayLike:
+        X_row, y_row = next(rows)
+        return gradient(w, X_row, y_row)
+
+    path = descend(gradient_at_next_row, np.zeros(X.shape[1]), step, range(len(X)))
     return path.mean(axis=0)
 
 

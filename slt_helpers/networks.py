@@ -12,6 +12,7 @@ from scipy.special import expit
 from . import gradients
 from ._input import checks, network_weights, signed_labels
 from ._input.checks import Floats
+from ._solvers import gradient_steps
 from ._solvers.blocks import in_blocks
 
 __all__ = [
@@ -26,6 +27,10 @@ __all__ = [
     "train_linearised",
 ]
 
+_BATCH = 200  # the points in one step, unless the caller chooses
+_OUTPUTS_AT_A_TIME = 50_000  # of hidden units, while a gradient is computed
+_LEAST_POINTS_AT_A_TIME = 16
+
 
 def random_start(P: int, p: int, seed: int = 0) -> Floats:
     """Standard Gaussian weights for P units on p inputs. A larger P keeps the earlier units."""
@@ -34,30 +39,59 @@ def random_start(P: int, p: int, seed: int = 0) -> Floats:
 
 
 def scores(theta: ArrayLike, X: ArrayLike) -> Floats:
-    """f(x) at each row of X."""
+    """Return the score f(x) of the network with the weights `theta`, at each row of X."""
     theta, Z = network_weights.read(theta, X)
-    U = theta[:, :-1]
+    P = len(theta)
     v = theta[:, -1]
-    return in_blocks(lambda Z: np.maximum(Z @ U.T, 0) @ v, Z, len(v)) / np.sqrt(len(v))
+
+    def score_block(block: Floats) -> Floats:
+        return _hidden_outputs(theta, block) @ v / np.sqrt(P)
+
+    return in_blocks(score_block, Z, P)
+
+
+def _hidden_outputs(theta: Floats, Z: Floats) -> Floats:
+    """Return relu(wⱼ·x + bⱼ), with a row for each point and a column for each unit.
+
+    Z is X with a last column of ones, which multiplies bⱼ.
+    """
+    inputs = Z @ theta[:, :-1].T
+    return np.maximum(inputs, 0, out=inputs)
 
 
 def gradient(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> Floats:
     """The gradient of the mean logistic loss, ln(1 + exp(−y f(x))), in the shape of `theta`."""
-    return _backpropagate(*network_weights.read_sample(theta, X, y))
+    theta, Z, y = network_weights.read_sample(theta, X, y)
+    return _gradient_in_blocks(theta, Z, y)
 
 
-@network_weights.mean_in_blocks
 def _backpropagate(theta: Floats, Z: Floats, y: Floats) -> Floats:
-    """Z is X with a last column of ones, and row j of U is wⱼ and then bⱼ."""
-    U = theta[:, :-1]
+    """Return `gradient`, by the chain rule. Z is X with a last column of ones."""
     v = theta[:, -1]
-    root = np.sqrt(len(theta))
-    H = np.maximum(Z @ U.T, 0)
-    f = H @ v / root
-    d_f = -y * expit(-y * f) / len(y)
-    d_v = H.T @ d_f / root
-    d_U = v[:, np.newaxis] * ((H > 0).T @ (d_f[:, np.newaxis] * Z)) / root
-    return np.column_stack([d_U, d_v])
+    root_P = np.sqrt(len(theta))
+    H = _hidden_outputs(theta, Z)
+    f = H @ v / root_P
+    d_f = -y * expit(-y * f) / len(y)  # the derivative of the mean loss in each score
+    active = (H > 0).astype(float)  # the derivative of relu
+
+    d_theta = np.empty_like(theta)
+    d_theta[:, :-1] = v[:, np.newaxis] * (active.T @ (d_f[:, np.newaxis] * Z)) / root_P
+    d_theta[:, -1] = H.T @ d_f / root_P
+    return d_theta
+
+
+def _gradient_in_blocks(theta: Floats, Z: Floats, y: Floats) -> Floats:
+    """Average `_backpropagate` over blocks of points, so that it needs little memory."""
+    N = len(y)
+    block_size = max(_LEAST_POINTS_AT_A_TIME, _OUTPUTS_AT_A_TIME // len(theta))
+    if block_size >= N:
+        return _backpropagate(theta, Z, y)
+    total = np.zeros_like(theta)
+    for first in range(0, N, block_size):
+        rows = slice(first, first + block_size)
+        share = len(y[rows]) / N
+        total += share * _backpropagate(theta, Z[rows], y[rows])
+    return total
 
 
 def train(
@@ -67,17 +101,26 @@ def train(
     step: float = 0.05,
     steps: int | ArrayLike = 1000,
     method: str = "adam",
-    batch: int | None = 200,
+    batch: int | None = _BATCH,
     seed: int = 0,
 ) -> Floats:
-    """The weights after descent on the logistic loss. For a list of `steps`, those after each.
+    """Return the weights after descent on the logistic loss, from the weights `start`.
 
+    If `steps` is an increasing list, return the weights after each of those numbers of steps.
     `method` is "adam" or "plain". Each step draws `batch` of the points, with replacement. It
     uses all of them if there are no more than that, or if `batch` is None.
     """
     start, Z, y = network_weights.read_sample(start, X, y)
-    draw = network_weights.batches(Z, y, batch, seed)
-    return gradients.descend(lambda t: _backpropagate(t, *draw()), start, step, steps, method)
+    size = network_weights.batch_size(batch, len(y))
+    last_step = gradient_steps.read_steps(steps, start.size)[-1]
+    network_weights.require_short_training(last_step, size, start.size)
+    draw_batch = network_weights.batches(Z, y, size, seed)
+
+    def batch_gradient(theta: Floats) -> Floats:
+        Z_batch, y_batch = draw_batch()
+        return _gradient_in_blocks(theta, Z_batch, y_batch)
+
+    return gradients.descend(batch_gradient, start, step, steps, method)
 
 
 class Network(signed_labels.SignClassifier):
@@ -104,6 +147,8 @@ class Network(signed_labels.SignClassifier):
 
     def _fit_signs(self, X: Floats, signs: Floats) -> None:
         start = random_start(self.width, X.shape[1], self.seed)
+        all_steps = int(self.steps) * signs.shape[1]
+        network_weights.require_short_training(all_steps, _BATCH, start.size)
         self.weights_ = [train(start, X, y, self.step, self.steps, seed=self.seed) for y in signs.T]
 
     def _scores(self, X: Floats) -> Floats:
@@ -120,57 +165,101 @@ def interpolant(knots: ArrayLike, values: ArrayLike) -> Floats:
     values = checks.one_each("values", values, len(knots), "knot")
     if len(knots) < 2 or (np.diff(knots) <= 0).any():
         raise ValueError("knots must be two or more numbers, in increasing order")
-    changes = np.diff(np.diff(values) / np.diff(knots), prepend=0)
-    w = np.r_[0, np.ones_like(changes)]
-    b = np.r_[1, -knots[:-1]]
-    v = np.r_[values[0], changes]
+    slopes = np.diff(values) / np.diff(knots)
+    slope_changes = np.diff(slopes, prepend=0)
+    w = np.append(0, np.ones_like(slope_changes))
+    b = np.append(1, -knots[:-1])
+    v = np.append(values[0], slope_changes)
     return np.column_stack([w, b, v * np.sqrt(len(v))])
+
+
+def _interpolation_bound(L: float, pieces: int) -> float:
+    """Return the largest error of `interpolant` for an L-Lipschitz function on [0, 1].
+
+    The knots divide the interval into so many equal pieces (Theorem 18.1).
+    """
+    return L / (2 * pieces)
 
 
 def tangent_kernel(theta: ArrayLike, X: ArrayLike, others: ArrayLike | None = None) -> Floats:
     """∇f(x)·∇f(x′), with a row for each x in X and a column for each x′ in `others`, or in X."""
-    (theta, Z), (_, Z2) = (
-        network_weights.read(theta, X),
-        network_weights.read(theta, X if others is None else others),
-    )
-    network_weights.require_room(len(Z) * len(Z2) + (len(Z) + len(Z2)) * len(theta), "the kernel")
-    U = theta[:, :-1]
+    if others is None:
+        others = X
+    theta, Z = network_weights.read(theta, X)
+    _, Z_others = network_weights.read(theta, others)
+    P = len(theta)
+    numbers = len(Z) * len(Z_others) + (len(Z) + len(Z_others)) * P
+    network_weights.require_room(numbers, "the kernel")
+
     v = theta[:, -1]
-    H = np.maximum(Z @ U.T, 0)
-    H2 = np.maximum(Z2 @ U.T, 0)
-    return (H @ H2.T + ((H > 0) * v**2) @ (H2 > 0).T * (Z @ Z2.T)) / len(v)
+    H = _hidden_outputs(theta, Z)
+    H_others = _hidden_outputs(theta, Z_others)
+    from_output_weights = H @ H_others.T
+    both_active = np.where(H > 0, v**2, 0) @ (H_others > 0).T  # Σ vⱼ², over units active at both
+    from_hidden_weights = both_active * (Z @ Z_others.T)
+    return (from_output_weights + from_hidden_weights) / P
 
 
 def linearised_scores(theta: ArrayLike, X: ArrayLike, start: ArrayLike) -> Floats:
-    """f(x) at `start`, plus its gradient there times (theta − start)."""
-    (theta, Z) = network_weights.read(theta, X)
+    """At each row of X, return f(x) at `start`, plus its gradient there times (theta − start)."""
+    theta, Z = network_weights.read(theta, X)
     start = checks.floats("start", start)
     if start.shape != theta.shape:
         raise ValueError(f"start has shape {start.shape}, but theta has shape {theta.shape}")
-    U = start[:, :-1]
-    v = start[:, -1]
-    change = v[:, np.newaxis] * (theta[:, :-1] - U)
+    P = len(theta)
+    v_start = start[:, -1]
+    hidden_change = v_start[:, np.newaxis] * (theta[:, :-1] - start[:, :-1])
 
-    def block(Z: Floats) -> Floats:
-        H = np.maximum(Z @ U.T, 0)
-        return H @ theta[:, -1] + np.sum((H > 0) @ change * Z, axis=1)
+    def score_block(block: Floats) -> Floats:
+        H = _hidden_outputs(start, block)
+        from_output_weights = H @ theta[:, -1]
+        from_hidden_weights = np.sum(((H > 0) @ hidden_change) * block, axis=1)
+        return (from_output_weights + from_hidden_weights) / np.sqrt(P)
 
-    return in_blocks(block, Z, len(v)) / np.sqrt(len(v))
+    return in_blocks(score_block, Z, P)
 
 
 def train_linearised(
     start: ArrayLike, X: ArrayLike, y: ArrayLike, step: float, steps: int
 ) -> Floats:
-    """Plain descent with all the points, as in `train`, but for `linearised_scores`.
+    """Return the weights after plain descent with all the points, for `linearised_scores`.
 
     Every step adds multiples of the same N gradients, so theta = start + Σᵢ cᵢ ∇f(xᵢ). We follow
     the N numbers cᵢ, and for that the tangent kernel is all that we need.
     """
     start, Z, y = network_weights.read_sample(start, X, y)
-    K = tangent_kernel(start, X)
-    f = scores(start, X)
+    N = len(y)
     steps = checks.whole("steps", steps, 0)
-    c = gradients.descend(lambda c: -y * expit(-y * (f + K @ c)) / len(y), 0 * y, step, steps)
-    H = np.maximum(Z @ start[:, :-1].T, 0)
-    moved = np.column_stack([start[:, -1:] * ((H > 0).T @ (c[:, np.newaxis] * Z)), H.T @ c])
-    return start + moved / np.sqrt(len(start))
+    network_weights.require_short_training(steps, points=N, weights=N)
+    K = tangent_kernel(start, X)
+    start_scores = scores(start, X)
+
+    def loss_derivatives(c: Floats) -> Floats:
+        f = start_scores + K @ c
+        return -y * expit(-y * f) / N
+
+    c = gradients.descend(loss_derivatives, np.zeros(N), step, steps)
+
+    H = _hidden_outputs(start, Z)
+    v = start[:, -1]
+    hidden_change = v[:, np.newaxis] * ((H > 0).T @ (c[:, np.newaxis] * Z))
+    output_change = H.T @ c
+    return start + np.column_stack([hidden_change, output_change]) / np.sqrt(len(start))
+
+
+def _distances_from_linearisation(
+    start: Floats, theta: Floats, linear_theta: Floats, X: Floats
+) -> tuple[float, float, float]:
+    """Measure in three ways how far a trained network is from its linearisation at `start`.
+
+    `theta` holds the trained weights of the network, and `linear_theta` of the linearisation.
+    Return the root mean square of the units' moves, that of the differences between the two
+    scores on X, and the relative change of the tangent kernel on X.
+    """
+    unit_move = np.linalg.norm(theta - start) / np.sqrt(len(theta))
+    differences = scores(theta, X) - linearised_scores(linear_theta, X, start)
+    score_gap = np.linalg.norm(differences) / np.sqrt(len(X))
+    before = tangent_kernel(start, X)
+    after = tangent_kernel(theta, X)
+    kernel_change = np.linalg.norm(after - before) / np.linalg.norm(before)
+    return float(unit_move), float(score_gap), float(kernel_change)

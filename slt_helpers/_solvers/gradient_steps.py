@@ -1,32 +1,39 @@
-"""What gradients.py needs at the edges: when a descent has run away, and shares near zero."""
+"""Checks and numerical details for gradients.py: arguments, divergence and rounding."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._input import checks
+from .._input import checks, work_limits
 from .._input.checks import Floats
 
 MOST_STEPS = 10_000_000
-MOST_KEPT = 100_000_000  # numbers in a returned path
-RUNAWAY = 1e12  # times the size of the first two points, or times 1 if they are smaller
+_MOST_GROWTH = 1e12  # times the size of the first two points, or times 1 if they are smaller
 
 
-def stops(steps: ArrayLike, size: int) -> list[int]:
-    """The numbers of steps after which a point of this size is wanted."""
+def read_steps(steps: ArrayLike, size: int) -> list[int]:
+    """Check one number of steps or an increasing list of them, and return a list.
+
+    A point of `size` numbers will be kept for each entry, so they must all fit in memory.
+    """
     wanted = np.atleast_1d(checks.counts("steps", steps, least=0))
     if wanted.ndim != 1 or len(wanted) == 0 or (np.diff(wanted) <= 0).any():
         raise ValueError("steps must be a whole number, or an increasing list of whole numbers")
     checks.whole("steps", int(wanted[-1]), 0, MOST_STEPS)
-    if len(wanted) * size > MOST_KEPT:
-        raise ValueError(
-            f"steps asks for {len(wanted):,} points of {size:,} numbers: "
-            f"at most {MOST_KEPT:,} numbers can be kept, so ask for fewer points"
-        )
+    require_room_for_path(len(wanted), size)
     return [int(each) for each in wanted]
 
 
-def shaped_like(w: Floats, slope: ArrayLike) -> Floats:
-    """What a gradient function returned at w, as an array."""
+def require_room_for_path(points: int, size: int) -> None:
+    """Refuse to return so many points of a descent, each of `size` numbers, if they are too big."""
+    if points * size > work_limits.MOST_NUMBERS:
+        raise ValueError(
+            f"steps asks for {points:,} points of {size:,} numbers: "
+            f"at most {work_limits.MOST_NUMBERS:,} numbers can be kept, so ask for fewer points"
+        )
+
+
+def read_gradient(w: Floats, slope: ArrayLike) -> Floats:
+    """Check what a gradient function returned at w, and return it as an array of floats."""
     array = np.asarray(slope)
     if array.dtype.kind not in "fiub" or array.shape != w.shape:
         found = "None" if slope is None else f"{array.dtype} values of shape {array.shape}"
@@ -37,39 +44,41 @@ def shaped_like(w: Floats, slope: ArrayLike) -> Floats:
     return array.astype(float, copy=False)
 
 
-class Watch:
-    """Call it with each new point, and the gradient that led there. It raises on divergence."""
+class DivergenceCheck:
+    """Follows the size of the weights during one descent."""
 
     def __init__(self, start: Floats, step: float) -> None:
-        self.step = step
-        self.taken = 0
-        self.scale = np.abs(start).max(initial=1)
+        self._step = step
+        self._first_size = np.abs(start).max(initial=1)
 
-    def __call__(self, w: Floats, slope: Floats) -> None:
-        self.taken += 1
+    def check_step(self, t: int, w: Floats, slope: Floats) -> None:
+        """Raise a ValueError if the descent has diverged. Step t led to w, along `slope`."""
         size = np.abs(w).max(initial=0)
-        if self.taken == 1:
+        if t == 1:
             if not np.isfinite(slope).all():
                 raise ValueError("the gradient at start is NaN or infinite: it must be finite")
-            self.scale = max(self.scale, size)
-        if not size <= min(RUNAWAY * self.scale, checks.LARGEST):
-            sign = f"a weight is {size:.0e} in size"
-            if not np.isfinite(slope).all():
-                sign = "the gradient is NaN or infinite"
-            raise ValueError(
-                f"the descent diverges: at step {self.taken:,}, {sign}. The likely cause is that "
-                f"step = {self.step:g} is too large. Keep it below 2/L, where L is the greatest "
-                "curvature"
-            )
+            self._first_size = max(self._first_size, size)
+        if size <= min(_MOST_GROWTH * self._first_size, checks.LARGEST):  # false for NaN
+            return
+        if np.isfinite(slope).all():
+            symptom = f"a weight is {size:.0e} in size"
+        else:
+            symptom = "the gradient is NaN or infinite"
+        raise ValueError(
+            f"the descent diverges: at step {t:,}, {symptom}. The likely cause is that "
+            f"step = {self._step:g} is too large. Keep it below 2/L, where L is the greatest "
+            "curvature"
+        )
 
 
 def require_function(name: str, value: object, of: str) -> None:
+    """Raise a TypeError unless `value` can be called. `of` names its arguments."""
     if not callable(value):
         raise TypeError(f"{name} is of type {type(value).__name__}: it must be a function of {of}")
 
 
-def weights(w: ArrayLike, X: Floats) -> Floats:
-    """A weight for each column of X, or several rows of them."""
+def read_weights(w: ArrayLike, X: Floats) -> Floats:
+    """Check that w has a weight for each column of X, or several rows of them, and return it."""
     array = checks.floats("w", w)
     if array.shape[-1:] != X.shape[1:]:
         raise ValueError(
@@ -78,8 +87,8 @@ def weights(w: ArrayLike, X: Floats) -> Floats:
     return array
 
 
-def times_step(curvature: Floats, step: float) -> Floats:
-    """Each curvature times the step, which must leave none above 2."""
+def multiply_by_step(curvature: Floats, step: float) -> Floats:
+    """Return each curvature times the step. A product above 2 diverges, and is refused."""
     a = checks.between("step", step, 0, np.inf)
     L = float(curvature.max(initial=0))
     if a * L > 2 + 1e-12:
@@ -96,7 +105,7 @@ def one_minus_power(x: Floats, T: Floats) -> Floats:
     return np.where(x < 0.5, small, 1 - (1 - x) ** T)[()]
 
 
-def centred(X: Floats) -> Floats:
-    """X less its mean. A constant column becomes exactly zero, and so has no curvature."""
+def centre_columns(X: Floats) -> Floats:
+    """Return X minus its column means. A constant column becomes exactly zero."""
     shifted = X - X[0]
     return shifted - shifted.mean(axis=0)

@@ -1,11 +1,12 @@
 """Figures for chapter 18."""
 
+from dataclasses import dataclass
 from functools import cache, partial
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from .. import bounds, certificates, datasets, live, losses, networks
+from .. import bounds, certificates, datasets, live, losses, margins, networks
 from .._input.checks import Floats
 from ._shared.bars import segments
 from ._shared.error_curves import training_and_risk
@@ -20,34 +21,42 @@ _PALE = "#d0d0d0"
 _ERRORS = Trace("training error", BLUE, "D"), Trace("test error", ORANGE, "v")
 
 
-def _error(theta: Floats, X: Floats, y: Floats) -> float:
+def _error_rate(theta: Floats, X: Floats, y: Floats) -> float:
+    """Return the error rate of a network on a sample with the labels ±1."""
     return losses.error_rate(y > 0, networks.scores(theta, X) > 0)
 
 
-def _creases(theta: Floats) -> tuple[Floats, Floats]:
-    """The lines across the plane along which each unit switches on."""
-    length = np.hypot(*theta[:, :2].T)[:, np.newaxis]
-    normal = theta[:, :2] / length
-    nearest = -normal * theta[:, [2]] / length
-    along = np.array([-8, 8])
-    return segments(
-        nearest[:, [0]] - normal[:, [1]] * along, nearest[:, [1]] + normal[:, [0]] * along
-    )
+def _switching_lines(theta: Floats) -> tuple[Floats, Floats]:
+    """Return the x and y data that draw, for each unit, the line w·x + b = 0."""
+    w = theta[:, :2]
+    b = theta[:, [2]]
+    length = np.linalg.norm(w, axis=1, keepdims=True)
+    normal = w / length
+    nearest_to_origin = -normal * b / length
+    ends = np.array([-8, 8])  # beyond the edges of the map
+    x1 = nearest_to_origin[:, [0]] - normal[:, [1]] * ends
+    x2 = nearest_to_origin[:, [1]] + normal[:, [0]] * ends
+    return segments(x1, x2)
 
 
 @cache
 def _digits() -> tuple[Floats, Floats, Floats]:
-    """In the chapter's order: the pictures, whether each is 5 or more, and a coin flip for each."""
-    (pixels, digit) = datasets.digits()
+    """Return the pictures in the chapter's order, their labels, and coin flips as other labels.
+
+    A picture's label is +1 if its digit is 5 or more, and otherwise −1.
+    """
+    pixels, digit = datasets.digits()
     rng = np.random.default_rng(0)
     order = rng.permutation(len(digit))
-    return pixels[order], np.where(digit[order] >= 5, 1, -1), rng.choice([-1, 1], len(digit))
+    labels = np.where(digit[order] >= 5, 1, -1)
+    coin_flips = rng.choice([-1, 1], len(digit))
+    return pixels[order], labels, coin_flips
 
 
 def relu_by_hand() -> live.LiveFigure:
     """A network built to join points on a curve, beside the units that it adds up."""
     x = np.linspace(0, 1, 1201)
-    steepest = 6 * np.pi
+    steepest_slope = 6 * np.pi  # of the target
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.7, 3.8, xlim=(0, 1), ylim=(-1.15, 1.15), xlabel="$x$")
@@ -70,13 +79,17 @@ def relu_by_hand() -> live.LiveFigure:
             gap = np.abs(networks.scores(theta, at) - datasets.chirp_mean(at)).max()
             for artist in fit, dots:
                 artist.set_data(knots, networks.scores(theta, knots))
-            corners = np.column_stack([np.r_[0, knots[:-1]], np.ones(pieces + 1)])
-            alone = [networks.scores([unit], at) for unit, at in zip(theta, corners, strict=True)]
-            units.set_data(*segments(corners, np.array(alone) / np.sqrt(pieces + 1)))
-            promise = steepest / (2 * pieces)
-            gap_text.set_text(f"largest error {rounded(gap)} ≤ {rounded(promise)}")
+            # A unit's ramp runs from its knot to x = 1. The first unit is the constant.
+            starts = np.append(0, knots[:-1])
+            ramp_ends = np.column_stack([starts, np.ones(len(theta))])
+            heights = []
+            for unit, ends in zip(theta, ramp_ends, strict=True):
+                heights.append(networks.scores([unit], ends) / np.sqrt(len(theta)))
+            units.set_data(*segments(ramp_ends, np.array(heights)))
+            bound = networks._interpolation_bound(steepest_slope, pieces)
+            gap_text.set_text(f"largest error {rounded(gap)} ≤ {rounded(bound)}")
             count_text.set_text(f"{pieces + 1} units")
-            return {"largest_error": gap, "bound": promise}
+            return {"largest_error": gap, "bound": bound}
 
         return update
 
@@ -89,26 +102,33 @@ def relu_by_hand() -> live.LiveFigure:
 
 
 _TIMES = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
+_UNIT_COUNTS = (2, 8, 64)
 
 
 @cache
-def _training(P: int) -> tuple[Floats, Floats, Floats]:
-    """At each time: the weights, the scores over the plane, and training error and risk."""
+def _train_on_mixture(P: int) -> tuple[Floats, Floats, Floats]:
+    """Train P units. Return the weights, the scores on PLANE, and the errors at each of _TIMES.
+
+    The errors have two rows: the training error, and the risk.
+    """
     X = sample().X
     y = 2.0 * sample().y - 1
     path = networks.train(networks.random_start(P, 2), X, y, steps=_TIMES)
     fits = np.array([networks.scores(theta, PLANE.points) for theta in path])
-    errors = [[_error(theta, X, y) for theta in path], [risk_on_plane(fit, 0) for fit in fits]]
-    return path, fits, np.array(errors)
+    training_errors = [_error_rate(theta, X, y) for theta in path]
+    risks = [risk_on_plane(fit, 0) for fit in fits]
+    return path, fits, np.array([training_errors, risks])
 
 
 def network_training() -> live.LiveFigure:
     """A network on the mixture as it is trained, with the line on which each unit switches on."""
+    for P in _UNIT_COUNTS:  # train now, so that the slider need not wait
+        _train_on_mixture(P)
 
     def setup(figure: Figure) -> live.Update:
         plane = mixture_with_signs(figure)
         ax = panel(figure, 5.2, 3.6, top=3.5)
-        creases = line(plane.ax, color=GREY, linewidth=0.6, alpha=0.6, zorder=1.2)
+        switching_lines = line(plane.ax, color=GREY, linewidth=0.6, alpha=0.6, zorder=1.2)
         title = heading(plane.ax, line=1)
         heading(plane.ax, "— where a unit switches on", color=GREY)
         log_axis(ax, "x", (0.8, 6500), [1, 10, 100, 1000], "steps $T$")
@@ -116,13 +136,14 @@ def network_training() -> live.LiveFigure:
         traces = training_and_risk(ax, x=1.2, below=0.05)
 
         def update(T: int, P: int) -> dict[str, float]:
-            (path, fits, errors) = _training(P)
+            path, fits, errors = _train_on_mixture(P)
             now = _TIMES.index(T)
             plane.show_fit(fits[now], 0)
-            creases.set_data(*_creases(path[now]))
+            switching_lines.set_data(*_switching_lines(path[now]))
             traces.show(np.array(_TIMES), errors, now)
             traces.say([f"{error:.3f}" for error in errors[:, now]])
-            title.set_text(f"{P} units, after {T:,} step{'s' * (T > 1)}")
+            noun = "step" if T == 1 else "steps"
+            title.set_text(f"{P} units, after {T:,} {noun}")
             return {"training_error": errors[0, now], "risk": errors[1, now]}
 
         return update
@@ -132,29 +153,46 @@ def network_training() -> live.LiveFigure:
         "Early in training, a network divides the mixture by a nearly straight boundary. The "
         "boundary bends only where it crosses the line of a unit.",
         T=live.steps(20, _TIMES),
-        P=live.steps(64, (2, 8, 64)),
+        P=live.steps(64, _UNIT_COUNTS),
     )
 
 
 _WIDTHS = (1, 2, 4, 8, 16, 32, 64, 128)
+_FLIPPED_SHARES = (0.0, 0.1, 0.2, 0.5)
+_NOISY_N = 400
 
 
 @cache
-def _by_width(flipped: float) -> tuple[Floats, list[list[Floats]]]:
-    """For 400 training pictures and for the others: the error and the margins at each width."""
-    pixels, y, _ = _digits()
-    X = pixels - pixels[:400].mean(axis=0)
-    given = np.where(np.random.default_rng(1).random(400) < flipped, -y[:400], y[:400])
-    starts = [networks.random_start(P, 64, seed=1) for P in _WIDTHS]
-    fits = [networks.train(start, X[:400], given, 0.1, 400, batch=None) for start in starts]
-    parts = (X[:400], given), (X[400:], y[400:])
-    errors = np.array([[_error(theta, *part) for theta in fits] for part in parts])
-    return errors, [[signs * networks.scores(theta, at) for theta in fits] for at, signs in parts]
+def _train_each_width(flipped: float) -> tuple[Floats, list[Floats], list[Floats]]:
+    """Train a network of each of _WIDTHS, on digits of which a share have the wrong label.
+
+    Return the errors, and each network's margins on the training and on the test pictures.
+    The errors have two rows: the training error, and the test error.
+    """
+    pixels, labels, _ = _digits()
+    centred = pixels - pixels[:_NOISY_N].mean(axis=0)
+    X, X_test = np.split(centred, [_NOISY_N])
+    y_true, y_test = np.split(labels, [_NOISY_N])
+    is_flipped = np.random.default_rng(1).random(_NOISY_N) < flipped
+    y = np.where(is_flipped, -y_true, y_true)
+
+    errors = []
+    training_margins = []
+    test_margins = []
+    for P in _WIDTHS:
+        start = networks.random_start(P, X.shape[1], seed=1)
+        theta = networks.train(start, X, y, step=0.1, steps=400, batch=None)
+        errors.append([_error_rate(theta, X, y), _error_rate(theta, X_test, y_test)])
+        training_margins.append(margins._of_scores(networks.scores(theta, X), y))
+        test_margins.append(margins._of_scores(networks.scores(theta, X_test), y_test))
+    return np.transpose(errors), training_margins, test_margins
 
 
 def width_and_noise() -> live.LiveFigure:
     """Networks of growing width on 400 digits, of which a share have had their label flipped."""
     levels = np.linspace(-20, 40, 241)
+    for flipped in _FLIPPED_SHARES:  # train now, so that the slider need not wait
+        _train_each_width(flipped)
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.8, 3.6, top=3.5)
@@ -165,21 +203,23 @@ def width_and_noise() -> live.LiveFigure:
         spread.set(xlim=(-20, 40), ylim=(-0.02, 1.02), xlabel="margin $y\\,f(x)$")
         spread.set_ylabel("share below it")
         spread.axvline(0, color=_PALE, linewidth=1.2)
-        shares = line(spread, color=BLUE), line(spread, "--", color=ORANGE)
+        training_shares = line(spread, color=BLUE)
+        test_shares = line(spread, "--", color=ORANGE)
         heading(spread, "— training", color=BLUE)
         heading(spread, "- - test", x=0.5, color=ORANGE)
         title = heading(spread, line=1)
 
         def update(P: int, flipped: float) -> dict[str, float]:
-            (errors, margins) = _by_width(flipped)
+            errors, training_margins, test_margins = _train_each_width(flipped)
             here = _WIDTHS.index(P)
-            tested = len(margins[1][here])
+            tested = len(test_margins[here])
             band = bounds.interval(bounds.clopper_pearson, errors[1] * tested, tested)
             traces.show(np.array(_WIDTHS), errors, here, band)
             traces.say([f"{error:.3f}" for error in errors[:, here]])
-            for curve, each in zip(shares, margins, strict=True):
-                curve.set_data(levels, np.mean(each[here] < levels[:, np.newaxis], axis=1))
-            title.set_text(f"{66 * P:,} weights, 400 points")
+            training_shares.set_data(levels, margins._share_at_most(training_margins[here], levels))
+            test_shares.set_data(levels, margins._share_at_most(test_margins[here], levels))
+            weights_per_unit = 66  # one for each of 64 pixels, then b and v
+            title.set_text(f"{weights_per_unit * P:,} weights, {_NOISY_N} points")
             return {"training_error": errors[0, here], "test_error": errors[1, here]}
 
         return update
@@ -189,7 +229,7 @@ def width_and_noise() -> live.LiveFigure:
         "A few hidden units fit all 400 training digits. More units then lower the test error, "
         "although the weights far outnumber the points.",
         P=live.steps(4, _WIDTHS),
-        flipped=live.steps(0.0, (0.0, 0.1, 0.2, 0.5), label="labels flipped"),
+        flipped=live.steps(0.0, _FLIPPED_SHARES, label="labels flipped"),
     )
 
 
@@ -197,34 +237,37 @@ _WIDE = (4, 16, 64, 256, 1024, 4096)
 
 
 @cache
-def _beside_its_linearisation(P: int) -> tuple[Floats, Floats, Floats, Floats]:
-    """The start, the weights of the network and of its linearisation, and three distances."""
+def _train_with_linearisation(P: int) -> tuple[Floats, Floats, Floats]:
+    """Return the start, and the weights of the network and of its linearisation after training."""
     X = sample().X
     y = 2 * sample().y - 1
     start = networks.random_start(P, 2, seed=1)
-    theta = networks.train(start, X, y, 2, 100, "plain")
-    linear = networks.train_linearised(start, X, y, 2, 100)
-    gaps = networks.scores(theta, X) - networks.linearised_scores(linear, X, start)
-    before = networks.tangent_kernel(start, X)
-    after = networks.tangent_kernel(theta, X)
-    distances = (
-        np.linalg.norm(theta - start) / np.sqrt(P),
-        np.linalg.norm(gaps) / np.sqrt(len(y)),
-        np.linalg.norm(after - before) / np.linalg.norm(before),
-    )
-    return start, theta, linear, np.array(distances)
+    theta = networks.train(start, X, y, step=2, steps=100, method="plain")
+    linear_theta = networks.train_linearised(start, X, y, step=2, steps=100)
+    return start, theta, linear_theta
 
 
 @cache
-def _both_on_plane(P: int) -> tuple[Floats, Floats]:
-    (start, theta, linear, _) = _beside_its_linearisation(P)
-    points = PLANE.points
-    return networks.scores(theta, points), networks.linearised_scores(linear, points, start)
+def _measure_distances(P: int) -> tuple[float, float, float]:
+    """Return the three distances between the trained network and its linearisation."""
+    start, theta, linear_theta = _train_with_linearisation(P)
+    return networks._distances_from_linearisation(start, theta, linear_theta, sample().X)
+
+
+@cache
+def _score_both_on_plane(P: int) -> tuple[Floats, Floats]:
+    """Return the scores on PLANE of the trained network and of its linearisation."""
+    start, theta, linear_theta = _train_with_linearisation(P)
+    network = networks.scores(theta, PLANE.points)
+    linear = networks.linearised_scores(linear_theta, PLANE.points, start)
+    return network, linear
 
 
 def linearisation() -> live.LiveFigure:
     """A network and its linearisation, trained alike from one start, as the width grows."""
-    table = np.transpose([_beside_its_linearisation(P)[-1] for P in _WIDE])
+    table = np.transpose([_measure_distances(P) for P in _WIDE])
+    for P in _WIDE:  # compute now, so that the slider need not wait
+        _score_both_on_plane(P)
 
     def setup(figure: Figure) -> live.Update:
         plane = mixture_with_signs(figure)
@@ -241,12 +284,14 @@ def linearisation() -> live.LiveFigure:
         move = cursor(ax)
 
         def update(P: int) -> dict[str, float]:
-            network, linear = _both_on_plane(P)
+            network, linear = _score_both_on_plane(P)
             plane.show_fit(network, 0)
             other.set_path(PLANE.above(linear, 0))
-            curves.show(_WIDE, table, here := table[:, _WIDE.index(P)])
+            here = table[:, _WIDE.index(P)]
+            curves.show(_WIDE, table, here)
             move(P)
-            return dict(zip(("moved", "score_gap", "kernel_change"), here, strict=True))
+            moved, score_gap, kernel_change = here
+            return {"moved": moved, "score_gap": score_gap, "kernel_change": kernel_change}
 
         return update
 
@@ -258,51 +303,69 @@ def linearisation() -> live.LiveFigure:
     )
 
 
-_CASES = ("random start", "learned", "random start, coin flips")
+_RANDOM_PRIOR = "random start"
+_LEARNED_PRIOR = "learned"
+_COIN_FLIPS = "random start, coin flips"
+_CASES = (_RANDOM_PRIOR, _LEARNED_PRIOR, _COIN_FLIPS)
 _DISTANCES = (0, 0.2, 0.4, 0.6, 0.8, 1, 1.25, 1.5, 2)
 _SPREADS = (0.5, 0.75, 1, 1.25)
-_TRIALS = 20_000
+_TRAINING_TRIALS = 20_000
+_TEST_TRIALS = 5000
+_TRAINING_SIZE = 1400
+_PRIOR_SIZE = 700  # the training pictures that the learned prior is fitted to
+
+
+@dataclass(frozen=True)
+class _Certificates:
+    """Results on N training points. A table has a row a spread, and a column a distance."""
+
+    N: int
+    training_errors: Floats
+    test_errors: Floats
+    divergences: Floats
+    risk_bounds: Floats
 
 
 @cache
-def _trained(case: str) -> tuple[certificates.Gaussian, certificates.Gaussian, slice, Floats]:
-    """The prior at one of the listed scales, its Q, the rows that Q saw, and all the labels."""
-    (X, y, coins) = _digits()
-    start = networks.random_start(32, 64)
-    prior = certificates.Gaussian(start, 1)
-    rows = slice(1400)
-    if case == "learned":
-        centre = networks.train(start, X[:700], y[:700])
+def _certify_every_setting(case: str) -> _Certificates:
+    """Train Q for one entry of the menu, and certify it at every spread and distance."""
+    X, y, coin_flips = _digits()
+    if case == _COIN_FLIPS:
+        y = coin_flips
+    start = networks.random_start(32, X.shape[1])
+    if case == _LEARNED_PRIOR:
+        centre = networks.train(start, X[:_PRIOR_SIZE], y[:_PRIOR_SIZE])
         prior = certificates.Gaussian(centre, 0.03)
-        rows = slice(700, 1400)
-    labels = coins if case == _CASES[2] else y
-    return prior, certificates.train_posterior(prior, X[rows], labels[rows]), rows, labels
+        training = slice(_PRIOR_SIZE, _TRAINING_SIZE)
+    else:
+        prior = certificates.Gaussian(start, 1)
+        training = slice(_TRAINING_SIZE)
+    test = slice(_TRAINING_SIZE, None)
+    trained = certificates.train_posterior(prior, X[training], y[training])
 
-
-@cache
-def _along_the_way(case: str, spread: float) -> Floats:
-    """For each distance: the bound, the test error, the training error, and KL/N."""
-    (prior, best, rows, y) = _trained(case)
-    X = _digits()[0]
-    columns = []
-    N = len(y[rows])
-    settings = len(_DISTANCES) * len(_SPREADS)
-    for distance in _DISTANCES:
-        mean = prior.mean + distance * (best.mean - prior.mean)
-        Q = certificates.Gaussian(mean, spread * best.sd)
-        errors = certificates.count_errors(Q, X[rows], y[rows], _TRIALS)
-        test = certificates.count_errors(Q, X[1400:], y[1400:], _TRIALS // 4) / (_TRIALS // 4)
-        KL = certificates.divergence(Q, prior)
-        priors = len(certificates.SCALES)
-        top = certificates.bound(
-            errors, _TRIALS, N, divergence=KL, priors=priors, posteriors=settings
-        )
-        columns.append([float(top), test, errors / _TRIALS, KL / N])
-    return np.transpose(columns)
+    posteriors = []
+    for spread in _SPREADS:
+        for distance in _DISTANCES:
+            mean = prior.mean + distance * (trained.mean - prior.mean)
+            posteriors.append(certificates.Gaussian(mean, spread * trained.sd))
+    training_errors, divergences, risk_bounds = certificates._certify_each(
+        posteriors, prior, X[training], y[training], _TRAINING_TRIALS
+    )
+    test_counts = certificates._count_errors_of_each(posteriors, X[test], y[test], _TEST_TRIALS)
+    shape = (len(_SPREADS), len(_DISTANCES))
+    return _Certificates(
+        N=len(y[training]),
+        training_errors=training_errors.reshape(shape),
+        test_errors=test_counts.reshape(shape) / _TEST_TRIALS,
+        divergences=divergences.reshape(shape),
+        risk_bounds=risk_bounds.reshape(shape),
+    )
 
 
 def network_certificate() -> live.LiveFigure:
     """The two terms of a network's PAC-Bayes bound, as Q is moved and narrowed by hand."""
+    for case in _CASES:  # train now, so that the menu need not wait
+        _certify_every_setting(case)
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.8, 3.5, top=3.5)
@@ -317,27 +380,34 @@ def network_certificate() -> live.LiveFigure:
 
         terms.set(xlim=(-0.05, 1.35), ylim=(-0.06, 0.56), xlabel="divergence per point, KL$/N$")
         terms.set(ylabel="training error of $Q$")
-        for top in 0.3, 0.5, 0.7:
-            errors = np.linspace(0, top, 60)
-            terms.plot(bounds.kl(errors, top), errors, color=GREEN, linewidth=1, alpha=0.7)
-            label(terms, -np.log(1 - top), -0.042, f"{top:g}", color=GREEN, size=12, ha="center")
+        for bound in 0.3, 0.5, 0.7:
+            errors = np.linspace(0, bound, 60)
+            per_point = bounds.kl(errors, bound)
+            terms.plot(per_point, errors, color=GREEN, linewidth=1, alpha=0.7)
+            label(terms, per_point[0], -0.042, f"{bound:g}", color=GREEN, size=12, ha="center")
         path = line(terms, ".-", color=INK, linewidth=1.2)
         dot = line(terms, "o", color=GREEN, markersize=11, markeredgecolor="white")
         heading(terms, "— lines of equal bound", color=GREEN)
         title = heading(terms, line=1)
 
         def update(distance: float, spread: float, prior: str) -> dict[str, float]:
-            _, _, rows, y = _trained(prior)
-            table = _along_the_way(prior, spread)
-            N = len(y[rows])
-            top, test, training, per_point = here = table[:, _DISTANCES.index(distance)]
-            curves.show(_DISTANCES, table[:3], here[:3])
+            found = _certify_every_setting(prior)
+            row = _SPREADS.index(spread)
+            here = _DISTANCES.index(distance)
+            training = found.training_errors[row]
+            KL = found.divergences[row]
+            table = np.array([found.risk_bounds[row], found.test_errors[row], training])
+            curves.show(_DISTANCES, table, table[:, here])
             move(distance)
-            path.set_data(table[3], table[2])
-            dot.set_data([per_point], [training])
-            title.set_text(f"KL = {rounded(N * per_point)}, N = {N:,}")
-            errors = {"training_error": training, "test_error": test}
-            return errors | {"divergence": N * per_point, "bound": top}
+            path.set_data(KL / found.N, training)
+            dot.set_data([KL[here] / found.N], [training[here]])
+            title.set_text(f"KL = {rounded(KL[here])}, N = {found.N:,}")
+            return {
+                "training_error": training[here],
+                "test_error": found.test_errors[row, here],
+                "divergence": KL[here],
+                "bound": found.risk_bounds[row, here],
+            }
 
         return update
 
