@@ -78,16 +78,19 @@ __all__ = [
 _Bound = Callable[..., Floats]
 _Maybe = ArrayLike | None
 
+_LARGEST_N = 1e12
+
 
 def summed(errors: ArrayLike) -> Floats:
-    """Say that `errors` is a sum of losses. Bounds refuse a plain 0.3, as it looks like a rate."""
+    """Mark `errors` as a sum of losses. Without that, a bound refuses 0.3 as a likely rate."""
     return checks.floats("errors", errors).view(Summed)
 
 
 def round_up(bound: ArrayLike, decimals: int = 3) -> Floats:
     """An upper bound with so many decimals. It is rounded up, so that it is still true."""
     scale = 10.0 ** checks.whole("decimals", decimals, 0, 15)
-    return np.ceil(checks.mended(checks.floats("bound", bound) * scale, 0)) / scale
+    scaled = checks.mended(checks.floats("bound", bound) * scale, 0)
+    return np.ceil(scaled) / scale
 
 
 @checks.paired
@@ -96,7 +99,7 @@ def clopper_pearson(
 ) -> Floats:
     """The largest r with P[Binomial(n, r) ≤ errors] ≥ δ. It needs whole errors: 0-1 loss.
 
-    That is the 1 − δ quantile of the law Beta(errors + 1, n − errors).
+    That is the 1 − δ quantile of the distribution Beta(errors + 1, n − errors).
     """
     errors, n, t = counts(errors, n, log_one_over(delta, log_delta), whole=True)
     return binomial_inverse(errors, n, t)
@@ -128,7 +131,10 @@ def bernstein(
     errors, n, t = counts(errors, n, log_one_over(delta, log_delta))
     c = np.minimum((errors + t / 3) / n, 1)
     u = t / n
-    return np.minimum(c + (u * (1 - 2 * c) + np.sqrt(u**2 + 2 * u * c * (1 - c))) / (1 + 2 * u), 1)
+    # The quadratic is (r − c)² = 2u r(1 − r).
+    root = np.sqrt(u**2 + 2 * u * c * (1 - c))
+    margin = (u * (1 - 2 * c) + root) / (1 + 2 * u)
+    return np.minimum(c + margin, 1)
 
 
 @checks.paired
@@ -155,8 +161,10 @@ def empirical_bernstein(
     their mean allows, which is the true one for 0-1 loss.
     """
     errors, n, t = counts(errors, n, log_one_over(delta, log_delta) + np.log(2), least=2)
-    largest = errors * (n - errors) / (n * (n - 1))
-    V = largest if variance is None else checks.within("variance", variance, 0, 0.5)
+    if variance is None:
+        V = errors * (n - errors) / (n * (n - 1))
+    else:
+        V = checks.within("variance", variance, 0, 0.5)
     return np.minimum(errors / n + np.sqrt(2 * V * t / n) + 7 * t / (3 * (n - 1)), 1)
 
 
@@ -169,29 +177,39 @@ def from_losses(
     log_delta: _Maybe = None,
     loss_range: tuple[float, float] = (0, 1),
 ) -> Floats:
-    """Any upper bound, from the losses themselves (along the last axis), in their own units.
+    """Apply an upper bound to a list of losses, and return it in the units of the losses.
 
-    `loss_range` must hold every loss that *could* occur, and not only those that did.
-    For the best of M models, pass δ/M.
+    A table of losses gives a bound for each row. `loss_range` must hold every loss that *could*
+    occur, and not only those that did. For the best of M models, pass δ/M.
     """
+    scaled, low, high = _scale_losses(losses, loss_range)
+    needs_zero_one = bound in (clopper_pearson, invalid_strict_tail)
+    if needs_zero_one and (scaled % 1).any():
+        raise ValueError("losses must all be at one end of loss_range or the other, for this bound")
+    n = scaled.shape[-1]
+    options = {}
+    if bound is empirical_bernstein and n > 1:
+        options["variance"] = scaled.var(axis=-1, ddof=1)
+    scaled_bound = bound(summed(scaled.sum(axis=-1)), n, delta, log_delta=log_delta, **options)
+    return low + (high - low) * np.asarray(scaled_bound)
+
+
+def _scale_losses(
+    losses: ArrayLike, loss_range: tuple[float, float]
+) -> tuple[Floats, float, float]:
+    """Check the losses. Return them rescaled to [0, 1], and the two ends of their range."""
     ends = checks.floats("loss_range", loss_range)
     if ends.shape != (2,) or ends[0] >= ends[1]:
         raise ValueError(f"loss_range = {loss_range}: it must be (low, high), with low < high")
     if isinstance(losses, tuple) and any(hasattr(part, "predict") for part in losses):
         raise ValueError("hold_out gives the losses and a model: pass the losses alone")
     low, high = ends
-    scaled = (np.atleast_1d(checks.within("losses", losses, low, high)) - low) / (high - low)
+    values = np.atleast_1d(checks.within("losses", losses, low, high))
+    scaled = (values - low) / (high - low)
     scaled = checks.mended(scaled, np.abs(ends).max() / (high - low))
     if scaled.ndim > 1 and scaled.shape[-1] == 1:
         raise ValueError(f"losses has shape {scaled.shape}, which is a column: give a flat list")
-    if bound in (clopper_pearson, invalid_strict_tail) and (scaled % 1).any():
-        raise ValueError("losses must all be at one end of loss_range or the other, for this bound")
-    n = scaled.shape[-1]
-    more = {}
-    if bound is empirical_bernstein and n > 1:
-        more = {"variance": scaled.var(axis=-1, ddof=1)}
-    top = bound(summed(scaled.sum(axis=-1)), n, delta, log_delta=log_delta, **more)
-    return low + (high - low) * np.asarray(top)
+    return scaled, low, high
 
 
 @checks.paired
@@ -203,7 +221,10 @@ def interval(
     *,
     log_delta: _Maybe = None,
 ) -> tuple[Floats, Floats]:
-    """Both ends, with δ/2 for each. A lower bound on errors is an upper bound on successes."""
+    """Return the low and the high end of a confidence interval for the risk, with δ/2 for each.
+
+    The low end comes from an upper bound on the rate of successes.
+    """
     errors, n, t = counts(errors, n, log_one_over(delta, log_delta) + np.log(2))
     high = np.asarray(bound(summed(errors), n, log_delta=-t))
     low = 1 - np.asarray(bound(summed(n - errors), n, log_delta=-t))
@@ -222,7 +243,9 @@ def confidence_sequence(
     errors, n, t = counts(errors, n, log_one_over(delta, log_delta), whole=True)
     # The probability at r is that at r̂, times exp(−n kl(r̂, r)).
     allowed = (t + np.log((n + 1) * binom.pmf(errors, n, errors / n))) / n
-    return 1 - kl_inverse((n - errors) / n, allowed), kl_inverse(errors / n, allowed)
+    low = 1 - kl_inverse((n - errors) / n, allowed)
+    high = kl_inverse(errors / n, allowed)
+    return low, high
 
 
 @checks.paired
@@ -289,23 +312,27 @@ def sample_size(
 ) -> Ints:
     """The least n at which an observed error rate of `rate` gives a bound of rate + width.
 
-    Clopper-Pearson needs whole errors, so rate · n is rounded up. Its bound then wobbles with n:
-    the n returned is enough and n − 1 is not, but other sizes close by may go either way.
-    To plan for M models, pass δ/M.
+    Clopper-Pearson needs whole errors, so rate · n is rounded up. Its bound then does not fall
+    steadily with n: the n returned is enough and n − 1 is not, but other sizes close by may go
+    either way. To plan for M models, pass δ/M.
     """
     width = checks.within("width", width, 1e-12, 1)
     rate = checks.within("rate", rate, 0, 1)
     width, rate, t = checks.broadcast(width=width, rate=rate, delta=log_one_over(delta, log_delta))
 
-    def enough(n: Floats) -> Bools:
-        errors = np.ceil(np.round(rate * n, 6)) if bound is clopper_pearson else rate * n
+    def is_enough(n: Floats) -> Bools:
+        errors = rate * n
+        if bound is clopper_pearson:
+            errors = np.ceil(np.round(errors, 6))
         return np.asarray(bound(summed(errors), n, log_delta=-t)) <= rate + width
 
-    low = np.full(t.shape, float(bound is empirical_bernstein))
-    high = np.full(t.shape, 1e12)
-    if not enough(high).all():
+    too_few = np.zeros(t.shape)
+    if bound is empirical_bernstein:
+        too_few = np.ones(t.shape)  # it needs two points
+    most = np.full(t.shape, _LARGEST_N)
+    if not is_enough(most).all():
         raise ValueError(f"width = {width.min():g} would take more than 1e12 test points")
-    return least_count(enough, low, high).astype(np.int64)[()]
+    return least_count(is_enough, too_few, most).astype(np.int64)[()]
 
 
 @checks.paired
@@ -324,4 +351,5 @@ def invalid_strict_tail(
 ) -> Floats:
     """NOT a guarantee: Clopper-Pearson with < written in place of ≤."""
     errors, n, t = counts(errors, n, log_one_over(delta, log_delta), whole=True)
-    return (errors > 0) * clopper_pearson(np.maximum(errors - 1, 0), n, log_delta=-t)
+    with_one_error_fewer = clopper_pearson(np.maximum(errors - 1, 0), n, log_delta=-t)
+    return np.where(errors > 0, with_one_error_fewer, 0.0)[()]

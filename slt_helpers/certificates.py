@@ -244,8 +244,10 @@ def _certify_each(
 ) -> tuple[Floats, Floats, Floats]:
     """Return the training errors, divergences and bounds of posteriors that share a prior.
 
-    The bounds hold all at once, if the prior's standard deviation is one of `SCALES`.
+    The bounds hold all at once. They pay for a choice of the prior among `SCALES`.
     """
+    if not np.isin(prior.sd, SCALES).all():
+        raise ValueError(f"the prior's standard deviation must be one of {SCALES}")
     errors = _count_errors_of_each(posteriors, X, y, draws)
     divergences = np.array([divergence(Q, prior) for Q in posteriors])
     risk_bounds = bound(

@@ -220,6 +220,11 @@ def logistic_gradient(w: ArrayLike, X: ArrayLike, y: ArrayLike) -> Floats:
     return -(y * expit(-_margins(w, X, y))) @ X / len(y)
 
 
+def _optimisation_error(w: Floats, best: Floats, X: Floats, y: Floats) -> Floats:
+    """Return how far `logistic_loss` at each row of w is above its value at the minimiser."""
+    return logistic_loss(w, X, y) - logistic_loss(best, X, y)
+
+
 def _margins(w: ArrayLike, X: Floats, y: Floats) -> Floats:
     """Return y w·x at each point. Several rows of w give a row of margins each."""
     w = gradient_steps.read_weights(w, X)

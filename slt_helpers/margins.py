@@ -175,6 +175,11 @@ def _share_at_most(margins: Floats, levels: ArrayLike) -> Floats:
     return np.searchsorted(np.sort(margins), levels, side="right") / len(margins)
 
 
+def _share_below(margins: Floats, levels: ArrayLike) -> Floats:
+    """Return the share of the margins that are strictly below each level."""
+    return np.searchsorted(np.sort(margins), levels, side="left") / len(margins)
+
+
 def _complexity_term(gamma: Floats, B: float, rho: float, N: int) -> Floats:
     """Return the term 2Bρ/(γ√N) of `margin_bound`, for each γ."""
     return 2 * B * rho / (gamma * np.sqrt(N))

@@ -21,6 +21,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.stats import binom
 
 from ._fitting import last_choice, table_fits
 from ._fitting.learner import fitted_copy, require_learner
@@ -34,6 +35,7 @@ from ._input.dependence import checked_units, require_random_test
 from ._input.labels import ZERO_ONE
 from ._input.splitting import Units
 from .classifiers import PlugIn
+from .neighbors import KNN
 from .risk_certificate import Certificate, class_bounds, risk_bound
 
 __all__ = [
@@ -262,3 +264,40 @@ def _check_candidates(candidates: Any) -> None:
         raise ValueError("candidates must be a dict of one or more learners, like {7: KNN(7)}")
     for learner in candidates.values():
         require_learner(learner)
+
+
+def _hold_out_each_k(X: Floats, y: Ints, ks: Ints, m: int, seed: int) -> Floats:
+    """Return the error of k-NN on m held-out rows, for each k. The labels are 0 and 1.
+
+    The result is that of `hold_out` for each k, but the neighbours are found only once.
+    """
+    held = assign_folds(len(y), len(y), seed) < m
+    votes = KNN(ks.max()).fit(X[~held], y[~held]).predict_each_k(X[held])
+    return _error_of_each_column(votes[:, ks - 1], y[held])
+
+
+def _cross_validate_each_k(X: Floats, y: Ints, ks: Ints, folds: int, seed: int) -> Floats:
+    """Return the cross-validation error of k-NN, for each k. The labels are 0 and 1.
+
+    The result is that of `cross_validate` for each k, but the neighbours are found only once.
+    """
+    fold = assign_folds(len(y), folds, seed)
+    votes = KNN(ks.max()).fit(X, y).leave_one_out_each_k(fold=fold)
+    return _error_of_each_column(votes[:, ks - 1], y)
+
+
+def _error_of_each_column(votes: Floats, y: Ints) -> Floats:
+    """Return the error rate of each column of votes. A vote above 1/2 predicts class 1."""
+    return np.mean((votes > 0.5) != y[:, np.newaxis], axis=0)
+
+
+def _mcnemar_null_distribution(only_a: int, only_b: int) -> tuple[Floats, Bools]:
+    """Return the distribution of A's share of the disagreements, if A and B are equally good.
+
+    For each count from 0 to only_a + only_b, return its probability, and whether it is at least
+    as far from the middle as `only_a`. Those counts make up the p-value of `bounds.mcnemar`.
+    """
+    disagreements = only_a + only_b
+    counts = np.arange(disagreements + 1)
+    in_tails = np.abs(2 * counts - disagreements) >= abs(only_a - only_b)
+    return binom.pmf(counts, disagreements, 0.5), in_tails

@@ -3,7 +3,7 @@
 import copy
 import heapq
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -13,13 +13,19 @@ from numpy.typing import ArrayLike
 
 from . import bounds
 from ._fitting.learner import Classifier, Learner
-from ._input import checks, labels
+from ._input import checks, labels, work_limits
 from ._input.checks import Bools, Floats, Ints
 from ._input.labels import Labels
 
 __all__ = ["Node", "Tree", "log_prior"]
 
-_Path = tuple[bool, ...]
+_Path = tuple[bool, ...]  # the answers that lead from the root to a node
+
+_MOST_SPLITS = 300
+_MOST_DEPTH = 40
+_MOST_CLASSES = 1000
+_MOST_ANSWERS = 500_000_000  # one for each point and question, of one byte each
+_IMPURITY_DECIMALS = 9  # impurities that agree to so many decimals are tied
 
 
 def log_prior(splits: ArrayLike, questions: int, classes: int = 2, rho: float = 0.5) -> Floats:
@@ -30,8 +36,14 @@ def log_prior(splits: ArrayLike, questions: int, classes: int = 2, rho: float = 
     """
     s = checks.counts("splits", splits, 0)
     rho = checks.between("rho", rho, 0, 1)
-    split = np.log(rho / checks.whole("questions", questions, 1))
-    return s * split + (s + 1) * np.log((1 - rho) / checks.whole("classes", classes, 1))
+    log_split = np.log(rho / checks.whole("questions", questions, 1))
+    log_leaf = np.log((1 - rho) / checks.whole("classes", classes, 1))
+    return s * log_split + (s + 1) * log_leaf
+
+
+def _code_length(splits: int, questions: int) -> float:
+    """Return the number of bits in the code of a tree for two classes, with ρ = 1/2."""
+    return float(log_prior(splits, questions) / -np.log(2))
 
 
 @dataclass(frozen=True)
@@ -59,7 +71,10 @@ class Node:
 
     @cached_property
     def splits(self) -> int:
-        return sum(child.splits for child in self.children) + bool(self.children)
+        """The number of questions in this subtree."""
+        if not self.children:
+            return 0
+        return 1 + sum(child.splits for child in self.children)
 
 
 class Tree(Classifier, Learner):
@@ -81,7 +96,7 @@ class Tree(Classifier, Learner):
     def __init__(
         self, questions: Sequence[tuple[int, float]], splits: int, classes: int = 2
     ) -> None:
-        self.questions = _distinct(questions)
+        self.questions = _read_questions(questions)
         self.splits = splits
         self.classes = classes
         self._check_settings()
@@ -90,49 +105,57 @@ class Tree(Classifier, Learner):
         """Fit to inputs X of shape (N, p), and labels y of at most `classes` kinds."""
         self._check_settings()
         checks.same_order(X=X, y=y)
-        self._questions, (g, names) = _distinct(self.questions), labels.numbered(y, self.classes)
+        self._questions = _read_questions(self.questions)
+        g, names = labels.numbered(y, self.classes)
         X, g = self._training_sample(X, g)
-        if (last := max(j for j, _ in self._questions)) >= X.shape[1]:
-            raise ValueError(
-                f"a question asks about column {last}, but X has {X.shape[1]} feature(s)"
-            )
-        answers = np.transpose([X[:, j] > c for j, c in self._questions])
-        self.root = self._grow(answers, g.astype(int))
-        self._names, self.classes_ = names, names[np.flatnonzero(self.root.counts)]
+        answers = _answer_questions(self._questions, X)
+        grower = _Grower(self._questions, answers, g.astype(int), self.classes)
+        self.root = grower.grow(self.splits)
+        self._names = names
+        self.classes_ = names[np.flatnonzero(self.root.counts)]
         return self
 
     def predict(self, X: ArrayLike) -> Labels:
         """The class at each row of X."""
         X = self._new_points(X)
+        predicted = np.empty(len(X), np.int64)
 
-        def answer(node: Node, rows: Ints) -> None:
+        def predict_rows(node: Node, rows: Ints) -> None:
             if node.question is None:
-                said[rows] = node.label
-            else:
-                yes = X[rows, node.question[0]] > node.question[1]
-                answer(node.children[0], rows[~yes])
-                answer(node.children[1], rows[yes])
+                predicted[rows] = node.label
+                return
+            j, cut = node.question
+            yes = X[rows, j] > cut
+            predict_rows(node.children[0], rows[~yes])
+            predict_rows(node.children[1], rows[yes])
 
-        said = np.empty(len(X), np.int64)
-        answer(self.root, np.arange(len(X)))
-        return self._names[said]
+        predict_rows(self.root, np.arange(len(X)))
+        return self._names[predicted]
 
     def boxes(self) -> tuple[Floats, Floats, Labels]:
-        """The partition: each leaf's lower and upper corner, which may be infinite, and class."""
+        """Return the lower corners, the upper corners and the classes of the leaves' boxes.
+
+        Each has a row for each leaf. A corner may be infinite.
+        """
         self._require_fit()
+        lows = []
+        highs = []
+        classes = []
 
-        def walk(node: Node, low: Floats, high: Floats) -> Iterator[tuple[Floats, Floats, int]]:
+        def add_boxes(node: Node, low: Floats, high: Floats) -> None:
             if node.question is None:
-                yield low, high, node.label
-            else:
-                on_axis = np.arange(len(low)) == node.question[0]
-                cut = node.question[1]
-                yield from walk(node.children[0], low, np.where(on_axis, cut, high))
-                yield from walk(node.children[1], np.where(on_axis, cut, low), high)
+                lows.append(low)
+                highs.append(high)
+                classes.append(node.label)
+                return
+            j, cut = node.question
+            on_axis = np.arange(len(low)) == j
+            add_boxes(node.children[0], low, np.where(on_axis, cut, high))
+            add_boxes(node.children[1], np.where(on_axis, cut, low), high)
 
-        edge = np.full(self.n_features_in_, np.inf)
-        low, high, label = map(np.array, zip(*walk(self.root, -edge, edge), strict=True))
-        return low, high, self._names[label]
+        infinite = np.full(self.n_features_in_, np.inf)
+        add_boxes(self.root, -infinite, infinite)
+        return np.array(lows), np.array(highs), self._names[np.array(classes)]
 
     def bound(self, delta: float = 0.05, rho: float = 0.5) -> float:
         """Occam's bound on this tree's risk, by Clopper-Pearson, from its own training errors."""
@@ -140,67 +163,112 @@ class Tree(Classifier, Learner):
         return float(self._bounds([self.root], delta, rho)[0])
 
     def prunings(self) -> list[Self]:
-        """For 0, 1, 2, ... splits, the cut of that size with the fewest training errors."""
+        """For 0, 1, 2, ... splits, return the pruned tree of that size with the fewest errors."""
         self._require_fit()
         trees = []
         for root in _best_of_each_size(self.root):
-            trees.append(copy.copy(self))
-            trees[-1].root = root
+            pruned = copy.copy(self)
+            pruned.root = root
+            trees.append(pruned)
         return trees
 
     def prune(self, delta: float = 0.05, rho: float = 0.5) -> Self:
         """Of all the ways to cut this tree back, the one with the lowest `bound`."""
         trees = self.prunings()
-        return trees[self._bounds([tree.root for tree in trees], delta, rho).argmin()]
+        risk_bounds = self._bounds([tree.root for tree in trees], delta, rho)
+        return trees[risk_bounds.argmin()]
 
     def __sklearn_clone__(self) -> Self:
         return type(self)(**self.get_params())  # `clone` would object that repeats are dropped
 
     def _check_settings(self) -> None:
-        checks.whole("splits", self.splits, 0, 300)
-        checks.whole("classes", self.classes, 2, 1000)
+        checks.whole("splits", self.splits, 0, _MOST_SPLITS)
+        checks.whole("classes", self.classes, 2, _MOST_CLASSES)
 
     def _bounds(self, roots: list[Node], delta: float, rho: float) -> Floats:
-        errors, splits = np.transpose([(root.errors, root.splits) for root in roots])
+        """Return Occam's bound for each of these prunings of the tree."""
+        errors = [root.errors for root in roots]
+        splits = [root.splits for root in roots]
         n = sum(self.root.counts)
         prior = log_prior(splits, len(self._questions), self.classes, rho)
         delta = checks.between("delta", delta, 0, 1)
         return bounds.occam(bounds.clopper_pearson, errors, n, delta, log_prior=prior)
 
-    def _grow(self, answers: Bools, y: Ints) -> Node:
-        """`answers` has a row for each point, and a column for each question."""
-        # A node's path is the tuple of answers that leads to it from the root.
-        counts: dict[_Path, Ints] = {}
-        asked: dict[_Path, tuple[int, float]] = {}
-        waiting: list[tuple[Floats, int, _Path, int, Ints]] = []  # a heap of each leaf's best split
 
-        def add_leaf(path: _Path, rows: Ints) -> None:
-            counts[path] = np.bincount(y[rows], minlength=self.classes)
-            present = np.flatnonzero(counts[path])
-            # For each class and question, how many of these points answer yes, and how many no.
-            yes = np.array([answers[rows[y[rows] == g]].sum(axis=0) for g in present])
-            no = counts[path][present, np.newaxis] - yes
-            divides = yes.any(axis=0) & no.any(axis=0)
-            if len(present) > 1 and divides.any() and len(path) < 40:
-                after = np.where(divides, _impurity(yes) + _impurity(no), np.inf).round(9)
-                change = after.min() - _impurity(counts[path])
-                heapq.heappush(waiting, (change, len(path), path, int(after.argmin()), rows))
+class _Grower:
+    """Grows one tree, by always making the split that most lowers the impurity.
 
-        def build(path: _Path) -> Node:
-            children = (build((*path, False)), build((*path, True))) if path in asked else ()
-            return Node(tuple(counts[path].tolist()), asked.get(path), children)
+    `answers` has a row for each point and a column for each question. y holds class numbers.
+    """
 
-        add_leaf((), np.arange(len(y)))
-        while waiting and len(asked) < self.splits:
-            _, _, path, best, rows = heapq.heappop(waiting)
-            asked[path] = self._questions[best]
-            yes = answers[rows, best]
-            add_leaf((*path, False), rows[~yes])
-            add_leaf((*path, True), rows[yes])
-        return build(())
+    def __init__(
+        self, questions: list[tuple[int, float]], answers: Bools, y: Ints, classes: int
+    ) -> None:
+        self._questions = questions
+        self._answers = answers
+        self._y = y
+        self._classes = classes
+        self._counts: dict[_Path, Ints] = {}
+        self._asked: dict[_Path, tuple[int, float]] = {}
+        # A heap of each leaf's best split: (change in impurity, depth, path, question, rows).
+        self._candidates: list[tuple[Floats, int, _Path, int, Ints]] = []
+
+    def grow(self, splits: int) -> Node:
+        """Make up to so many splits, and return the root."""
+        self._add_leaf((), np.arange(len(self._y)))
+        while self._candidates and len(self._asked) < splits:
+            _, _, path, question, rows = heapq.heappop(self._candidates)
+            self._asked[path] = self._questions[question]
+            yes = self._answers[rows, question]
+            self._add_leaf((*path, False), rows[~yes])
+            self._add_leaf((*path, True), rows[yes])
+        return self._build_node(())
+
+    def _add_leaf(self, path: _Path, rows: Ints) -> None:
+        """Record a leaf that these rows reach, and its best split if it can be split."""
+        y = self._y[rows]
+        counts = np.bincount(y, minlength=self._classes)
+        self._counts[path] = counts
+        present = np.flatnonzero(counts)
+        if len(present) == 1 or len(path) >= _MOST_DEPTH:
+            return
+        # For each class and question, how many of these points answer yes, and how many no.
+        yes = np.array([self._answers[rows[y == g]].sum(axis=0) for g in present])
+        no = counts[present, np.newaxis] - yes
+        divides = yes.any(axis=0) & no.any(axis=0)
+        if not divides.any():
+            return
+        after = np.where(divides, _impurity(yes) + _impurity(no), np.inf).round(_IMPURITY_DECIMALS)
+        best = int(after.argmin())
+        change = after[best] - _impurity(counts)
+        heapq.heappush(self._candidates, (change, len(path), path, best, rows))
+
+    def _build_node(self, path: _Path) -> Node:
+        """Return the subtree at the end of this path."""
+        counts = tuple(self._counts[path].tolist())
+        if path not in self._asked:
+            return Node(counts)
+        no = self._build_node((*path, False))
+        yes = self._build_node((*path, True))
+        return Node(counts, self._asked[path], (no, yes))
 
 
-def _distinct(questions: Sequence[tuple[int, float]]) -> list[tuple[int, float]]:
+def _answer_questions(questions: list[tuple[int, float]], X: Floats) -> Bools:
+    """Return a table of answers, with a row for each row of X and a column for each question."""
+    last_column = max(j for j, _ in questions)
+    if last_column >= X.shape[1]:
+        raise ValueError(
+            f"a question asks about column {last_column}, but X has {X.shape[1]} feature(s)"
+        )
+    advice = "use fewer questions or fewer points"
+    work_limits.require_at_most(
+        _MOST_ANSWERS, len(X) * len(questions), "points × questions", advice
+    )
+    return np.transpose([X[:, j] > cut for j, cut in questions])
+
+
+def _read_questions(questions: Sequence[tuple[int, float]]) -> list[tuple[int, float]]:
+    """Check a list of pairs (column, cut), and return it in the same order without repeats."""
     columns, cuts = checks.inputs(questions, p=2, name="questions").T
     if len(columns) == 0:
         raise ValueError("questions is empty: it must have at least one pair (column, cut)")
@@ -215,11 +283,16 @@ def _impurity(counts: Ints) -> Floats:
 
 
 def _best_of_each_size(node: Node) -> list[Node]:
-    """The best cut with s splits joins the best cuts of the children with s − 1 between them."""
+    """Return the pruning of this subtree with the fewest errors, for 0, 1, 2, ... splits.
+
+    The best pruning with s splits joins best prunings of the two children, with s − 1 in all.
+    """
     best = {0: Node(node.counts)}
     if node.children:
-        sides = (enumerate(_best_of_each_size(child)) for child in node.children)
-        for (i, no), (j, yes) in itertools.product(*sides):
-            if i + j + 1 not in best or no.errors + yes.errors < best[i + j + 1].errors:
-                best[i + j + 1] = replace(node, children=(no, yes))
+        no_prunings = _best_of_each_size(node.children[0])
+        yes_prunings = _best_of_each_size(node.children[1])
+        for no, yes in itertools.product(no_prunings, yes_prunings):
+            size = 1 + no.splits + yes.splits
+            if size not in best or no.errors + yes.errors < best[size].errors:
+                best[size] = replace(node, children=(no, yes))
     return [best[size] for size in range(len(best))]

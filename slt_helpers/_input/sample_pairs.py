@@ -1,4 +1,4 @@
-"""What stability.py needs at the edges: two samples that fit together, and a user's loss."""
+"""Checks on the arguments of `stability.replace_one`: its two samples, and its loss."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,18 +14,17 @@ from .checks import Floats
 def read(
     X: ArrayLike, y: ArrayLike, X_new: ArrayLike, y_new: ArrayLike, points: int | None
 ) -> tuple[Floats, NDArray[Any], Floats, NDArray[Any], int]:
-    """Both samples, with responses of one type so that none is cut short, and how many to swap."""
+    """Check both samples. Return X, y, X_new, y_new, and the number of points to replace.
+
+    The two arrays of responses get one type, so that a value copied between them is not changed.
+    """
     checks.same_order(X=X, y=y)
     checks.same_order(X_new=X_new, y_new=y_new)
     checks.same_columns("X_new", X_new, "X", getattr(X, "columns", []))
     old = checks.points(X)
     new = checks.inputs(X_new, old.shape[1], "X_new")
-    for name, table, responses in ("", old, y), ("_new", new, y_new):
-        if np.shape(responses) != (len(table),):
-            raise ValueError(
-                f"X{name} has {len(table)} rows but y{name} has shape {np.shape(responses)}: "
-                "there must be one response for each row"
-            )
+    _require_one_response_a_row("X", old, "y", y)
+    _require_one_response_a_row("X_new", new, "y_new", y_new)
     count = len(old) if points is None else checks.whole("points", points, 1, len(old))
     if len(new) < count:
         raise ValueError(
@@ -36,8 +35,16 @@ def read(
     return old, both[: len(old)], new, both[len(old) :], count
 
 
-def pointwise(loss: Callable[[Any, Any], ArrayLike]) -> Callable[[Any, Floats, Any], Floats]:
-    """The function that gives a fitted model's loss at each point of a sample."""
+def _require_one_response_a_row(X_name: str, X: Floats, y_name: str, y: ArrayLike) -> None:
+    if np.shape(y) != (len(X),):
+        raise ValueError(
+            f"{X_name} has {len(X)} rows but {y_name} has shape {np.shape(y)}: "
+            "there must be one response for each row"
+        )
+
+
+def read_loss(loss: Callable[[Any, Any], ArrayLike]) -> Callable[[Any, Floats, Any], Floats]:
+    """Check a user's loss. Return a function of (model, X, y) that gives each point's loss."""
     require_function("loss", loss, "y and the predictions")
 
     def losses(model: Any, X: Floats, y: NDArray[Any]) -> Floats:
@@ -50,9 +57,3 @@ def pointwise(loss: Callable[[Any, Any], ArrayLike]) -> Callable[[Any, Floats, A
         return values
 
     return losses
-
-
-def solve(hessian: Floats, slope: Floats) -> Floats:
-    """Newton's step. The matrix is scaled first, so that a small direction is not taken for 0."""
-    unit = np.sqrt(np.diag(hessian))
-    return np.linalg.lstsq(hessian / np.outer(unit, unit), slope / unit)[0] / unit

@@ -109,3 +109,12 @@ def centre_columns(X: Floats) -> Floats:
     """Return X minus its column means. A constant column becomes exactly zero."""
     shifted = X - X[0]
     return shifted - shifted.mean(axis=0)
+
+
+def solve_newton_step(hessian: Floats, slope: Floats) -> Floats:
+    """Return the step d with hessian · d = slope.
+
+    The matrix is scaled to a unit diagonal first, so that a small direction is not taken for 0.
+    """
+    unit = np.sqrt(np.diag(hessian))
+    return np.linalg.lstsq(hessian / np.outer(unit, unit), slope / unit)[0] / unit

@@ -5,19 +5,24 @@ from functools import lru_cache
 import numpy as np
 from ipywidgets import ValueWidget
 from matplotlib.figure import Figure
-from scipy.stats import norm
 
-from .. import datasets, linear, live, neighbors, smoothing, tradeoff
+from .. import datasets, live, neighbors, smoothing, tradeoff
 from .._input.checks import Floats
 from ._shared.bars import segments
-from ._shared.curve_fit import GRID, TRUTH, CurveFit, excess
+from ._shared.curve_fit import GRID, TRUTH, CurveFit
 from ._shared.parts import area, course_figure, cursor, line, log_axis, panel, with_panel
 from ._shared.text import heading, label, legend, rounded
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE_ORANGE, PURPLE
 
+_LARGEST_K = 50
+_FITS_DRAWN = 20
+_SAMPLES_AVERAGED = 100
+_CURVES_DRAWN = 15
+_HIGHEST_DRAWN = 1e3  # a larger error is drawn at this height, far above the axes
 
-def _samples(N: int, sigma: float, count: int) -> tuple[Floats, Floats]:
-    """N evenly spaced inputs, and a column of responses for each draw of the noise."""
+
+def _draw_samples(N: int, sigma: float, count: int) -> tuple[Floats, Floats]:
+    """Return N evenly spaced inputs, and a column of responses for each of `count` samples."""
     x = (np.arange(N) + 0.5) / N
     noise = np.random.default_rng(0).standard_normal((N, count))
     return x, datasets.chirp_mean(x)[:, np.newaxis] + sigma * noise
@@ -29,13 +34,14 @@ def _sigma_slider(most: float) -> ValueWidget:
 
 def many_fits() -> live.LiveFigure:
     """Twenty k-NN fits around their mean, and squared bias and variance for every k."""
-    most = 50
 
     @lru_cache(maxsize=1)
     def squared_bias(N: int) -> Floats:
-        """For each k. The mean fit is the fit to data without noise."""
-        x, signal = _samples(N, 0, 1)
-        return excess(neighbors.KNN(min(N, most)).fit(x, signal[:, 0]).predict_each_k(GRID).T)
+        """Return the squared bias on N points, for k = 1, 2, ..."""
+        x, _ = _draw_samples(N, sigma=0, count=1)
+        return tradeoff._knn_squared_bias(
+            x, datasets.chirp_mean(x), GRID, TRUTH, min(N, _LARGEST_K)
+        )
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.65, 4.1)
@@ -58,25 +64,31 @@ def many_fits() -> live.LiveFigure:
         texts = legend(errors, 0.02, 1.27, {"b": BLUE, "v": GREEN, "s": ORANGE}, size=14)
 
         def update(k: int, N: int, sigma: float) -> dict[str, float]:
-            x, Y = _samples(N, sigma, 20)
+            x, Y = _draw_samples(N, sigma, _FITS_DRAWN)
             S = neighbors.KNN(k).fit(x, Y).weights(GRID)
             signal = datasets.chirp_mean(x)
             fits.set_data(*segments(GRID, (S @ Y).T))
             mean.set_data(GRID, S @ signal)
-            title.set_text(f"{k}-NN on 20 samples of {N}")
+            title.set_text(f"{k}-NN on {_FITS_DRAWN} samples of {N}")
 
-            every_k = np.arange(1, min(N, most) + 1)
-            by_k = squared_bias(N), sigma**2 / every_k, squared_bias(N) + sigma**2 / every_k
-            bias2, variance = np.mean(tradeoff.from_weights(S, signal, TRUTH, sigma**2), axis=1)
-            numbers = {"bias2": bias2, "variance": variance, "excess": bias2 + variance}
-            for i, name in enumerate(["- - bias²", "-· variance", "— their sum"]):
-                curves[i].set_data(every_k, by_k[i])
-                texts[i].set_text(f"{name} {list(numbers.values())[i]:.3f}")
+            bias2 = squared_bias(N)
+            every_k = np.arange(1, len(bias2) + 1)
+            variance = tradeoff._knn_variance(every_k, sigma**2)
+            excess = bias2 + variance
+            named = {"- - bias²": bias2, "-· variance": variance, "— their sum": excess}
+            for i, (name, by_k) in enumerate(named.items()):
+                curves[i].set_data(every_k, by_k)
+                texts[i].set_text(f"{name} {by_k[k - 1]:.3f}")
             move(k)
-            best_k = int(by_k[2].argmin()) + 1
-            best.set_data([best_k], [by_k[2][best_k - 1]])
+            best_k = int(excess.argmin()) + 1
+            best.set_data([best_k], [excess[best_k - 1]])
             best_text.set_text(f"● best k = {best_k}")
-            return numbers | {"best_k": best_k}
+            return {
+                "bias2": bias2[k - 1],
+                "variance": variance[k - 1],
+                "excess": excess[k - 1],
+                "best_k": best_k,
+            }
 
         return update
 
@@ -84,7 +96,7 @@ def many_fits() -> live.LiveFigure:
         setup,
         "Twenty ragged nearest-neighbour fits scatter around a mean that is close to the truth. "
         "Beside them, variance falls with k, squared bias rises, and their sum is U-shaped.",
-        k=live.slider(3, 1, most),
+        k=live.slider(3, 1, _LARGEST_K),
         N=live.slider(50, 20, 200, 10),
         sigma=_sigma_slider(1),
     )
@@ -97,19 +109,10 @@ def complexity() -> live.LiveFigure:
 
     @lru_cache(maxsize=1)
     def experiment(N: int, sigma: float) -> tuple[Floats, Floats, Floats]:
-        """Training and test errors by degree and sample, and the first sample's fits."""
-        x, Y = _samples(N, sigma, 100)
+        """Return training and test errors by degree and sample, and the first sample's fits."""
+        x, Y = _draw_samples(N, sigma, _SAMPLES_AVERAGED)
         H = smoothing.expand(x, "polynomial", len(degrees))
-        training = []
-        test = []
-        first = []
-        for degree in degrees:
-            model = linear.LeastSquares(intercept=False).fit(H[:, : degree + 1], Y)
-            fitted, fits = (at[:, : degree + 1] @ model.coefficients for at in (H, on_grid))
-            training.append(np.mean((Y - fitted) ** 2, axis=0))
-            test.append(sigma**2 + np.mean((fits.T - TRUTH) ** 2, axis=1))
-            first.append(fits[:, 0])
-        return np.array(training), np.array(test), np.array(first)
+        return tradeoff._nested_least_squares(H, Y, on_grid, TRUTH, sigma**2)
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.75, 5.0, bottom=0.85)
@@ -130,26 +133,35 @@ def complexity() -> live.LiveFigure:
         verdict = heading(plot.ax)
 
         def show_curves(N: int, sigma: float) -> None:
-            for errors, some, mean in zip(experiment(N, sigma), pale, means, strict=False):
-                some.set_data(*segments(degrees, np.minimum(errors[:, :15].T, 1e3)))
-                mean.set_data(degrees, np.minimum(errors.mean(axis=1), 1e3))
+            training, test, _ = experiment(N, sigma)
+            for i, errors in enumerate([training, test]):
+                some_samples = errors[:, :_CURVES_DRAWN].T
+                pale[i].set_data(*segments(degrees, np.minimum(some_samples, _HIGHEST_DRAWN)))
+                means[i].set_data(degrees, np.minimum(errors.mean(axis=1), _HIGHEST_DRAWN))
             floor.set_data([0, 20], [sigma**2] * 2)
 
         def update(degree: int, N: int, sigma: float) -> dict[str, float]:
             training, test, first = experiment(N, sigma)
             training = training.mean(axis=1)
             test = test.mean(axis=1)
-            x, Y = _samples(N, sigma, 100)
+            x, Y = _draw_samples(N, sigma, _SAMPLES_AVERAGED)
             lowest = int(test.argmin())
             best.set_data([lowest], [test[lowest]])
             move(degree)
             plot.show(x, Y[:, 0], first[degree])
             test_text.set_text(f"test error {rounded(test[degree])}")
             training_text.set_text(f"training error {training[degree]:.3f}")
-            regime = "overfitting" if degree > lowest else "underfitting"
-            verdict.set_text("the best degree" if degree == lowest else regime)
-            errors = {"training_error": training[degree], "test_error": test[degree]}
-            return errors | {"best_degree": lowest}
+            if degree < lowest:
+                verdict.set_text("underfitting")
+            elif degree > lowest:
+                verdict.set_text("overfitting")
+            else:
+                verdict.set_text("the best degree")
+            return {
+                "training_error": training[degree],
+                "test_error": test[degree],
+                "best_degree": lowest,
+            }
 
         return with_panel(show_curves, update)
 
@@ -169,9 +181,6 @@ def variance_helps() -> live.LiveFigure:
     values = np.linspace(-0.5, 1.5, 401)
     spreads = np.linspace(0.005, 0.5, 100)
 
-    def risks(mean: float, sd: Floats | float) -> tuple[Floats | float, Floats]:
-        return (mean - eta) ** 2 + sd**2, 1 - eta + (2 * eta - 1) * norm.cdf(0.5, mean, sd)
-
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.3, 4.2, xlim=(-0.5, 1.5), ylim=(0, 1.2), yticks=[], xticks=[0, 0.5, 1])
         ax.set_xlabel(r"the estimate $\hat f(x)$, over many samples")
@@ -190,21 +199,23 @@ def variance_helps() -> live.LiveFigure:
         squared = line(errors, "--", color=BLUE)
         zero_one = line(errors, color=ORANGE, linewidth=3)
         move = cursor(errors)
-        texts = heading(errors, color=BLUE), heading(errors, line=1, color=ORANGE)
+        squared_text = heading(errors, color=BLUE)
+        zero_one_text = heading(errors, line=1, color=ORANGE)
 
         def update(sd: float, mean: float) -> dict[str, float]:
             height = np.exp(-(((values - mean) / sd) ** 2) / 2)
             left = values <= 0.5
             bell.set_data(values, height)
             wrong.set_xy([(-0.5, 0), *np.column_stack([values, height])[left], (0.5, 0)])
-            for curve, y in zip((squared, zero_one), risks(mean, spreads), strict=True):
-                curve.set_data(spreads, y)
+            squared_errors, _, risks = tradeoff._gaussian_estimate_errors(mean, spreads, eta)
+            squared.set_data(spreads, squared_errors)
+            zero_one.set_data(spreads, risks)
             move(sd)
-            mse, risk = map(float, risks(mean, sd))
-            wrong_text.set_text(f"On the wrong side of 0.5: {norm.cdf(0.5, mean, sd):.0%}")
-            texts[0].set_text(f"- - bias² + variance {mse:.3f}")
-            texts[1].set_text(f"— error rate {risk:.3f}")
-            return {"squared_error": mse, "risk": risk}
+            squared_error, wrong_side, risk = tradeoff._gaussian_estimate_errors(mean, sd, eta)
+            wrong_text.set_text(f"On the wrong side of 0.5: {wrong_side:.0%}")
+            squared_text.set_text(f"- - bias² + variance {squared_error:.3f}")
+            zero_one_text.set_text(f"— error rate {risk:.3f}")
+            return {"squared_error": float(squared_error), "risk": float(risk)}
 
         return update
 

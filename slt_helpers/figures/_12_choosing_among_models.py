@@ -2,17 +2,14 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from scipy.stats import binom
 
 from .. import bounds, datasets, live, neighbors, selection
 from .._input.checks import Bools, Floats
 from ._shared.bars import segments, stem_segments
-from ._shared.error_curves import error_rates
 from ._shared.maps import PLANE, risk_on_plane, sample
 from ._shared.parts import course_figure, cursor, line, log_axis, panel
 from ._shared.rulers import Rulers
@@ -20,10 +17,12 @@ from ._shared.sliders import count_slider, seed_slider
 from ._shared.text import heading, label, legend, rounded
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED
 
+_DELTA = 0.05
+
 
 def winners_curse() -> live.LiveFigure:
     """The best of M classifiers that all flip coins, under a bound with and without δ/M."""
-    counts = np.geomspace(1, 10_000, 120)
+    model_counts = np.geomspace(1, 10_000, 120).round()
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.3, 4.6, top=3.5)
@@ -32,7 +31,7 @@ def winners_curse() -> live.LiveFigure:
         ax.axvline(0.5, color=PURPLE, linewidth=1.8, zorder=3)
         label(ax, 0.99, 0.9, "every true risk: 0.5", color=PURPLE, ha="right", size=12)
         bars = line(ax, color="#a9a9a9", solid_capstyle="butt")
-        reaches = [
+        bound_bars = [
             line(ax, color=c, linewidth=4, marker="|", markersize=14, markeredgewidth=2)
             for c in (ORANGE, GREEN)
         ]
@@ -43,29 +42,33 @@ def winners_curse() -> live.LiveFigure:
         chances.grid(axis="y", color="#dddddd")
         curves = [line(chances, color=c) for c in (ORANGE, GREEN)]
         move = cursor(chances)
-        covers = legend(chances, 0, 1.22, {"plain": ORANGE, "union": GREEN}, size=14)
+        coverage_texts = legend(chances, 0, 1.22, {"plain": ORANGE, "union": GREEN}, size=14)
 
         def update(M: int, m: int, seed: int) -> dict[str, float]:
             errors = np.random.default_rng(seed).binomial(m, 0.5, M)
             values, tally = np.unique(errors, return_counts=True)
             bars.set_data(*stem_segments(values / m, tally / tally.max()))
             bars.set_linewidth(max(0.6, 270 / m))
-            tops = bounds.union(bounds.clopper_pearson, values[0], m, models=[1, M])
-            every = np.append(counts.round(), M)
-            covered = bounds.winners_coverage(every, m, 0.5, [0.05 + 0 * every, 0.05 / every])
-            texts[0].set_text(f"the best of {M:,} scores {values[0] / m:.3f}")
-            for i, name in enumerate(["at δ", "at δ/M"]):
-                reaches[i].set_data([values[0] / m, tops[i]], [1.38 - 0.2 * i] * 2)
-                texts[i + 1].set_text(f"its bound {name}: {tops[i]:.3f}")
-                curves[i].set_data(every[:-1], covered[i, :-1])
-                covers[i].set_text(f"{name}: {covered[i, -1]:.3f}")
+            winner = values[0]
+            risk_bounds = bounds.union(bounds.clopper_pearson, winner, m, _DELTA, models=[1, M])
+            every = np.append(model_counts, M)  # the curve, and then the cursor's value
+            plain_coverage = bounds.winners_coverage(every, m, 0.5, _DELTA)
+            union_coverage = bounds.winners_coverage(every, m, 0.5, _DELTA / every)
+            texts[0].set_text(f"the best of {M:,} scores {winner / m:.3f}")
+            named = {"at δ": plain_coverage, "at δ/M": union_coverage}
+            for i, (name, coverage) in enumerate(named.items()):
+                height = 1.38 - 0.2 * i
+                bound_bars[i].set_data([winner / m, risk_bounds[i]], [height, height])
+                texts[i + 1].set_text(f"its bound {name}: {risk_bounds[i]:.3f}")
+                curves[i].set_data(model_counts, coverage[:-1])
+                coverage_texts[i].set_text(f"{name}: {coverage[-1]:.3f}")
             move(M)
             return {
-                "winner": values[0] / m,
-                "plain_bound": tops[0],
-                "union_bound": tops[1],
-                "plain_coverage": covered[0, -1],
-                "union_coverage": covered[1, -1],
+                "winner": winner / m,
+                "plain_bound": risk_bounds[0],
+                "union_bound": risk_bounds[1],
+                "plain_coverage": plain_coverage[-1],
+                "union_coverage": union_coverage[-1],
             }
 
         return update
@@ -87,25 +90,29 @@ _SPLITS = 31
 
 @lru_cache(maxsize=1)
 def _true_risks(seed: int) -> Floats:
+    """Return the risk of k-NN for each of _KS, when it is fitted to the whole sample."""
     data = sample(_N, seed)
     fits = neighbors.KNN(_KS[-1]).fit(data.X, data.y).predict_each_k(PLANE.points, dtype=np.float32)
     return np.array([risk_on_plane(fits[:, k - 1]) for k in _KS])
 
 
-@lru_cache(maxsize=2)
-def _scores(seed: int, folds: int, held: int) -> Floats:
-    """By split and k, what `selection` gives: for V folds, or if `held`, for that many held out."""
+@lru_cache(maxsize=1)
+def _hold_out_scores(seed: int, m: int) -> Floats:
+    """Return the error on m held-out points, with a row for each split and a column for each k."""
     data = sample(_N, seed)
-    model = neighbors.KNN(_KS[-1])
     scores = []
     for split in range(_SPLITS):
-        place = selection.assign_folds(_N, _N, split)
-        tested = place < (held or _N)
-        if held:
-            fits = model.fit(data.X[~tested], data.y[~tested]).predict_each_k(data.X[tested])
-        else:
-            fits = model.fit(data.X, data.y).leave_one_out_each_k(fold=place % folds)
-        scores.append(error_rates(fits[:, _KS - 1], data.y[tested], 0.5))
+        scores.append(selection._hold_out_each_k(data.X, data.y, _KS, m, seed=split))
+    return np.array(scores)
+
+
+@lru_cache(maxsize=1)
+def _v_fold_scores(seed: int, V: int) -> Floats:
+    """Return the V-fold error, with a row for each split and a column for each k."""
+    data = sample(_N, seed)
+    scores = []
+    for split in range(_SPLITS):
+        scores.append(selection._cross_validate_each_k(data.X, data.y, _KS, V, seed=split))
     return np.array(scores)
 
 
@@ -135,20 +142,22 @@ def choose_k() -> live.LiveFigure:
             risks = _true_risks(seed)
             numbers: dict[str, float] = {}
             methods = {
-                "hold_out": ("- - hold-out", _scores(seed, 0, m)),
-                "v_fold": (f"— {V}-fold", _scores(seed, V, 0)),
+                "hold_out": ("- - hold-out", _hold_out_scores(seed, m)),
+                "v_fold": (f"— {V}-fold", _v_fold_scores(seed, V)),
             }
             for i, (name, (shown, scores)) in enumerate(methods.items()):
                 chosen = scores.argmin(axis=1)
-                ours = chosen[split]
-                k = _KS[ours]
-                score = scores[split, ours]
+                chosen_here = chosen[split]
+                k = _KS[chosen_here]
+                score = scores[split, chosen_here]
                 curves[i].set_data(_KS, scores[split])
                 picks[i].set_data([k], [score])
                 clouds[i].set_data(i + jitter, risks[chosen])
                 texts[i].set_text(f"{shown} picks k = {k}, scoring {score:.3f}")
                 means[i].set_text(f"mean {risks[chosen].mean():.3f}")
-                numbers |= {f"{name}_k": k, f"{name}_score": score, f"{name}_risk": risks[ours]}
+                numbers[f"{name}_k"] = k
+                numbers[f"{name}_score"] = score
+                numbers[f"{name}_risk"] = risks[chosen_here]
             truth.set_data(_KS, risks)
             best.set_data([-1, 2], [risks.min()] * 2)
             texts[2].set_text(f"— true risk, least at k = {_KS[risks.argmin()]}: {risks.min():.3f}")
@@ -167,21 +176,21 @@ def choose_k() -> live.LiveFigure:
     )
 
 
-_ROWS = ("A", 0.7, BLUE), ("B", 0.3, ORANGE)
+class _IntervalBar:
+    """An estimate and its interval, drawn as a marker on a level bar."""
+
+    def __init__(self, rulers: Rulers, colour: str, marker: str, height: float) -> None:
+        self._bar = rulers.line(color=colour, linewidth=4, marker="|", markersize=14, mew=2)
+        self._dot = rulers.line(marker, color=colour, markersize=10, markeredgecolor="white")
+        self._height = height
+
+    def show(self, estimate: float, low: float, high: float) -> None:
+        self._bar.set_data([low, high], [self._height, self._height])
+        self._dot.set_data([estimate], [self._height])
 
 
 def two_classifiers() -> live.LiveFigure:
     """Two error rates with their own intervals, beside the paired test and interval."""
-
-    def bar(rulers: Rulers, colour: str, marker: str) -> Callable[[float, Any, float], None]:
-        reach = rulers.line(color=colour, linewidth=4, marker="|", markersize=14, mew=2)
-        dot = rulers.line(marker, color=colour, markersize=10, markeredgecolor="white")
-
-        def place(middle: float, ends: Any, height: float) -> None:
-            reach.set_data(ends, [height] * 2)
-            dot.set_data([middle], [height])
-
-        return place
 
     def setup(figure: Figure) -> live.Update:
         apart = Rulers(panel(figure, 0.4, 4.2, 2.95, 3.95), "")
@@ -189,30 +198,32 @@ def two_classifiers() -> live.LiveFigure:
         null = Rulers(panel(figure, 5.2, 3.6), "points on which A alone errs")
         for rulers in apart, paired, null:
             rulers.ax.spines["left"].set_visible(False)
-        each = bar(apart, BLUE, "o"), bar(apart, ORANGE, "^")
-        names = [label(apart.ax, -0.06, y, n, color=c, va="center") for n, y, c in _ROWS]
-        difference = bar(paired, GREEN, "s")
+        bar_a = _IntervalBar(apart, BLUE, "o", height=0.7)
+        bar_b = _IntervalBar(apart, ORANGE, "^", height=0.3)
+        label(apart.ax, -0.06, 0.7, "A", color=BLUE, va="center")
+        label(apart.ax, -0.06, 0.3, "B", color=ORANGE, va="center")
+        difference = _IntervalBar(paired, GREEN, "s", height=0.5)
         overlap_text = heading(apart.ax)
         difference_text = heading(paired.ax, color=GREEN)
         heading(paired.ax, "An interval for the difference", line=1)
-        likely, tails = (null.line(color=c, solid_capstyle="butt") for c in (GREY, RED))
+        likely = null.line(color=GREY, solid_capstyle="butt")
+        tails = null.line(color=RED, solid_capstyle="butt")
         title = heading(null.ax, line=1)
         p_text = heading(null.ax, color=RED)
 
         def update(both: int, only_a: int, only_b: int, m: int) -> dict[str, float]:
             errors = both + np.array([only_a, only_b])
             lows, highs = bounds.interval(bounds.clopper_pearson, errors, m)
-            for place, count, low, high, name in zip(each, errors, lows, highs, names, strict=True):
-                place(count / m, (low, high), name.get_position()[1])
+            bar_a.show(errors[0] / m, lows[0], highs[0])
+            bar_b.show(errors[1] / m, lows[1], highs[1])
             spare = (highs.max() - lows.min()) / 5
             apart.view((max(lows.min() - spare, 0), highs.max() + spare), (0, 1))
             overlap = lows.max() <= highs.min()
-            overlap_text.set_text(
-                f"The two risks' intervals {'overlap' if overlap else 'are apart'}"
-            )
+            verdict = "overlap" if overlap else "are apart"
+            overlap_text.set_text(f"The two risks' intervals {verdict}")
 
             low, high = map(float, bounds.difference_interval(only_a, only_b, m))
-            difference((only_a - only_b) / m, (low, high), 0.5)
+            difference.show((only_a - only_b) / m, low, high)
             reach = 1.25 * max(-low, high)
             paired.view((-reach, reach), (0, 1), cursor=0)
             difference_text.set_text(f"{low:z.4f} to {high:z.4f}".replace("-", "−"))
@@ -220,13 +231,12 @@ def two_classifiers() -> live.LiveFigure:
             d = only_a + only_b
             p_value = float(bounds.mcnemar(only_a, only_b))
             counts = np.arange(d + 1)
-            chances = binom.pmf(counts, d, 0.5)
-            far = np.abs(2 * counts - d) >= abs(only_a - only_b)
-            for stems, mine in (likely, ~far), (tails, far):
-                heights = np.outer(chances[mine] / chances.max(), [0, 1]) - [0.01, 0]
-                stems.set(
-                    data=segments(counts[mine, np.newaxis], heights), lw=min(9, 190 / (d + 2))
-                )
+            chances, in_tails = selection._mcnemar_null_distribution(only_a, only_b)
+            heights = chances / chances.max()
+            stem_ends = np.column_stack([np.full(d + 1, -0.01), heights])
+            for stems, chosen in (likely, ~in_tails), (tails, in_tails):
+                stems.set_data(*segments(counts[chosen, np.newaxis], stem_ends[chosen]))
+                stems.set_linewidth(min(9, 190 / (d + 2)))
             null.view((-1, d + 1), (-0.01, 1.05), cursor=only_a)
             title.set_text(f"If equally good: {d} fair coins")
             p_text.set_text(f"McNemar's p = {rounded(p_value)}")
@@ -251,10 +261,13 @@ _PEOPLE_DRAWN = 12
 
 
 @lru_cache(maxsize=200)
-def _two_certificates(
+def _certify_both_splits(
     rows: int, spread: float, seed: int
 ) -> tuple[dict[str, float], tuple[Bools, Bools]]:
-    """For a split by rows and one by people: 1-NN's bound and true risk, and the test rows."""
+    """Certify 1-NN with a split by rows, and with a split by people.
+
+    Return the bound and the true risk of each by name, and the test rows of each.
+    """
     X, y, person = datasets.people(_PEOPLE, rows, spread, seed)
     nearest = {"1-NN": neighbors.KNN(1)}
     by_rows = selection.certify(nearest, X, y, independent=True)
@@ -267,7 +280,7 @@ def _two_certificates(
 
 
 def _split_diagram(ax: Axes, title: str, colour: str) -> Callable[[Bools], None]:
-    """A column of squares for each person. Returns the function that colours the test rows."""
+    """Set up a column of squares for each person. Return a function that colours test rows."""
     ax.set(xlim=(-0.6, _PEOPLE_DRAWN - 0.4), ylim=(-0.7, _MOST_ROWS - 0.3), xticks=[], yticks=[])
     ax.spines["left"].set_visible(False)
     heading(ax, title, color=colour, size=14)
@@ -309,10 +322,10 @@ def rows_per_person() -> live.LiveFigure:
 
         def update(rows: int, spread: float, seed: int) -> dict[str, float]:
             counts = range(1, rows + 1)
-            so_far = [_two_certificates(count, spread, seed)[0] for count in counts]
+            so_far = [_certify_both_splits(count, spread, seed)[0] for count in counts]
             for name, curve in curves.items():
                 curve.set_data(counts, [each[name] for each in so_far])
-            numbers, tests = _two_certificates(rows, spread, seed)
+            numbers, tests = _certify_both_splits(rows, spread, seed)
             for show, tested in zip(diagrams, tests, strict=True):
                 show(tested)
             for name, text in texts.items():

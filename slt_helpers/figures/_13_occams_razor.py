@@ -1,13 +1,14 @@
 """Figures for chapter 13."""
 
+from dataclasses import dataclass
 from functools import lru_cache, partial
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
-from scipy.special import ndtr
 
-from .. import bounds, live, penalized, trees
+from .. import bounds, certificates, live, penalized, trees
 from .._input.checks import Floats, Ints
 from ._shared.bars import segments
 from ._shared.maps import ClassMap, polygons, sample
@@ -19,26 +20,34 @@ from .style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
 
 _QUESTIONS = [(j, cut) for j in (0, 1) for cut in np.linspace(-2, 4, 16).round(1).tolist()]
 _SIZES = (50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000)
-_MOST = 40
+_MOST_SPLITS = 40
+_SPLITS_GROWN = 60
+_MOST_POINTS_DRAWN = 1000  # more would hide the map
+_MOST_QUESTIONS_WRITTEN = 7
+_BEYOND_THE_MAP = 9  # an infinite box is drawn out to this coordinate
 
 
 @lru_cache(maxsize=len(_SIZES))
 def _prunings(N: int) -> tuple[list[trees.Tree], Ints, Floats]:
-    """The best cut of each size of one large tree, with their training errors and true risks."""
+    """Return a large tree's best pruning of each size, with their errors and true risks."""
     data = sample(N, 0)
-    cuts = trees.Tree(_QUESTIONS, 60).fit(data.X, data.y).prunings()[: _MOST + 1]
+    cuts = trees.Tree(_QUESTIONS, _SPLITS_GROWN).fit(data.X, data.y).prunings()[: _MOST_SPLITS + 1]
     risks = [data.mixture.box_risk(*cut.boxes()) for cut in cuts]
     return cuts, np.array([cut.root.errors for cut in cuts]), np.array(risks)
 
 
+def _count_splits(s: int) -> str:
+    return "1 split" if s == 1 else f"{s} splits"
+
+
 def _show_sample(plane: ClassMap, N: int) -> None:
-    """The first 1,000 points at most: more would hide the map."""
-    data = sample(min(N, 1000), 0)
+    """Draw the sample of N points, or its first points if it is large."""
+    data = sample(min(N, _MOST_POINTS_DRAWN), 0)
     plane.show_points(data.X, data.y)
 
 
 class _Partition:
-    """A tree's boxes over the first points of its sample."""
+    """The panel that shows a tree's boxes over its sample."""
 
     def __init__(self, figure: Figure) -> None:
         for N in _SIZES:  # now, so that the slider need not wait
@@ -49,27 +58,109 @@ class _Partition:
         self._walls = self.plane.outline(ec=INK, lw=1.3, zorder=3)
 
     def show(self, tree: trees.Tree, N: int) -> None:
-        low, high, says = tree.boxes()
-        (a, b) = np.clip(low, -9, 9).T
-        (c, d) = np.clip(high, -9, 9).T
-        boxes = np.array([[a, b], [c, b], [c, d], [a, d]]).transpose(2, 0, 1)
-        self.plane.region.set_path(polygons(list(boxes[says == 1])))
+        low, high, classes = tree.boxes()
+        left, bottom = np.clip(low, -_BEYOND_THE_MAP, _BEYOND_THE_MAP).T
+        right, top = np.clip(high, -_BEYOND_THE_MAP, _BEYOND_THE_MAP).T
+        corners = np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
+        boxes = corners.transpose(2, 0, 1)  # by box, then corner, then coordinate
+        self.plane.region.set_path(polygons(list(boxes[classes == 1])))
         self._walls.set_path(polygons(list(boxes)))
         _show_sample(self.plane, N)
 
 
-def _laid_out(root: trees.Node) -> list[tuple[trees.Node, float, int, float]]:
-    """Each node with its place across, its depth, and its parent's place. Leaves are 2 apart."""
+@dataclass(frozen=True)
+class _PlacedNode:
+    """A node of a tree, with its column in the diagram, its depth, and its parent's column."""
 
-    def place(node: trees.Node, left: int, depth: int, parent: float) -> None:
-        x = left + (2 * node.children[0].splits + 1 if node.children else 0)
-        found.append((node, x, depth, x if depth == 0 else parent))
-        for child, start in zip(node.children, (left, x + 1), strict=False):
-            place(child, start, depth + 1, x)
+    node: trees.Node
+    column: int
+    depth: int
+    parent_column: int
 
-    found: list[tuple[trees.Node, float, int, float]] = []
-    place(root, 0, 0, 0)
-    return found
+
+def _lay_out(
+    node: trees.Node, first_column: int = 0, depth: int = 0, parent_column: int | None = None
+) -> list[_PlacedNode]:
+    """Give each node of a subtree its own column, with a parent between its two subtrees.
+
+    A subtree with s splits takes 2s + 1 columns. The root counts as its own parent.
+    """
+    column = first_column
+    if node.children:
+        column += 2 * node.children[0].splits + 1
+    if parent_column is None:
+        parent_column = column
+    placed = [_PlacedNode(node, column, depth, parent_column)]
+    if node.children:
+        no, yes = node.children
+        placed += _lay_out(no, first_column, depth + 1, column)
+        placed += _lay_out(yes, column + 1, depth + 1, column)
+    return placed
+
+
+class _TreeDiagram:
+    """The panel that shows a tree's branches, leaves and questions."""
+
+    def __init__(self, ax: Axes) -> None:
+        ax.set(xlim=(-0.1, 1.1), ylim=(1.05, -0.12))
+        ax.set_axis_off()
+        label(ax, 0.5, 1.13, "no to the left, yes to the right", ha="center", color=GREY, size=12)
+        self._branches = line(ax, color=GREY, linewidth=1.5)
+        self._leaves = [line(ax, "o", color=BLUE), line(ax, "^", color=ORANGE)]
+        self._labels = [label(ax, 0, 0, size=12) for _ in range(_MOST_QUESTIONS_WRITTEN)]
+
+    def show(self, root: trees.Node) -> None:
+        placed = _lay_out(root)
+        x = np.array([each.column + 0.5 for each in placed]) / len(placed)
+        parent_x = np.array([each.parent_column + 0.5 for each in placed]) / len(placed)
+        depth = np.array([each.depth for each in placed])
+        levels = max(depth.max(), 3)
+        y = depth / levels
+        parent_y = np.maximum(depth - 1, 0) / levels
+
+        across = np.column_stack([parent_x, x, x])
+        down = np.column_stack([parent_y, parent_y, y])
+        self._branches.set_data(*segments(across, down))
+        for g, dots in enumerate(self._leaves):
+            chosen = [not each.node.children and each.node.label == g for each in placed]
+            dots.set_data(x[chosen], y[chosen])
+            dots.set_markersize(np.clip(150 / (root.splits + 1), 5, 11))
+        self._write_questions(placed, x, y)
+
+    def _write_questions(self, placed: list[_PlacedNode], x: Floats, y: Floats) -> None:
+        """Write the questions from the top down, and leave out any that would overlap another."""
+        questions = {}
+        for i in np.argsort(y, kind="stable"):
+            question = placed[i].node.question
+            if question is not None:
+                questions[i] = question
+        written = list(questions)
+        if len(written) > len(self._labels):
+            written = written[:1]  # a large tree has room only for its root's question
+
+        for text in self._labels:
+            text.set_text("")
+        taken: list[Bbox] = []
+        for text, i in zip(self._labels, written, strict=False):
+            j, cut = questions[i]
+            words = f" x{'₁₂'[j]} > {cut:zg} ".replace("-", "−")
+            text.set(x=x[i], y=y[i] - 0.02, text=words, ha=_choose_alignment(placed[i], x[i]))
+            extent = text.get_window_extent()
+            if extent.count_overlaps(taken):
+                text.set_text("")
+            else:
+                taken.append(extent)
+
+
+def _choose_alignment(placed: _PlacedNode, x: float) -> str:
+    """Return the alignment that points a question away from its parent, but inside the axes."""
+    if placed.depth == 0:
+        return "center"
+    if x < 0.15:
+        return "left"
+    if placed.column > placed.parent_column and x < 0.85:
+        return "left"
+    return "right"
 
 
 def tree() -> live.LiveFigure:
@@ -78,12 +169,7 @@ def tree() -> live.LiveFigure:
     def setup(figure: Figure) -> live.Update:
         partition = _Partition(figure)
         ax = panel(figure, 4.6, 4.3, bottom=0.35)
-        ax.set(xlim=(-0.1, 1.1), ylim=(1.05, -0.12))
-        ax.set_axis_off()
-        label(ax, 0.5, 1.13, "no to the left, yes to the right", ha="center", color=GREY, size=12)
-        branches = line(ax, color=GREY, linewidth=1.5)
-        leaves = line(ax, "o", color=BLUE), line(ax, "^", color=ORANGE)
-        names = [label(ax, 0, 0, size=12) for _ in range(7)]
+        diagram = _TreeDiagram(ax)
         training_text = heading(partition.plane.ax, line=1, color=BLUE)
         risk_text = heading(partition.plane.ax, color=PURPLE)
         size_text = heading(ax, line=1, x=0.05)
@@ -93,37 +179,12 @@ def tree() -> live.LiveFigure:
             cuts, errors, risks = _prunings(N)
             s = min(splits, len(cuts) - 1)
             partition.show(cuts[s], N)
-            nodes, *columns = zip(*_laid_out(cuts[s].root), strict=True)
-            x, depth, parent = np.array(columns, float)
-            x, parent = (np.array([x, parent]) + 0.5) / (2 * s + 1)
-            y, above = np.array([depth, np.maximum(depth - 1, 0)]) / max(depth.max(), 3)
-            across = np.column_stack([parent, x, x])
-            down = np.column_stack([above, above, y])
-            branches.set_data(*segments(across, down))
-            for g, dots in enumerate(leaves):
-                chosen = [not node.children and node.label == g for node in nodes]
-                dots.set(data=(x[chosen], y[chosen]), markersize=np.clip(150 / (s + 1), 5, 11))
-
-            # Questions are written from the top down, wherever there is room.
-            taken: list[Bbox] = []
-            for name in names:
-                name.set_text("")
-            asking = [i for i in depth.argsort(kind="stable") if nodes[i].question]
-            for name, i in zip(names, asking if s <= len(names) else asking[:1], strict=False):
-                j, cut = nodes[i].question
-                side = "left" if parent[i] < x[i] < 0.85 or x[i] < 0.15 else "right"
-                words = f" x{'₁₂'[j]} > {cut:zg} ".replace("-", "−")
-                name.set(x=x[i], y=y[i] - 0.02, text=words, ha=side if i else "center")
-                if name.get_window_extent().count_overlaps(taken):
-                    name.set_text("")
-                else:
-                    taken.append(name.get_window_extent())
-
-            bits = float(trees.log_prior(s, len(_QUESTIONS)) / -np.log(2))
+            diagram.show(cuts[s].root)
+            bits = trees._code_length(s, len(_QUESTIONS))
             bound = cuts[s].bound()
             training_text.set_text(f"training error {errors[s] / N:.3f}")
             risk_text.set_text(f"true risk {risks[s]:.3f}")
-            size_text.set_text(f"{s} split{'s' * (s != 1)}: {bits:.0f} bits")
+            size_text.set_text(f"{_count_splits(s)}: {bits:.0f} bits")
             bound_text.set_text(f"Occam's bound {bound:.3f}")
             return {"training_error": errors[s] / N, "risk": risks[s], "bits": bits, "bound": bound}
 
@@ -133,7 +194,7 @@ def tree() -> live.LiveFigure:
         setup,
         "A tree with four questions cuts the plane into five boxes, each given one class. The tree "
         "is drawn beside them.",
-        splits=live.slider(4, 0, _MOST),
+        splits=live.slider(4, 0, _MOST_SPLITS),
         N=live.steps(200, _SIZES),
     )
 
@@ -144,7 +205,7 @@ def pruning() -> live.LiveFigure:
     def setup(figure: Figure) -> live.Update:
         partition = _Partition(figure)
         ax = panel(figure, 5.2, 3.6, top=3.5)
-        ax.set(xlim=(-0.5, _MOST), ylim=(0, 1.02), xlabel="splits", ylabel="error rate")
+        ax.set(xlim=(-0.5, _MOST_SPLITS), ylim=(0, 1.02), xlabel="splits", ylabel="error rate")
         looks = {"— bound": GREEN, "- - true risk": PURPLE, "— training error": BLUE}
         curves = NamedCurves(partial(line, ax), looks, legend(ax, 0, 1.3, looks, size=14))
         move = cursor(ax)
@@ -155,13 +216,13 @@ def pruning() -> live.LiveFigure:
             cuts, errors, risks = _prunings(N)
             sizes = np.arange(len(cuts))
             prior = trees.log_prior(sizes, len(_QUESTIONS), rho=rho)
-            tops = bounds.occam(bounds.clopper_pearson, errors, N, delta, log_prior=prior)
-            s = int(tops.argmin())
-            table = np.array([tops, risks, errors / N])
+            risk_bounds = bounds.occam(bounds.clopper_pearson, errors, N, delta, log_prior=prior)
+            s = int(risk_bounds.argmin())
+            table = np.array([risk_bounds, risks, errors / N])
             curves.show(sizes, table, table[:, s])
             partition.show(cuts[s], N)
             move(s)
-            title.set_text(f"N = {N:,}: {s} split{'s' * (s != 1)}")
+            title.set_text(f"N = {N:,}: {_count_splits(s)}")
             bound, risk, training_error = table[:, s]
             return {"splits": s, "bound": bound, "risk": risk, "training_error": training_error}
 
@@ -184,23 +245,24 @@ def pac_bayes() -> live.LiveFigure:
     draws = np.random.default_rng(0).standard_normal((30, 3))
     new = sample().mixture.sample(10_000, seed=1000)
 
-    def margins(X: Floats, y: Ints, direction: Floats) -> Floats:
-        Z = np.column_stack([np.ones(len(X)), X])
-        return (2 * y - 1) * (Z @ direction) / np.linalg.norm(Z, axis=1)
-
     @lru_cache(maxsize=1)
-    def fitted(N: int) -> tuple[Floats, Floats, Floats]:
-        """The logistic fit's direction, and the margins of the training and of the new points."""
+    def fit_direction(N: int) -> Floats:
+        """Return the unit vector along the logistic fit to N points, with the intercept first."""
         data = sample(N, 0)
         beta = penalized.Logistic(1e-3).fit(data.X, data.y).coefficients
-        beta = beta / np.linalg.norm(beta)
-        return beta, margins(data.X, data.y, beta), margins(new.X, new.y, beta)
+        return beta / np.linalg.norm(beta)
 
-    def errors(N: int, at: Floats) -> Floats:
-        """Training and test error, averaged over the cloud, for each length of its mean."""
-        return np.array([ndtr(-np.outer(at, margin)).mean(axis=1) for margin in fitted(N)[1:]])
+    def compute_errors(N: int, at: Floats) -> Floats:
+        """Return Q's training errors and its test errors, for each length of its mean in `at`."""
+        errors = []
+        for data in sample(N, 0), new:
+            signs = 2.0 * data.y - 1
+            errors.append(certificates._linear_errors(fit_direction(N), at, data.X, signs))
+        return np.array(errors)
 
-    on_grid = lru_cache(maxsize=1)(lambda N: errors(N, lengths))
+    @lru_cache(maxsize=1)
+    def error_curves(N: int) -> Floats:
+        return compute_errors(N, lengths)
 
     def setup(figure: Figure) -> live.Update:
         plane = ClassMap(panel(figure, 0.6, 3.7))
@@ -219,17 +281,22 @@ def pac_bayes() -> live.LiveFigure:
         move = cursor(ax)
 
         def update(length: float, N: int, delta: float) -> dict[str, float]:
-            at = np.append(lengths, length)
-            training, test = np.hstack([on_grid(N), errors(N, at[-1:])])
-            tops = bounds.pac_bayes(bounds.summed(N * training), N, delta, divergence=at**2 / 2)
-            table = np.array([tops, test, training])
+            at = np.append(lengths, length)  # the curve, and then the cursor's value
+            training, test = np.hstack([error_curves(N), compute_errors(N, at[-1:])])
+            divergences, risk_bounds = certificates._certify_linear(training, at, N, delta)
+            table = np.array([risk_bounds, test, training])
             curves.show(lengths, table[:, :-1], table[:, -1])
-            w = length * fitted(N)[0] + draws
-            cloud.set_data(*segments(ends, -(w[:, [0]] + w[:, [1]] * ends) / w[:, [2]]))
+            w = length * fit_direction(N) + draws
+            heights = -(w[:, [0]] + w[:, [1]] * ends) / w[:, [2]]  # of each boundary's two ends
+            cloud.set_data(*segments(ends, heights))
             _show_sample(plane, N)
             move(length)
-            title.set_text(f"KL(Q‖π) = {rounded(length**2 / 2)}")
-            return {"training_error": training[-1], "test_error": test[-1], "bound": tops[-1]}
+            title.set_text(f"KL(Q‖π) = {rounded(divergences[-1])}")
+            return {
+                "training_error": training[-1],
+                "test_error": test[-1],
+                "bound": risk_bounds[-1],
+            }
 
         return update
 

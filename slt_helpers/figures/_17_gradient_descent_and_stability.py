@@ -5,6 +5,7 @@ from functools import cache, lru_cache, partial
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .. import datasets, descent, gradients, live, neighbors, penalized, stability, trees
@@ -17,8 +18,9 @@ from ._shared.sliders import seed_slider
 from ._shared.text import heading, label, rounded
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED
 
-_PALE = "#c8c8c8"
-_TINY = 1e-30  # of contours; and what stands for 0 on a logarithmic axis
+_PALE = "#c8c8c8"  # the colour of contours
+_ROUNDING = 1e-9
+_TINY = 1e-30  # is drawn in place of 0 on a logarithmic axis
 _WEIGHTS: dict[str, Any] = {"xlabel": "first weight", "ylabel": "second weight"}
 
 
@@ -46,25 +48,30 @@ def descent_path() -> live.LiveFigure:
 
         def update(step: float, condition: float, w1: float, w2: float) -> dict[str, float]:
             s = np.array([1 / condition, 1])
-            w = gradients.descend(lambda w: s * w, [w1, w2], step, T)
-            error = w**2 @ s / 2
-            rings = radii * np.cos(angle) * np.sqrt(condition), radii * np.sin(angle)
-            contours.set_data(*segments(*rings))
+            w, error = gradients._descend_quadratic(s, [w1, w2], step, T)
+            rings_x = radii * np.cos(angle) * np.sqrt(condition)
+            rings_y = radii * np.sin(angle)
+            contours.set_data(*segments(rings_x, rings_y))
             path.set_data(*w.T)
             start.set_data([w1], [w2])
             errors.set_data(T, np.maximum(error, _TINY))
             flat, steep = (1 - step * s).round(12)
             factors.set_text(f"the weights by {flat:z.3g} and {steep:z.3g}".replace("-", "−"))
 
-            grows = error[-1] > error[-2] * (1 + 1e-9)
-            covered = step <= 1 + 1e-9
-            words = "diverging: error" if grows else "after 30 steps: error"
-            verdict.set(text=f"{words} {rounded(error[-1])}", color=RED if grows else GREEN)
-            tops = gradients.descent_bound(np.hypot(w1, w2), step, T[1:])
-            convex.set(data=(T[1:], np.maximum(tops, _TINY)), visible=covered)
-            strong.set(data=(T, np.maximum(error[0] * flat**T, _TINY)), visible=covered)
-            named = "bounds: - - convex, ··· strongly convex"
-            bounds.set_text(named if covered else "the bounds need a step ≤ 1/L = 1")
+            if error[-1] > error[-2] * (1 + _ROUNDING):
+                verdict.set(text=f"diverging: error {rounded(error[-1])}", color=RED)
+            else:
+                verdict.set(text=f"after 30 steps: error {rounded(error[-1])}", color=GREEN)
+
+            bounds_hold = step <= 1 + _ROUNDING
+            convex_bound = gradients.descent_bound(np.hypot(w1, w2), step, T[1:])
+            strong_bound = gradients._strongly_convex_bound(error[0], s.min(), step, T)
+            convex.set(data=(T[1:], np.maximum(convex_bound, _TINY)), visible=bounds_hold)
+            strong.set(data=(T, np.maximum(strong_bound, _TINY)), visible=bounds_hold)
+            if bounds_hold:
+                bounds.set_text("bounds: - - convex, ··· strongly convex")
+            else:
+                bounds.set_text("the bounds need a step ≤ 1/L = 1")
             return {"first_error": error[0], "last_error": error[-1]}
 
         return update
@@ -81,7 +88,7 @@ def descent_path() -> live.LiveFigure:
     )
 
 
-_TIMES = [m * 10**e for e in range(8) for m in (1, 3)] + [10**8]
+_TIMES = sorted([10**power for power in range(9)] + [3 * 10**power for power in range(8)])
 
 
 def early_stopping() -> live.LiveFigure:
@@ -96,13 +103,15 @@ def early_stopping() -> live.LiveFigure:
     on_grid = features(GRID)
 
     @lru_cache(maxsize=2)
-    def fitted(seed: int) -> tuple[Floats, Floats, Floats, Floats, Floats]:
-        """The sample, its curvatures over L, and both fits on the grid at every time."""
+    def fit_both(seed: int) -> tuple[Floats, Floats, Floats, Floats, Floats]:
+        """Return x, y, the curvatures over L, and descent's and ridge's fits at every time."""
         x, y = datasets.chirp(N, seed)
-        s = gradients.curvatures(Z := features(x))
-        stopped = gradients.least_squares_path(Z, y, 1 / s[0], times)
-        ridge, _ = penalized.ridge_path(Z, y, N * s[0] / times)
-        return x, y, s / s[0], stopped @ on_grid.T, ridge @ on_grid.T
+        Z = features(x)
+        s = gradients.curvatures(Z)
+        L = s[0]
+        stopped = gradients.least_squares_path(Z, y, 1 / L, times)
+        ridge, _ = penalized.ridge_path(Z, y, N * L / times)
+        return x, y, s / L, stopped @ on_grid.T, ridge @ on_grid.T
 
     def setup(figure: Figure) -> live.Update:
         curve = CurveFit(panel(figure, 0.6, 2.75))
@@ -120,26 +129,31 @@ def early_stopping() -> live.LiveFigure:
         log_axis(ax, "x", (0.6, 1.6e8), [1, 1e4, 1e8], "steps T")
         log_axis(ax, "y", (0.005, 50), [0.01, 0.1, 1, 10], "excess risk")
         ax.yaxis.labelpad = -6
-        risks = line(ax, color=GREEN), line(ax, "-.", color=INK, linewidth=1.4)
-        readings = heading(ax, color=GREEN), heading(ax, x=1, ha="right")
+        stopped_curve = line(ax, color=GREEN)
+        ridge_curve = line(ax, "-.", color=INK, linewidth=1.4)
+        stopped_text = heading(ax, color=GREEN)
+        ridge_text = heading(ax, x=1, ha="right")
         move = cursor(ax)
 
         def update(T: int, seed: int) -> dict[str, float]:
-            (x, y, s, stopped, ridge) = fitted(seed)
+            x, y, s, stopped, ridge = fit_both(seed)
             at = _TIMES.index(T)
             curve.show(x, y, stopped[at])
             ridge_fit.set_data(GRID, ridge[at])
             share.set_data(s_grid, gradients.fitted_share(s_grid, 1, T))
             dots.set_data(s, gradients.fitted_share(s, 1, T))
-            ridge_share.set_data(s_grid, s_grid / (s_grid + 1 / T))
-            errors = excess(stopped), excess(ridge)
-            for risk, reading, error in zip(risks, readings, errors, strict=True):
-                risk.set_data(times, error)
-                reading.set_text(f"{error[at]:.3f}")
-            stopped_name.set_text(f"— descent, {T:,} step{'s' * (T != 1)}")
+            ridge_share.set_data(s_grid, gradients._ridge_share(s_grid, 1, T))
+            stopped_excess = excess(stopped)
+            ridge_excess = excess(ridge)
+            stopped_curve.set_data(times, stopped_excess)
+            ridge_curve.set_data(times, ridge_excess)
+            stopped_text.set_text(f"{stopped_excess[at]:.3f}")
+            ridge_text.set_text(f"{ridge_excess[at]:.3f}")
+            noun = "step" if T == 1 else "steps"
+            stopped_name.set_text(f"— descent, {T:,} {noun}")
             ridge_name.set_text("-· ridge, with λ = 1/(aT)")
             move(T)
-            return {"excess": errors[0][at], "ridge_excess": errors[1][at]}
+            return {"excess": stopped_excess[at], "ridge_excess": ridge_excess[at]}
 
         return update
 
@@ -156,22 +170,23 @@ def stochastic_descent() -> live.LiveFigure:
     """Logistic regression on 1,000 points: 300 steps on random batches, and 300 on all of them."""
     N = 1000
     T = np.arange(301)
-    data = sample(1000, 0)
+    data = sample(N, 0)
     X = data.X - data.X.mean(axis=0)
     y = 2.0 * data.y - 1
     start = [-1.5, -0.5]
     best = stability.logistic_fit(X, y, 1e-12)
-    least = gradients.logistic_loss(best, X, y)
-    counted = T[1:]
     across, up = np.meshgrid(np.linspace(-2, 2, 33), np.linspace(-1, 3, 33))
-    heights = gradients.logistic_loss(np.dstack([across, up]), X, y) - least
+    heights = gradients._optimisation_error(np.dstack([across, up]), best, X, y)
 
-    def run(gradient: Callable[[Floats], Any], step: float) -> tuple[Floats, Floats]:
+    def descend(gradient: Callable[[Floats], Any], step: float) -> tuple[Floats, Floats]:
+        """Return the path, and the optimisation error after each step."""
         w = gradients.descend(gradient, start, step, T)
-        return w, np.maximum(gradients.logistic_loss(w[1:], X, y) - least, _TINY)
+        error = gradients._optimisation_error(w[1:], best, X, y)
+        return w, np.maximum(error, _TINY)
 
-    steps = 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1
-    in_full = {a: run(partial(gradients.logistic_gradient, X=X, y=y), a) for a in steps}
+    steps = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
+    full_gradient = partial(gradients.logistic_gradient, X=X, y=y)
+    full_descents = {step: descend(full_gradient, step) for step in steps}
 
     def setup(figure: Figure) -> live.Update:
         plane = panel(figure, 0.65, 3.7, xticks=[-2, 0, 2], yticks=[-1, 1, 3], **_WEIGHTS)
@@ -192,17 +207,18 @@ def stochastic_descent() -> live.LiveFigure:
         reading = heading(ax, color=GREEN)
 
         def update(batch: int, step: float, seed: int) -> dict[str, float]:
-            w, error = run(
-                gradients.in_batches(gradients.logistic_gradient, X, y, batch, seed), step
-            )
-            full_w, full_error = in_full[step]
+            gradient = gradients.in_batches(gradients.logistic_gradient, X, y, batch, seed)
+            w, error = descend(gradient, step)
+            full_w, full_error = full_descents[step]
             path.set_data(*w.T)
             full_path.set_data(*full_w.T)
-            errors.set_data(batch * counted, error)
-            full_errors.set_data(N * counted, full_error)
-            name.set_text(f"— {batch} random point{'s' * (batch != 1)} a step")
-            reading.set_text(f"the error averages {rounded(error[-100:].mean())}")
-            return {"late_error": error[-100:].mean()}
+            errors.set_data(batch * T[1:], error)
+            full_errors.set_data(N * T[1:], full_error)
+            noun = "point" if batch == 1 else "points"
+            name.set_text(f"— {batch} random {noun} a step")
+            late_error = error[-100:].mean()
+            reading.set_text(f"the error averages {rounded(late_error)}")
+            return {"late_error": late_error}
 
         return update
 
@@ -216,16 +232,19 @@ def stochastic_descent() -> live.LiveFigure:
     )
 
 
-class _Ridges:
-    """Each of these three learners gives a column of scores for each of six settings.
+# Each of the next three learners is fitted at six settings at once, and predicts a column of
+# scores for each. `setting` names what is varied, `values` lists the six, and `tick_labels` writes
+# them. `inputs` turns points of the plane into the learner's inputs. `points` is the number of
+# points replaced in each sample, which is smaller for a slower learner.
 
-    `points` is the number replaced in each sample, which is less for a slower learner.
-    """
+
+class _Ridges:
+    """Ridge regression on 40 random features, at six penalties."""
 
     setting = "λ"
     points = 24
     values = (1, 0.1, 0.01, 1e-3, 1e-4, 1e-5)
-    written = "1", "0.1", "0.01", "10⁻³", "10⁻⁴", "10⁻⁵"
+    tick_labels = "1", "0.1", "0.01", "10⁻³", "10⁻⁴", "10⁻⁵"
 
     @staticmethod
     def inputs(X: Floats) -> Floats:
@@ -239,24 +258,29 @@ class _Ridges:
 
 
 class _Neighbours:
+    """Nearest neighbours, at six values of k."""
+
     setting = "k"
     points = 12
     values = (25, 15, 9, 5, 3, 1)
-    written = tuple(map(str, values))
+    tick_labels = tuple(map(str, values))
     inputs = staticmethod(np.asarray)
 
     def fit(self, X: Floats, y: Ints) -> None:
         self.model = neighbors.KNN(self.values[0]).fit(X, 2 * y - 1)
 
     def predict(self, X: Floats) -> Floats:
-        return self.model.predict_each_k(X)[:, np.subtract(self.values, 1)]
+        columns = np.array(self.values) - 1
+        return self.model.predict_each_k(X)[:, columns]
 
 
 class _Trees:
+    """A tree, pruned to six sizes."""
+
     setting = "splits"
     points = 5
     values = (1, 2, 3, 5, 7, 10)
-    written = tuple(map(str, values))
+    tick_labels = tuple(map(str, values))
     inputs = staticmethod(np.asarray)
     questions = tuple((j, round(0.4 * i - 2, 1)) for j in (0, 1) for i in range(16))
 
@@ -275,40 +299,62 @@ _NEW = 300
 _MAP = Grid(PLANE.x1, PLANE.x2, PLANE.focus, shape=(90, 100))
 
 
-def _wrong(y: Ints, scores: Floats) -> Bools:
+def _find_mistakes(y: Ints, scores: Floats) -> Bools:
+    """Return the 0-1 loss of each column of scores, for the labels 0 and 1."""
     return (scores > 0) != y[:, np.newaxis]
 
 
 @cache
-def _measured(name: str) -> Floats:
-    """The gap and the effect (first axis) on each sample (second) at each setting (third)."""
+def _measure_stability(name: str) -> tuple[Floats, Floats]:
+    """Return a learner's gaps and effects, with a row for each sample and a column a setting."""
     kind = _LEARNERS[name]
-    found = []
     data = sample().mixture.sample(_SAMPLES * (_N + _NEW), seed=1)
-    for X, y in zip(np.split(data.X, _SAMPLES), np.split(data.y, _SAMPLES), strict=True):
-        Z = kind.inputs(X)
-        both = stability.replace_one(kind(), Z[:_N], y[:_N], Z[_N:], y[_N:], _wrong, kind.points)
-        found.append([both["gap"], both["effect"]])
-    return np.swapaxes(found, 0, 1)
+    inputs = [kind.inputs(X) for X in np.split(data.X, _SAMPLES)]
+    samples = zip(inputs, np.split(data.y, _SAMPLES), strict=True)
+    return stability._replace_one_in_each(kind(), samples, _N, _find_mistakes, kind.points)
 
 
 @lru_cache(maxsize=4)
-def _scores(name: str, replaced: int | None) -> Floats:
-    """A learner's scores on the map and then at the N points, with one of them replaced or none."""
+def _fit_and_score(name: str, replaced: int | None) -> tuple[Floats, Floats]:
+    """Fit a learner with one point replaced, or with none.
+
+    Return its scores on the map and at the N original points, with a column for each setting.
+    """
     data = sample(2 * _N, 0)
-    model = _LEARNERS[name]()
     rows = np.arange(_N)
-    rows[rows == replaced] += _N
+    if replaced is not None:
+        rows[replaced] += _N
+    model = _LEARNERS[name]()
     model.fit(model.inputs(data.X[rows]), data.y[rows])
-    return model.predict(model.inputs(np.vstack([_MAP.points, data.X[:_N]])))
+    on_map = model.predict(model.inputs(_MAP.points))
+    at_points = model.predict(model.inputs(data.X[:_N]))
+    return on_map, at_points
+
+
+class _MeanCurve:
+    """The average of a quantity over the samples at each setting, with its error bars."""
+
+    def __init__(self, ax: Axes, name: str, style: str, colour: str, text_line: int) -> None:
+        self._name = name
+        self._curve = line(ax, style, color=colour, zorder=1.9)  # under all the error bars
+        self._bars = line(ax, color=colour, linewidth=1.3)
+        self._text = heading(ax, line=text_line, color=colour)
+
+    def show(self, x: Floats, draws: Floats, here: int) -> float:
+        """Draw the average of each column of `draws` at x. Write and return that of `here`."""
+        means = draws.mean(axis=0)
+        self._curve.set_data(x, means)
+        self._bars.set_data(*error_bars(x, means, two_standard_errors(draws)))
+        self._text.set_text(f"{self._name} {means[here]:.2f}")
+        return float(means[here])
 
 
 def one_point_replaced() -> live.LiveFigure:
     """A fit before and after one point is replaced, and both sides of Theorem 17.7 on average."""
     data = sample(2 * _N, 0)
-    levels = np.arange(1, 7)
+    levels = np.arange(1, 7, dtype=np.float64)
     for name in _LEARNERS:  # now, so that the menu need not wait
-        _measured(name)
+        _measure_stability(name)
 
     def setup(figure: Figure) -> live.Update:
         plane = ClassMap(panel(figure, 0.6, 3.7), _MAP).legend(SIGNS)
@@ -323,10 +369,8 @@ def one_point_replaced() -> live.LiveFigure:
         ax.set(xticks=levels, xticklabels=[], yticks=[0, 0.1, 0.2, 0.3, 0.4])
         ticks = [label(ax, j, -0.036, size=12, ha="center", va="top") for j in range(1, 7)]
         axis_name = label(ax, 3.5, -0.076, ha="center", va="top")
-        looks = ("o-", ORANGE, -0.06, "● mean gap"), ("s--", GREEN, 0.06, "■ mean effect")
-        curves = [line(ax, style, color=colour) for style, colour, *_ in looks]
-        bars = [line(ax, color=colour, linewidth=1.3) for _, colour, *_ in looks]
-        readings = [heading(ax, line=1 - i, color=look[1]) for i, look in enumerate(looks)]
+        gap_curve = _MeanCurve(ax, "● mean gap", "o-", ORANGE, text_line=1)
+        effect_curve = _MeanCurve(ax, "■ mean effect", "s--", GREEN, text_line=0)
         label(ax, 0.65, 0.445, f"over {_SAMPLES} samples", color=GREY, size=12)
         move = cursor(ax, top=0.9)
 
@@ -334,27 +378,28 @@ def one_point_replaced() -> live.LiveFigure:
             kind = _LEARNERS[learner]
             j = flexibility - 1
             i = point - 1
-            first, second = (_scores(learner, replaced)[:, j] for replaced in (None, i))
-            plane.show_fit(first[:-_N], 0)
-            after.set_path(_MAP.above(second[:-_N], 0))
+            map_before, points_before = _fit_and_score(learner, None)
+            map_after, points_after = _fit_and_score(learner, i)
+            plane.show_fit(map_before[:, j], 0)
+            after.set_path(_MAP.above(map_after[:, j], 0))
             old.set_data(*data.X[[i]].T)
             new.set_data(*data.X[[_N + i]].T)
-            colour, marker = [(BLUE, "o"), (ORANGE, "^")][data.y[_N + i]]
-            new.set(markerfacecolor=colour, marker=marker)
-            was, now = (int((fit[i - _N] > 0) != data.y[i]) for fit in (first, second))
-            verdict.set_text(f"○ loss at the old point: {was}, then {now}")
+            if data.y[_N + i] == 0:
+                new.set(markerfacecolor=BLUE, marker="o")
+            else:
+                new.set(markerfacecolor=ORANGE, marker="^")
+            loss_before = int(_find_mistakes(data.y[:_N], points_before)[i, j])
+            loss_after = int(_find_mistakes(data.y[:_N], points_after)[i, j])
+            verdict.set_text(f"○ loss at the old point: {loss_before}, then {loss_after}")
 
-            means = (draws := _measured(learner)).mean(axis=1)
-            for row, (*_, shift, words) in enumerate(looks):
-                curves[row].set_data(levels + shift, means[row])
-                margin = two_standard_errors(draws[row])
-                bars[row].set_data(*error_bars(levels + shift, means[row], margin))
-                readings[row].set_text(f"{words} {means[row, j]:.2f}")
-            for tick, text in zip(ticks, kind.written, strict=True):
+            gaps, effects = _measure_stability(learner)
+            gap = gap_curve.show(levels - 0.06, gaps, j)  # moved apart, so that both bars show
+            effect = effect_curve.show(levels + 0.06, effects, j)
+            for tick, text in zip(ticks, kind.tick_labels, strict=True):
                 tick.set_text(text)
             axis_name.set_text(kind.setting)
             move(flexibility)
-            return {"rise_here": now - was, "gap": means[0, j], "effect": means[1, j]}
+            return {"rise_here": loss_after - loss_before, "gap": gap, "effect": effect}
 
         return update
 

@@ -216,8 +216,8 @@ def width_and_noise() -> live.LiveFigure:
             band = bounds.interval(bounds.clopper_pearson, errors[1] * tested, tested)
             traces.show(np.array(_WIDTHS), errors, here, band)
             traces.say([f"{error:.3f}" for error in errors[:, here]])
-            training_shares.set_data(levels, margins._share_at_most(training_margins[here], levels))
-            test_shares.set_data(levels, margins._share_at_most(test_margins[here], levels))
+            training_shares.set_data(levels, margins._share_below(training_margins[here], levels))
+            test_shares.set_data(levels, margins._share_below(test_margins[here], levels))
             weights_per_unit = 66  # one for each of 64 pixels, then b and v
             title.set_text(f"{weights_per_unit * P:,} weights, {_NOISY_N} points")
             return {"training_error": errors[0, here], "test_error": errors[1, here]}

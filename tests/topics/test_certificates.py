@@ -8,10 +8,12 @@ from scipy import integrate, stats
 from slt_helpers import certificates, gradients, networks
 from slt_helpers.certificates import Gaussian
 
+from ..oracles.bounds import pac_bayes_bound
 from ..oracles.datasets import BOOK
-from ..oracles.networks import SIGNS, certificate, gaussian_kl, mean_error, score
+from ..oracles.networks import SIGNS, certificate, gaussian_kl, mean_error, score, trained_posterior
 
 START = networks.random_start(4, 2)
+WIDE = Gaussian(np.zeros((2000, 4)), 1)
 
 
 def test_the_divergence_against_its_integral():
@@ -117,8 +119,58 @@ def test_the_certificate_covers_the_true_risk_on_the_mixture_and_a_cheat_does_no
         (lambda: certificates.certify(START, BOOK.X, SIGNS, scales=[]), "scales"),
         (lambda: certificates.certify(START, BOOK.X, SIGNS, delta=5), "delta = 5"),
         (lambda: certificates.count_errors(Gaussian(START, 1), BOOK.X, SIGNS, 10**9), "at most"),
+        (lambda: certificates.count_errors(WIDE, BOOK.X, SIGNS, 10**7), "trials × units"),
+        (lambda: certificates.train_posterior(WIDE, BOOK.X, SIGNS, 10**6), "steps × points"),
+        (lambda: certificates._certify_each([], Gaussian(START, 5), BOOK.X, SIGNS, 9), "one of"),
     ],
 )
 def test_bad_input(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    ("P", "p", "N", "message"),
+    [
+        (2526, 64, 2, "scales × weights would be 1,000,296, and the limit is 1,000,000"),
+        (17_000, 1, 2, "trials × units"),
+        (1000, 1, 100_001, "the units' inputs"),
+    ],
+)
+def test_certify_refuses_too_much_work_before_it_trains(monkeypatch, P, p, N, message):
+    monkeypatch.setattr(gradients, "descend", lambda *_: pytest.fail("training has started"))
+    with pytest.raises(ValueError, match=message):
+        certificates.certify(np.zeros((P, p + 2)), np.ones((N, p)), np.ones(N))
+
+
+def test_the_posterior_against_automatic_differentiation():
+    data = BOOK.mixture.sample(300, seed=1)
+    y = 2 * data.y - 1
+    mean, sd = trained_posterior(START, 0.3, data.X, y, steps=40)
+    Q = certificates.train_posterior(Gaussian(START, 0.3), data.X, y, steps=40)
+    assert Q.mean == approx(mean)
+    assert Q.sd == approx(sd)
+
+
+def test_several_posteriors_are_each_certified_and_share_delta():
+    trained = networks.train(START, BOOK.X, SIGNS, steps=200)
+    posteriors = [Gaussian(trained, 0.2), Gaussian(-trained, 0.9)]
+    found = certificates._certify_each(posteriors, Gaussian(START, 1), BOOK.X, SIGNS, 20_000)
+    for Q, rate, KL, top in zip(posteriors, *found, strict=True):
+        assert rate == approx(mean_error(Q.mean, Q.sd, BOOK.X, SIGNS, 1000), abs=0.02)
+        assert approx(gaussian_kl(Q.mean, Q.sd, START, 1)) == KL
+        assert top == approx(certificate(round(20_000 * rate), 20_000, KL, 200, 6, 2))
+
+
+def test_a_random_linear_classifier_against_drawn_weights():
+    direction = np.array([-0.6, 0, 0.8])
+    lengths = np.array([0.5, 4])
+    errors = certificates._linear_errors(direction, lengths, BOOK.X, SIGNS)
+    divergences, tops = certificates._certify_linear(errors, lengths, 200, 0.1)
+    noise = np.random.default_rng(0).standard_normal((20_000, 3))
+    for i, length in enumerate(lengths):
+        w = length * direction + noise
+        wrong = np.sign(w[:, 1:] @ BOOK.X.T + w[:, :1]) != SIGNS
+        assert errors[i] == approx(wrong.mean(), abs=0.004)
+        assert divergences[i] == approx(gaussian_kl(length * direction, np.ones(3), 0, 1))
+        assert tops[i] == approx(pac_bayes_bound(errors[i], length, 200, 0.1))

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy.optimize import approx_fprime, minimize
 from sklearn.exceptions import NotFittedError
+from sklearn.linear_model import Ridge
 from sklearn.metrics import log_loss
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -210,6 +211,8 @@ def test_early_stopping_in_the_workbench(book):
         (lambda: logistic_loss([1], [1, 2], [0, 1]), r"-1 and \+1"),
         (lambda: logistic_gradient([1, 1], [1, 2], [1, -1]), "w has shape"),
         (lambda: gradients.in_batches(logistic_gradient, [1, 2], [1, -1], 3), "batch = 3"),
+        (lambda: logistic_loss(np.ones((10**5, 1)), np.ones(1001), np.ones(1001)), "the limit is"),
+        (lambda: gradients.least_squares_path(np.ones((1, 1001)), [1], 1, np.ones(10**5)), "kept"),
         (lambda: gradients.one_pass_bound(1, 1, 0), "N = 0"),
         (lambda: EarlyStopping(-1), "steps = -1"),
         (lambda: EarlyStopping([1, 2]), "single number"),
@@ -219,3 +222,28 @@ def test_early_stopping_in_the_workbench(book):
 def test_bad_input_is_named(call, message):
     with pytest.raises((TypeError, ValueError), match=message):
         call()
+
+
+def test_descent_on_a_quadratic_and_its_strongly_convex_bound():
+    T = np.arange(20)
+    path, errors = gradients._descend_quadratic(np.array([0.1, 1]), [3, -2], 0.5, T)
+    assert path == approx(np.c_[3 * 0.95**T, -2 * 0.5**T])
+    assert errors == approx(0.45 * 0.95 ** (2 * T) + 2 * 0.25**T)
+    bound = gradients._strongly_convex_bound(errors[0], 0.1, 0.5, T)
+    assert bound == approx(2.45 * 0.95**T)
+    assert (errors <= bound).all()
+
+
+def test_the_ridge_share_is_how_much_ridge_shrinks_each_direction():
+    s = np.array([2, 0.3, 0.01])
+    X = np.diag(np.sqrt(3 * s))  # the curvatures are s, and least squares gives weights of 1
+    ridge = Ridge(alpha=3 / (0.4 * 25), fit_intercept=False).fit(X, X.sum(axis=1))
+    assert gradients._ridge_share(s, 0.4, 25) == approx(ridge.coef_)
+
+
+def test_the_optimisation_error_against_scikit_learns_loss():
+    X = np.array([[1.0], [2.0], [-0.5]])
+    y = np.array([1, -1, -1])
+    at_two, at_half = (log_loss(y, 1 / (1 + np.exp(-w * X))) for w in (2, -0.5))
+    found = gradients._optimisation_error(np.array([[2], [-0.5]]), np.array([-0.5]), X, y)
+    assert found == approx([at_two - at_half, 0])

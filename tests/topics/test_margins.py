@@ -11,7 +11,7 @@ from sklearn.linear_model import Perceptron
 from slt_helpers import kernels, margins
 from slt_helpers.svm import SVM
 
-from ..oracles.margins import LOSSES
+from ..oracles.margins import LOSSES, signal_in_noise
 
 
 @pytest.mark.parametrize("loss", margins.SURROGATES)
@@ -117,6 +117,7 @@ def test_the_margin_bound_covers_a_kernel_fit_that_memorises_its_sample(book):
         (lambda: margins.conditional_risk("hinge", [1, 2], [0, 0, 1]), "broadcast"),
         (lambda: margins.perceptron([1, 2], [0, 1]), r"2 \* y - 1"),
         (lambda: margins.perceptron([1, 2], [-1, 1]), "no plane through the origin"),
+        (lambda: margins.ball_rademacher(np.ones(10_001), draws=10**6), "the limit is"),
         (lambda: margins.ball_rademacher([1, 2], B=-1), "B = -1"),
         (lambda: margins.margin_bound([1], 0, B=1, rho=1), "gamma = 0"),
         (lambda: margins.margin_bound([], 1, B=1, rho=1), "one number a training point"),
@@ -127,3 +128,34 @@ def test_the_margin_bound_covers_a_kernel_fit_that_memorises_its_sample(book):
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_the_perceptron_stops_at_its_limit_of_mistakes(monkeypatch):
+    monkeypatch.setattr(margins, "_MOST_MISTAKES", 50)
+    with pytest.raises(ValueError, match="made 50 mistakes"):
+        margins.perceptron([1, 2], [-1, 1], passes=1000)
+
+
+def test_a_margin_equal_to_the_level_is_at_most_it_but_not_below_it():
+    u = margins._of_scores(np.array([2.0, 1.0, 0.0, -1.0]), [1, -1, 1, -1])
+    assert list(u) == [2, -1, 0, 1]
+    assert list(margins._share_at_most(u, [-2, 0, 2])) == [0, 0.5, 1]
+    assert list(margins._share_below(u, [-2, 0, 2])) == [0, 0.25, 0.75]
+
+
+def test_the_vc_bound_adds_sauers_gap_to_the_training_error():
+    u = np.repeat([-1, 0, 1], [60, 40, 900])
+    gap = np.sqrt(2 * 5 * np.log(np.e * 1000 / 5) / 1000) + np.sqrt(np.log(20) / 2000)
+    assert margins._vc_bound(u, p=5) == approx(0.1 + gap)
+
+
+@pytest.mark.parametrize(("p", "radius"), [(3, 2), (100, 6)])
+def test_the_signal_in_noise_against_simulated_points(p, radius):
+    training, new = signal_in_noise(p, radius)
+    example = margins._SignalInNoise(1000, p)
+    levels = np.array([-0.2, 0, 0.3, 0.6])
+    shares = [np.mean(new <= level) for level in levels]
+    assert example.training_margins(radius) == approx(training)
+    assert example.probability_at_most(radius, levels) == approx(shares, abs=0.003)
+    lengths = np.linalg.norm(np.c_[example.signal, radius * example.noise], axis=1)
+    assert 0.99 < lengths.max() / example.largest_norm(radius) <= 1

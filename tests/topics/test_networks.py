@@ -13,6 +13,8 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from slt_helpers import datasets, figures, networks
 
+from ..oracles import networks as oracle
+from ..oracles.autodiff import differentiate
 from ..oracles.datasets import BOOK
 from ..oracles.networks import SIGNS, jacobian, score
 
@@ -35,6 +37,7 @@ def test_the_gradient_against_finite_differences(P, p, N, seed):
     assert networks.scores(theta, X) == approx(score(theta, X))
     expected = differences(lambda t: np.log1p(np.exp(-y * score(t, X))).mean(), theta)
     assert networks.gradient(theta, X, y).ravel() == approx(expected, abs=1e-6)
+    assert differentiate(oracle.whole_loss(X, y), theta).ravel() == approx(expected, abs=1e-6)
 
 
 @cases
@@ -76,6 +79,27 @@ def test_training_against_scikit_learn(method, solver):
         theirs.intercepts_[1][:] = 0
     expected = np.r_[theirs.coefs_[0][:, 0], theirs.intercepts_[0], theirs.coefs_[1][0]]
     assert networks.train(start, BOOK.X, SIGNS, 0.05, 20, method)[0] == approx(expected, rel=1e-4)
+
+
+def test_training_in_batches_against_automatic_differentiation():
+    start, X, y = case(5, 3, 300, 0)
+    expected = oracle.adam(oracle.batch_loss(X, y, seed=2), start, 0.05, 30)[-1]
+    assert networks.train(start, X, y, steps=30, seed=2) == approx(expected)
+
+
+def test_the_distances_from_the_linearisation():
+    start, theta, beta = oracle.lazy(4)
+    linear_theta = start + beta.reshape(start.shape)
+    found = networks._distances_from_linearisation(start, theta, linear_theta, BOOK.X)
+    assert found == approx(tuple(oracle.linearisation(4)[0].values()))
+
+
+def test_a_zigzag_reaches_the_interpolation_bound():
+    x = np.linspace(0, 1, 101)
+    knots = np.linspace(0, 1, 6)
+    zigzag = 3 * np.abs(x[:, np.newaxis] - knots).min(axis=1)  # 3-Lipschitz, and 0 at each knot
+    errors = networks.scores(networks.interpolant(knots, np.zeros(6)), x) - zigzag
+    assert np.abs(errors).max() == approx(networks._interpolation_bound(3, pieces=5))
 
 
 def test_a_batch_has_the_whole_gradient_as_its_mean():
@@ -164,6 +188,10 @@ START = networks.random_start(3, 2)
             lambda: networks.train(networks.random_start(40, 2), BOOK.X, SIGNS, 1e3, 99, "plain"),
             "step",
         ),
+        (lambda: networks.train(np.ones((200, 4)), BOOK.X, SIGNS, steps=10**7), "steps × points"),
+        (lambda: networks.train_linearised(START, BOOK.X, SIGNS, 1, 10**8), "steps × points"),
+        (lambda: networks.Network(50, 10**7).fit(BOOK.X, np.arange(200) % 3), "steps × points"),
+        (lambda: networks.scores(np.ones((10**6, 3)), np.ones(10**6)), "points × weights"),
         (lambda: networks.random_start(10**6, 2), "at most 100,000"),
         (lambda: networks.tangent_kernel(START, np.ones((20_000, 2))), "the limit is"),
         (lambda: networks.linearised_scores(START, BOOK.X, START[:2]), "start has shape"),

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from scipy import sparse
+from scipy import sparse, stats
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression, Ridge
@@ -96,3 +96,25 @@ def test_choose_refits_the_first_best(book):
 def test_mistakes_are_named(learner, y, options, error, message):
     with pytest.raises(error, match=message):
         selection.cross_validate(learner, [1, 2, 3, 4], y, **{"folds": 2} | options)
+
+
+def test_the_scores_of_every_k_at_once_agree_with_scikit_learn(book):
+    ks = np.array([1, 5, 21])
+    held = selection.set_aside(200, fraction=0.15, seed=4)
+    folds = PredefinedSplit(selection.assign_folds(200, 7, seed=4))
+    held_out = []
+    folded = []
+    for k in ks:
+        model = KNeighborsClassifier(k)
+        folded.append(np.mean(cross_val_predict(model, book.X, book.y, cv=folds) != book.y))
+        model.fit(book.X[~held], book.y[~held])
+        held_out.append(1 - model.score(book.X[held], book.y[held]))
+    assert selection._hold_out_each_k(book.X, book.y, ks, 30, seed=4) == approx(held_out)
+    assert selection._cross_validate_each_k(book.X, book.y, ks, 7, seed=4) == approx(folded)
+
+
+@pytest.mark.parametrize(("only_a", "only_b"), [(4, 24), (9, 2), (5, 5), (0, 1)])
+def test_the_tails_of_the_null_distribution_add_up_to_the_p_value(only_a, only_b):
+    chances, in_tails = selection._mcnemar_null_distribution(only_a, only_b)
+    assert chances.sum() == approx(1)
+    assert chances[in_tails].sum() == approx(stats.binomtest(only_a, only_a + only_b).pvalue)

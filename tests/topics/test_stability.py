@@ -12,7 +12,7 @@ from scipy import stats
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 
-from slt_helpers import datasets, trees
+from slt_helpers import datasets, stability, trees
 from slt_helpers.gradients import logistic_gradient, logistic_loss
 from slt_helpers.neighbors import KNN
 from slt_helpers.penalized import Ridge
@@ -128,3 +128,12 @@ def test_text_labels_of_different_lengths_and_a_data_frame():
 def test_bad_input_is_named(call, message):
     with pytest.raises((TypeError, ValueError), match=message):
         call()
+
+
+def test_the_gap_and_effect_of_each_sample_for_the_average_of_two_responses():
+    """By hand: the first sample's fit is 1, and the second's is 3."""
+    X = np.zeros((4, 1))
+    samples = [(X, np.array([0.0, 2, 4, 6])), (X, np.array([3.0, 3, 1, 3]))]
+    gaps, effects = stability._replace_one_in_each(KNN(2), samples, 2, squared, points=1)
+    assert gaps == approx([(9 + 25) / 2 - 1, (4 + 0) / 2 - 0])
+    assert effects == approx([9 - 1, 1 - 0])

@@ -104,6 +104,10 @@ def test_exclusive_or_repeated_points_and_pure_leaves():
     [
         (lambda: trees.Tree([(2, 0)], 1).fit([[0, 1]], [0]), "column 2, but X has 2"),
         (lambda: trees.Tree([(0, 0)], 1).fit([0, 1], [0, 2]), "y = 2.*from 0 to 1"),
+        (
+            lambda: trees.Tree([(0, c) for c in range(5001)], 1).fit(np.ones(10**5), [0] * 10**5),
+            "the limit is 500,000,000",
+        ),
         (lambda: trees.Tree([(0.5, 0)], 1), "column = 0.5"),
         (lambda: trees.Tree([(0, 0)], 1).prune(), "not fitted"),
         (lambda: trees.log_prior(1, 32, rho=1), "rho = 1"),
@@ -112,3 +116,7 @@ def test_exclusive_or_repeated_points_and_pure_leaves():
 def test_mistakes_are_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_the_code_takes_a_bit_for_each_node_five_for_a_question_and_one_for_a_class():
+    assert trees._code_length(splits=3, questions=32) == approx(7 + 3 * 5 + 4)
