@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
 from . import bounds, gradients, networks
-from ._input import checks, network_weights, work_limits
+from ._input import checks, network_weights, sizes
 from ._input.checks import Floats, Ints
 from ._solvers.blocks import in_blocks
 
@@ -149,7 +149,7 @@ def _require_feasible_trials(draws: int, N: int, P: int) -> None:
     """Refuse trials of P units on N points, if they would take too much memory or time."""
     network_weights.require_room(N * P, "the units' inputs")
     advice = "use fewer units, or fewer draws or scales"
-    work_limits.require_at_most(_MOST_UNITS_DRAWN, draws * P, "trials × units", advice)
+    sizes.check_at_most(_MOST_UNITS_DRAWN, draws * P, "trials × units", advice)
 
 
 @checks.paired
@@ -225,7 +225,7 @@ def certify(
     N = len(signs)
     M = len(sds)
     advice = "use fewer units, fewer inputs or fewer scales"
-    work_limits.require_at_most(_MOST_WEIGHTS, M * centre.size, "scales × weights", advice)
+    sizes.check_at_most(_MOST_WEIGHTS, M * centre.size, "scales × weights", advice)
     _require_feasible_trials(M * _DRAWS, N, len(centre))
 
     candidates = []

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, log_expit
 
 from ._fitting.learner import Regressor
-from ._input import checks, signed_labels, work_limits
+from ._input import checks, signed_labels, sizes
 from ._input.checks import Floats, Ints
 from ._solvers import gradient_steps
 from ._solvers.least_squares import thin_svd
@@ -229,7 +229,7 @@ def _margins(w: ArrayLike, X: Floats, y: Floats) -> Floats:
     """Return y w·x at each point. Several rows of w give a row of margins each."""
     w = gradient_steps.read_weights(w, X)
     rows_of_w = w.size // X.shape[1]
-    work_limits.require_room(rows_of_w * len(y), "the margins", "pass fewer rows of w at a time")
+    sizes.check_array("the margins", (rows_of_w, len(y)), "pass fewer rows of w at a time")
     return y * (w @ X.T)
 
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy import stats
 from scipy.special import log_expit, logit
 
-from ._input import checks, signed_labels, work_limits
+from ._input import checks, signed_labels, sizes
 from ._input.checks import Floats
 from .vc import gap_bound
 
@@ -88,7 +88,7 @@ def perceptron(X: ArrayLike, y: ArrayLike, passes: int = 1000) -> Floats:
     X, y = signed_labels.read(X, y)
     passes = checks.whole("passes", passes, 1)
     p = X.shape[1]
-    most_mistakes = min(_MOST_MISTAKES, work_limits.MOST_NUMBERS // p)
+    most_mistakes = min(_MOST_MISTAKES, sizes.MOST_ENTRIES // p)
     signed_points = y[:, np.newaxis] * X
     w = np.zeros(p)
     path = [w]
@@ -123,7 +123,7 @@ def ball_rademacher(X: ArrayLike, B: float = 1, draws: int = 1000, seed: int = 0
     (rng,) = checks.generators(seed, 1)
     draws = checks.whole("draws", draws, 1, _MOST_DRAWS)
     advice = "use fewer draws"
-    work_limits.require_at_most(_MOST_PRODUCTS, draws * X.size, "draws × points × inputs", advice)
+    sizes.check_at_most(_MOST_PRODUCTS, draws * X.size, "draws × points × inputs", advice)
     lengths = []
     for _ in range(draws):
         signs = rng.choice([-1.0, 1.0], len(X))

@@ -8,7 +8,7 @@ from scipy.special import ndtr
 
 from . import linear, neighbors
 from ._fitting.table_fits import fitted_values
-from ._input import checks, work_limits
+from ._input import checks, sizes
 from ._input.checks import Floats
 
 __all__ = ["averages", "from_fits", "from_weights", "refits"]
@@ -23,7 +23,7 @@ def refits(learner: Any, X: ArrayLike, responses: ArrayLike, at: ArrayLike) -> F
     at = checks.inputs(at, name="at")
     samples = checks.inputs(responses, len(X), "responses")
     advice = "use fewer samples, or fewer points at a time"
-    work_limits.require_room(len(samples) * len(at), "the fits", advice)
+    sizes.check_array("the fits", (len(samples), len(at)), advice)
     return np.array([fitted_values(learner, X, y, at) for y in samples])
 
 

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from . import bounds
 from ._fitting.learner import Classifier, Learner
-from ._input import checks, labels, work_limits
+from ._input import checks, labels, sizes
 from ._input.checks import Bools, Floats, Ints
 from ._input.labels import Labels
 
@@ -24,7 +24,6 @@ _Path = tuple[bool, ...]  # the answers that lead from the root to a node
 _MOST_SPLITS = 300
 _MOST_DEPTH = 40
 _MOST_CLASSES = 1000
-_MOST_ANSWERS = 500_000_000  # one for each point and question, of one byte each
 _IMPURITY_DECIMALS = 9  # impurities that agree to so many decimals are tied
 
 
@@ -261,9 +260,7 @@ def _answer_questions(questions: list[tuple[int, float]], X: Floats) -> Bools:
             f"a question asks about column {last_column}, but X has {X.shape[1]} feature(s)"
         )
     advice = "use fewer questions or fewer points"
-    work_limits.require_at_most(
-        _MOST_ANSWERS, len(X) * len(questions), "points × questions", advice
-    )
+    sizes.check_array("the table of answers", (len(X), len(questions)), advice)
     return np.transpose([X[:, j] > cut for j, cut in questions])
 
 

@@ -5,24 +5,26 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks, signed_labels, work_limits
+from . import checks, signed_labels, sizes
 from .checks import Floats
 
 MOST_UNITS = 100_000
-MOST_PRODUCTS = 10**12  # of a weight and a point, in one call
+_MOST_NUMBERS = 100_000_000  # in one table: 800 MB
+_MOST_PRODUCTS = 10**12  # of a weight and a point, in one call
 _LEAST_POINTS_COUNTED = 200  # updating the weights costs about as much as this many points
 
 
 def require_room(numbers: int, what: str) -> None:
     """Refuse to make a table of so many numbers for a network, if it is too large."""
-    work_limits.require_room(numbers, what, "use fewer units, or fewer points at a time")
+    advice = "use fewer units, or fewer points at a time"
+    sizes.check_at_most(_MOST_NUMBERS, numbers, f"the count of numbers in {what}", advice)
 
 
 def require_short_training(steps: int, points: int, weights: int) -> None:
     """Refuse a descent that would take too long. `points` is the number that one step uses."""
     products = steps * max(points, _LEAST_POINTS_COUNTED) * weights
     advice = "use fewer steps, fewer points or fewer units"
-    work_limits.require_at_most(MOST_PRODUCTS, products, "steps × points × weights", advice)
+    sizes.check_at_most(_MOST_PRODUCTS, products, "steps × points × weights", advice)
 
 
 def shape(P: int, p: int) -> tuple[int, int]:
@@ -43,7 +45,7 @@ def read(theta: ArrayLike, X: ArrayLike) -> tuple[Floats, Floats]:
             f"row of {X.shape[1] + 2} weights, which are one for each input, then b, then v"
         )
     advice = "use fewer units, or fewer points at a time"
-    work_limits.require_at_most(MOST_PRODUCTS, len(X) * theta.size, "points × weights", advice)
+    sizes.check_at_most(_MOST_PRODUCTS, len(X) * theta.size, "points × weights", advice)
     return theta, np.column_stack([X, np.ones(len(X))])
 
 

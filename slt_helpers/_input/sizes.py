@@ -45,3 +45,9 @@ def check_operations(operations: int, advice: str) -> None:
             f"this would take about {operations:.1e} multiplications. "
             f"The limit is {MOST_OPERATIONS:.0e}: {advice}"
         )
+
+
+def check_at_most(limit: int, amount: int, what: str, advice: str) -> None:
+    """Raise ValueError if `amount` is above the caller's own limit. `what` names the amount."""
+    if amount > limit:
+        raise ValueError(f"{what} would be {amount:,}, and the limit is {limit:,}: {advice}")

@@ -3,10 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._input import checks, work_limits
+from .._input import checks
 from .._input.checks import Floats
 
 MOST_STEPS = 10_000_000
+MOST_KEPT = 100_000_000  # numbers in a returned path
 _MOST_GROWTH = 1e12  # times the size of the first two points, or times 1 if they are smaller
 
 
@@ -25,10 +26,10 @@ def read_steps(steps: ArrayLike, size: int) -> list[int]:
 
 def require_room_for_path(points: int, size: int) -> None:
     """Refuse to return so many points of a descent, each of `size` numbers, if they are too big."""
-    if points * size > work_limits.MOST_NUMBERS:
+    if points * size > MOST_KEPT:
         raise ValueError(
             f"steps asks for {points:,} points of {size:,} numbers: "
-            f"at most {work_limits.MOST_NUMBERS:,} numbers can be kept, so ask for fewer points"
+            f"at most {MOST_KEPT:,} numbers can be kept, so ask for fewer points"
         )
 
 

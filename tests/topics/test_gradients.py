@@ -211,7 +211,7 @@ def test_early_stopping_in_the_workbench(book):
         (lambda: logistic_loss([1], [1, 2], [0, 1]), r"-1 and \+1"),
         (lambda: logistic_gradient([1, 1], [1, 2], [1, -1]), "w has shape"),
         (lambda: gradients.in_batches(logistic_gradient, [1, 2], [1, -1], 3), "batch = 3"),
-        (lambda: logistic_loss(np.ones((10**5, 1)), np.ones(1001), np.ones(1001)), "the limit is"),
+        (lambda: logistic_loss(np.ones((10**5, 1)), np.ones(5001), np.ones(5001)), "limit is"),
         (lambda: gradients.least_squares_path(np.ones((1, 1001)), [1], 1, np.ones(10**5)), "kept"),
         (lambda: gradients.one_pass_bound(1, 1, 0), "N = 0"),
         (lambda: EarlyStopping(-1), "steps = -1"),

@@ -69,5 +69,5 @@ def test_the_errors_of_a_gaussian_estimate_against_simulation():
 
 
 def test_too_many_refits_are_refused():
-    with pytest.raises(ValueError, match="the limit is 100,000,000"):
-        tradeoff.refits(neighbors.KNN(1), [0, 1], np.zeros((10_001, 2)), np.zeros(10_000))
+    with pytest.raises(ValueError, match="limit is 500,000,000"):
+        tradeoff.refits(neighbors.KNN(1), [0, 1], np.zeros((10_001, 2)), np.zeros(50_000))

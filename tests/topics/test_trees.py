@@ -106,7 +106,7 @@ def test_exclusive_or_repeated_points_and_pure_leaves():
         (lambda: trees.Tree([(0, 0)], 1).fit([0, 1], [0, 2]), "y = 2.*from 0 to 1"),
         (
             lambda: trees.Tree([(0, c) for c in range(5001)], 1).fit(np.ones(10**5), [0] * 10**5),
-            "the limit is 500,000,000",
+            "limit is 500,000,000",
         ),
         (lambda: trees.Tree([(0.5, 0)], 1), "column = 0.5"),
         (lambda: trees.Tree([(0, 0)], 1).prune(), "not fitted"),
