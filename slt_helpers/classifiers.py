@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils import column_or_1d
 
 from ._fitting.learner import Classifier, Estimator, IndicatorFits, is_a, require_learner
-from ._input import checks, labels
+from ._input import checks, labels, sizes
 from ._input.checks import Floats
 from ._input.labels import Labels
 
@@ -34,6 +34,7 @@ class PlugIn(Classifier, Estimator):
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Fit the learner to the indicator of each class."""
         y, classes = self._read_labels(X, y)
+        sizes.check_array("the indicators", (len(y), len(classes)), "use fewer rows or classes")
         indicators = (y[:, np.newaxis] == classes).astype(float)
         self._eta = IndicatorFits(self.learner, X, indicators)
         self.classes_ = classes
@@ -61,11 +62,12 @@ class PlugIn(Classifier, Estimator):
         return self._eta.models[0].n_features_in_
 
     def _fits(self, X: Any) -> Floats:
+        """Return the estimate of P(Y = g | x) at each row of X, with a column a class."""
         self._require_fit()
         return self._eta(X)
 
     def _read_labels(self, X: Any, y: ArrayLike) -> tuple[Labels, Labels]:
-        """y as a vector, and its classes."""
+        """Return y as a vector, and its classes in order."""
         checks.same_order(X=X, y=checks.not_none(y))
         vector = column_or_1d(labels.read("y", y, "for regression, use no PlugIn"), warn=True)
         classes = np.unique(vector)

@@ -19,6 +19,8 @@ from ._input.sentences import Sentence, percent
 from ._solvers.bound_inversion import binomial_inverse, kl_inverse, log_one_over
 from .tails import kl
 
+_MOST_RATE_PAIRS = 100_000  # in one call of difference_coverage
+
 
 @checks.paired
 def mcnemar(only_a: ArrayLike, only_b: ArrayLike) -> Floats:
@@ -53,11 +55,12 @@ def difference_interval(
     def interval(count: Floats, out_of: Floats) -> Floats:
         each_end = t + np.log(4)  # δ/4
         low = 1 - binomial_inverse(out_of - count, out_of, each_end)
-        return np.array([low, binomial_inverse(count, out_of, each_end)])
+        high = binomial_inverse(count, out_of, each_end)
+        return np.array([low, high])
 
     s = interval(a + b, n)
     theta = interval(a, a + b)
-    corners = s[:, np.newaxis] * (2 * theta - 1)
+    corners = s[:, np.newaxis] * (2 * theta - 1)  # each end of s with each end of θ
     return corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
 
 
@@ -71,20 +74,24 @@ def difference_coverage(
     """
     n = checks.whole("n", n, 1, 500)
     delta = checks.between("delta", delta, 0, 1)
-    rates = checks.broadcast(
-        rate_a=checks.within("rate_a", rate_a, 0, 1), rate_b=checks.within("rate_b", rate_b, 0, 1)
-    )
-    if (rates[0] + rates[1] > 1 + 1e-12).any():
+    rate_a = checks.within("rate_a", rate_a, 0, 1)
+    rate_b = checks.within("rate_b", rate_b, 0, 1)
+    rate_a, rate_b = checks.broadcast(rate_a=rate_a, rate_b=rate_b)
+    checks.whole("the number of pairs of rates", rate_a.size, 0, _MOST_RATE_PAIRS)
+    if (rate_a + rate_b > 1 + 1e-12).any():
         raise ValueError("rate_a + rate_b exceeds 1: at most one of the two errs alone")
     d, a = np.tril_indices(n + 1)  # every outcome: they differ on d points, and A errs on a of them
     low, high = difference_interval(a, d - a, n, delta)
 
     def coverage(p: float, q: float) -> float:
         s = min(p + q, 1)
-        chance = binom.pmf(np.arange(n + 1), n, s)[d] * binom.pmf(a, d, p / (p + q) if s else 0)
-        return chance[(low <= p - q) & (p - q <= high)].sum()
+        theta = p / (p + q) if s > 0 else 0
+        chance_of_d = binom.pmf(np.arange(n + 1), n, s)
+        chance = chance_of_d[d] * binom.pmf(a, d, theta)
+        is_covered = (low <= p - q) & (p - q <= high)
+        return chance[is_covered].sum()
 
-    return np.vectorize(coverage, otypes=[float])(*rates)[()]
+    return np.vectorize(coverage, otypes=[float])(rate_a, rate_b)[()]
 
 
 @dataclass(frozen=True, repr=False)
@@ -102,7 +109,8 @@ class Comparison(Sentence):
     def _words(self) -> str:
         verdict = "This test set cannot tell them apart"
         if self.p_value <= self.delta:
-            verdict = f"{'A' if self.only_a < self.only_b else 'B'} has the lower risk"
+            winner = "A" if self.only_a < self.only_b else "B"
+            verdict = f"{winner} has the lower risk"
         p = f"= {self.p_value:.2g}" if self.p_value > 1e-300 else "< 1e-300"
         text = (
             f"On {self.n:,} test points, A alone errs on {self.only_a:,} and B alone on "
@@ -117,7 +125,7 @@ class Comparison(Sentence):
 
 @dataclass(frozen=True, repr=False)
 class LossComparison(Comparison):
-    """The same, where each test unit has a loss that is not just 0 or 1: a group, or a cost."""
+    """A comparison by groups or with costs, where a test unit's loss need not be 0 or 1."""
 
     units: int
     unit: str
@@ -131,29 +139,36 @@ class LossComparison(Comparison):
             measure += " in a new group"
         verdict = "This test set cannot tell them apart"
         if self.high < 0 or self.low > 0:
-            verdict = f"{'A' if self.high < 0 else 'B'} has the lower {measure}"
+            winner = "A" if self.high < 0 else "B"
+            verdict = f"{winner} has the lower {measure}"
         if self.are_costs:
-            low = f"{np.floor(1000 * self.low) / 1000:z,.3f}".replace("-", "−")
-            high = f"{np.ceil(1000 * self.high) / 1000:z,.3f}".replace("-", "−")
+            loss = "cost"
+            low = _format_cost(np.floor(1000 * self.low) / 1000)
+            high = _format_cost(np.ceil(1000 * self.high) / 1000)
+            average_a = f"{self.average_a:,.4g}"
+            average_b = f"{self.average_b:,.4g}"
         else:
+            loss = "error rate"
             low = percent(self.low, np.floor)
             high = percent(self.high, np.ceil)
-        averages = [
-            f"{average:,.4g}" if self.are_costs else percent(average, np.round)
-            for average in (self.average_a, self.average_b)
-        ]
+            average_a = percent(self.average_a, np.round)
+            average_b = percent(self.average_b, np.round)
         return (
-            f"Averaged over {self.units:,} test {self.unit}s, A's "
-            f"{'cost' if self.are_costs else 'error rate'} is {averages[0]} and B's is "
-            f"{averages[1]}. {verdict}. With {percent(1 - self.delta)} confidence, A's "
+            f"Averaged over {self.units:,} test {self.unit}s, A's {loss} is {average_a} and B's is "
+            f"{average_b}. {verdict}. With {percent(1 - self.delta)} confidence, A's "
             f"{measure} minus B's is between {low} and {high} (Chernoff)."
         )
 
 
-def _compare_losses(a: Trial, b: Trial, delta: float) -> LossComparison:
-    """The difference of the risks is what A loses beyond B, less what B loses beyond A.
+def _format_cost(cost: float) -> str:
+    return f"{cost:z,.3f}".replace("-", "−")
 
-    Each of those two is an expected loss, and gets a Chernoff bound of level δ/4 on each side.
+
+def _compare_losses(a: Trial, b: Trial, delta: float) -> LossComparison:
+    """Compare two classifiers by their losses on each test group, or by their costs.
+
+    With D for A's loss minus B's, R(A) − R(B) = E max(D, 0) − E max(−D, 0). Each of those two
+    terms is an expected loss, and gets a Chernoff bound of level δ/4 on each side.
     """
     differences = (a.unit_losses() - b.unit_losses()) / a.largest_loss
     n = len(differences)
@@ -163,18 +178,12 @@ def _compare_losses(a: Trial, b: Trial, delta: float) -> LossComparison:
     upper = kl_inverse(excess, allowed)
     lower = 1 - kl_inverse(1 - excess, allowed)
 
-    # The p-value is the least δ at which the two intervals are apart.
-    p_value = 1.0
-    if abs(excess[0] - excess[1]) > 1e-9:
-        ends = np.clip(np.sort(excess), 1e-12, 1 - 1e-12)
-        meeting = brentq(lambda r: kl(ends[0], r) - kl(ends[1], r), *ends)
-        p_value = min(1.0, 4 * np.exp(-n * float(kl(ends[0], meeting))))
     return LossComparison(
         only_a=int(np.sum(a.wrong & ~b.wrong)),
         only_b=int(np.sum(b.wrong & ~a.wrong)),
         n=len(a.wrong),
         delta=delta,
-        p_value=float(p_value),
+        p_value=_chernoff_p_value(excess, n),
         low=float(lower[0] - upper[1]) * a.largest_loss,
         high=float(upper[0] - lower[1]) * a.largest_loss,
         units=n,
@@ -183,6 +192,27 @@ def _compare_losses(a: Trial, b: Trial, delta: float) -> LossComparison:
         average_a=float(a.unit_losses().mean()),
         average_b=float(b.unit_losses().mean()),
     )
+
+
+def _chernoff_p_value(averages: Floats, n: int) -> float:
+    """Return the least δ at which the Chernoff intervals around two averages do not overlap."""
+    if abs(averages[0] - averages[1]) <= 1e-9:
+        return 1.0
+    smaller, larger = np.clip(np.sort(averages), 1e-12, 1 - 1e-12)
+    meeting_point = brentq(lambda r: kl(smaller, r) - kl(larger, r), smaller, larger)
+    return float(min(1.0, 4 * np.exp(-n * float(kl(smaller, meeting_point)))))
+
+
+def _compare_certificates(a: Any, b: Any, delta: float) -> Comparison:
+    """Compare two results of `selection.certify`, which must share their test rows."""
+    if not np.array_equal(a.test, b.test):
+        raise ValueError("these certificates have different test rows: use one table and seed")
+    trial_a = a._trial
+    trial_b = b._trial
+    require_same_test(trial_a, trial_b)
+    if trial_a.units.grouped or trial_a.costs is not None:
+        return _compare_losses(trial_a, trial_b, delta)
+    return compare(trial_a.wrong, trial_b.wrong, delta)
 
 
 @checks.paired
@@ -194,14 +224,7 @@ def compare(wrong_a: Any, wrong_b: Any, delta: float = 0.05) -> Comparison:
     """
     delta = checks.between("delta", delta, 0, 1)
     if hasattr(wrong_a, "_trial") and hasattr(wrong_b, "_trial"):
-        if not np.array_equal(wrong_a.test, wrong_b.test):
-            raise ValueError("these certificates have different test rows: use one table and seed")
-        trial_a = wrong_a._trial
-        trial_b = wrong_b._trial
-        require_same_test(trial_a, trial_b)
-        if trial_a.units.grouped or trial_a.costs is not None:
-            return _compare_losses(trial_a, trial_b, delta)
-        return compare(trial_a.wrong, trial_b.wrong, delta)
+        return _compare_certificates(wrong_a, wrong_b, delta)
     if hasattr(wrong_a, "_trial") or hasattr(wrong_b, "_trial"):
         raise ValueError("give two certificates, or two lists of booleans, and not one of each")
     a = labels.mistakes("wrong_a", wrong_a)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.special import gammaln
 
 from ._fitting.table_fits import fitted_values
-from ._input import checks
+from ._input import checks, sizes
 from ._input.checks import Floats
 from ._solvers.curse_shells import shells
 
@@ -29,11 +29,14 @@ __all__ = [
 TARGETS = ("bump", "cubic", "linear")
 MOST_INPUTS = 100
 MOST_POINTS = 10_000_000  # the limits on p and n of `nearest_neighbor_error`
+_MOST_SIMULATED_POINTS = 100_000  # in one sample
+_POINTS_PER_BLOCK = 20_000
 
 
 def target_values(target: str, X: ArrayLike) -> Floats:
     """At each row of X, the "bump" exp(−8‖x‖²), the "cubic" (x₁ + 1)³/2 or the "linear" x₁."""
-    return _target(checks.one_of("target", target, TARGETS), checks.inputs(X))
+    checks.one_of("target", target, TARGETS)
+    return _evaluate_target(target, checks.inputs(X))
 
 
 def ball_volume(p: int) -> float:
@@ -46,7 +49,8 @@ def median_nearest_distance(p: int, n: int) -> float:
     """The median distance from the centre of the unit ball to the nearest of n points in it."""
     p = checks.whole("p", p, least=1)
     n = checks.whole("n", n, least=1)
-    return float((-np.expm1(-np.log(2) / n)) ** (1 / p))
+    volume_share = -np.expm1(-np.log(2) / n)  # 1 − (1/2)^(1/n), with all its digits
+    return float(volume_share ** (1 / p))
 
 
 @dataclass(frozen=True)
@@ -71,10 +75,11 @@ def nearest_neighbor_error(target: str, p: int, n: int) -> NearestNeighborError:
     mass, r, x2, x4, x6 = shells(p, ball_volume(p))  # and the means of x₁², x₁⁴, x₁⁶ in each
 
     empty = np.maximum(1 - mass.cumsum(), 0) ** n  # no point in this shell or inside it
-    chance = -np.diff(empty, prepend=1)
+    chance = -np.diff(empty, prepend=1)  # that the nearest point is in this shell
 
     def mean(values: Floats) -> float:
-        return float(np.sum(chance * values))  # `@` would wake threads, and stall on a busy machine
+        # `@` would start BLAS threads, which are very slow on a busy machine.
+        return float(np.sum(chance * values))
 
     # The mean of the error f(x) − f(0), and of its square. Odd powers of x₁ average to zero.
     if target == "bump":
@@ -87,7 +92,8 @@ def nearest_neighbor_error(target: str, p: int, n: int) -> NearestNeighborError:
     else:
         bias = 0.0
         mse = mean(x2)
-    return NearestNeighborError(bias**2, max(mse - bias**2, 0.0), mse, mean(r))
+    variance = max(mse - bias**2, 0.0)
+    return NearestNeighborError(bias2=bias**2, variance=variance, mse=mse, mean_distance=mean(r))
 
 
 @dataclass(frozen=True)
@@ -109,24 +115,36 @@ def least_squares_errors(
     """
     checks.one_of("target", target, TARGETS)
     p = checks.whole("p", p, 1, MOST_INPUTS)
-    n = checks.whole("n", n, p + 3, 100_000)
-    designs = checks.whole("designs", designs, 2)
+    n = checks.whole("n", n, p + 3, _MOST_SIMULATED_POINTS)
+    designs = checks.whole("designs", designs, 2, sizes.MOST_REPEATS)
+    sizes.check_draws(designs * n * p, "use fewer designs")
     rng = np.random.default_rng(checks.whole("seed", seed, 0))
-    block = max(1, 20_000 // n)
-    fits, gains = np.empty((2, p, designs))
-    for start in range(0, designs, block):
-        rows = slice(start, min(start + block, designs))
-        X = rng.uniform(-1, 1, (rows.stop - start, p + 1, n)).mT
-        X[..., 0] = 1
+
+    # Both tables have a row for each number of inputs, and a column for each design.
+    fits = np.empty((p, designs))
+    noise_gains = np.empty((p, designs))
+    designs_per_block = max(1, _POINTS_PER_BLOCK // n)
+    for start in range(0, designs, designs_per_block):
+        stop = min(start + designs_per_block, designs)
+        X = rng.uniform(-1, 1, (stop - start, p + 1, n)).mT
+        X[..., 0] = 1  # the column of the intercept
         gram = X.mT @ X
-        for j in range(2, p + 2):
+        for inputs in range(1, p + 1):
             # At x₀ = (1, 0, ..., 0) the weights are ℓ = X(XᵀX)⁻¹x₀, and the fit is ℓ · y.
-            weights = (X[..., :j] @ np.linalg.solve(gram[:, :j, :j], np.eye(j, 1)))[..., 0]
-            fits[j - 2, rows] = np.vecdot(weights, _target(target, X[..., 1:j]))
-            gains[j - 2, rows] = np.vecdot(weights, weights)
-    bias2 = (fits.mean(axis=1) - _target(target, np.zeros(1))) ** 2
-    table = np.column_stack([bias2, fits.var(axis=1), gains.mean(axis=1)])
-    return [LeastSquaresError(*row) for row in table.tolist()]
+            columns = inputs + 1
+            x0 = np.eye(columns, 1)
+            solution = np.linalg.solve(gram[:, :columns, :columns], x0)
+            weights = (X[..., :columns] @ solution)[..., 0]
+            y = _evaluate_target(target, X[..., 1:columns])
+            fits[inputs - 1, start:stop] = np.vecdot(weights, y)
+            noise_gains[inputs - 1, start:stop] = np.vecdot(weights, weights)
+
+    truth = _evaluate_target(target, np.zeros(1))
+    errors = []
+    for fit, noise_gain in zip(fits, noise_gains, strict=True):
+        bias = float(fit.mean() - truth)
+        errors.append(LeastSquaresError(bias**2, float(fit.var()), float(noise_gain.mean())))
+    return errors
 
 
 def simulate(
@@ -135,17 +153,25 @@ def simulate(
     """Any regressor's prediction at the origin, from each of many samples with no noise."""
     checks.one_of("target", target, TARGETS)
     p = checks.whole("p", p, 1, MOST_INPUTS)
-    n = checks.whole("n", n, 1, 100_000)
+    n = checks.whole("n", n, 1, _MOST_SIMULATED_POINTS)
+    samples = checks.whole("samples", samples, 1, sizes.MOST_REPEATS)
+    sizes.check_draws(samples * n * p, "use fewer samples")
     (rng,) = checks.generators(seed, 1)
     fits = []
-    for _ in range(checks.whole("samples", samples, 1)):
+    for _ in range(samples):
         X = rng.uniform(-1, 1, (n, p))
-        fits.append(fitted_values(learner, X, _target(target, X), np.zeros((1, p)))[0])
+        y = _evaluate_target(target, X)
+        origin = np.zeros((1, p))
+        fits.append(fitted_values(learner, X, y, origin)[0])
     return np.array(fits)
 
 
-def _target(target: str, X: Floats) -> Floats:
+def _evaluate_target(target: str, X: Floats) -> Floats:
+    """Return the named function at each point. The last axis of X holds a point's inputs."""
     if target == "bump":
-        return np.exp(-8 * np.einsum("...j,...j", X, X))
+        squared_length = np.einsum("...j,...j", X, X)
+        return np.exp(-8 * squared_length)
     x = X[..., 0]
-    return (x + 1) ** 2 * (x + 1) / 2 if target == "cubic" else x
+    if target == "cubic":
+        return (x + 1) ** 2 * (x + 1) / 2  # a square and a product are much faster than a cube
+    return x

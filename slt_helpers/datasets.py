@@ -1,4 +1,4 @@
-"""The course's data. For all but the digits and the penguins, we know the true law.
+"""The course's data. For all but the digits and the penguins, we know the true distribution.
 
 `read_table` reads a table of your own.
 """
@@ -15,7 +15,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import expit, logit, ndtr
 
 from . import losses
-from ._input import checks, thresholds
+from ._input import checks, sizes, thresholds
 from ._input.checks import Floats, Ints
 from ._input.labels import HALF
 from ._input.table_files import read_table
@@ -39,6 +39,7 @@ __all__ = [
 ]
 
 PENGUINS_CSV = Path(__file__).parent / "data/penguins.csv"
+_MOST_POINTS = 100_000_000  # in one simulated sample
 
 
 class Mixture:
@@ -60,7 +61,7 @@ class Mixture:
 
     def sample(self, n: int, seed: int) -> "MixtureSample":
         """n independent points. With the same seed, a larger n extends the same sample."""
-        n = checks.whole("n", n, least=0)
+        n = checks.whole("n", n, 0, _MOST_POINTS)
         per_class = len(self.centres) // 2
         for_class, for_centre, for_noise = checks.generators(seed, 3)
         y = (for_class.random(n) < self.prior).astype(np.int64)
@@ -83,15 +84,15 @@ class Mixture:
         return losses.risk(joint, joint.argmax(axis=1))
 
     def bayes_risk(self, cost: float = 1) -> dict[str, float]:
-        """The Bayes rule's threshold on η, risk and rates of error, when a false alarm costs 1
-        and missing a point of class 1 costs `cost`.
+        """Describe the Bayes rule when a false alarm costs 1, and a missed class 1 costs `cost`.
+
+        Returns its `threshold` on η, its `risk`, `error_rate`, `false_alarm_rate` and `miss_rate`.
         """
         cost = checks.between("cost", cost, 0, np.inf)
-        (_, joint) = self._lattice()
+        _, joint = self._lattice()
         says_1 = cost * joint[:, 1] > joint[:, 0]
-        false_alarms, misses = (
-            losses.risk(joint, says_1, only) for only in ([[0, 1], [0, 0]], [[0, 0], [1, 0]])
-        )
+        false_alarms = losses.risk(joint, says_1, cost=[[0, 1], [0, 0]])
+        misses = losses.risk(joint, says_1, cost=[[0, 0], [1, 0]])
         return {
             "threshold": 1 / (1 + cost),
             "risk": false_alarms + cost * misses,
@@ -121,9 +122,13 @@ class Mixture:
         sd = np.sqrt(self.variance) * np.hypot(*beta[1:])
 
         def above(threshold: ArrayLike) -> Floats:  # P(fit > threshold) in each class
-            margin = mean - checks.floats("threshold", threshold)[..., np.newaxis]
+            cuts = checks.floats("threshold", threshold)
+            shape = cuts.size, len(self.centres)
+            sizes.check_array("the table of margins", shape, "give fewer thresholds at a time")
+            margin = mean - cuts[..., np.newaxis]
             says_1 = ndtr(margin / sd) if sd > 0 else margin > 0
-            return np.array([half.mean(axis=-1) for half in np.split(says_1, 2, axis=-1)])
+            class_0, class_1 = np.split(says_1, 2, axis=-1)
+            return np.array([class_0.mean(axis=-1), class_1.mean(axis=-1)])
 
         if threshold is HALF:  # not chosen by the caller
             thresholds.question(above, self.prior)
@@ -143,18 +148,24 @@ class Mixture:
     @checks.paired
     def box_probabilities(self, low: ArrayLike, high: ArrayLike) -> Floats:
         """Two columns: for g = 0 and 1, P(X is in the box and Y = g), with a row for each box."""
-        spread = np.sqrt(self.variance)
-        corners = [checks.inputs(np.clip(c, -1e99, 1e99), 2, "a corner") for c in (low, high)]
-        below, above = (ndtr((c[:, np.newaxis] - self.centres) / spread) for c in corners)
-        class_0, class_1 = (
-            m.mean(axis=1) for m in np.split((above - below).prod(axis=2), 2, axis=1)
-        )
-        return np.column_stack([(1 - self.prior) * class_0, self.prior * class_1])
+        on_each_axis = self._normal_cdfs(high) - self._normal_cdfs(low)
+        in_box = on_each_axis.prod(axis=2)  # a row a box, and a column a centre
+        class_0, class_1 = np.split(in_box, 2, axis=1)
+        joint_0 = (1 - self.prior) * class_0.mean(axis=1)
+        joint_1 = self.prior * class_1.mean(axis=1)
+        return np.column_stack([joint_0, joint_1])
 
     def nearest_neighbor_limit(self) -> float:
         """The risk of 1-NN with unlimited data: the mean of 2η(1 − η)."""
         _, joint = self._lattice()
         return float(np.sum(2 * joint.prod(axis=1) / joint.sum(axis=1)))
+
+    def _normal_cdfs(self, corners: ArrayLike) -> Floats:
+        """Return P(Xⱼ ≤ cornerⱼ) by corner, centre and input j. A corner may be infinite."""
+        points = checks.inputs(np.clip(corners, -1e99, 1e99), 2, "a corner")
+        shape = len(points), len(self.centres), 2
+        sizes.check_array("the table of probabilities", shape, "give fewer boxes at a time")
+        return ndtr((points[:, np.newaxis] - self.centres) / np.sqrt(self.variance))
 
     def _log_densities(self, X: ArrayLike) -> Floats:
         return mixture_lattice.log_densities(checks.inputs(X, p=2), self.centres, self.variance)
@@ -164,8 +175,11 @@ class Mixture:
         points, given_class = mixture_lattice.squares(
             tuple(self.centres.flat), float(self.variance)
         )
-        if type(self).joint_density is not Mixture.joint_density:  # a subclass with its own law
-            return points, self.joint_density(points) * self.variance / 400
+        if (
+            type(self).joint_density is not Mixture.joint_density
+        ):  # a subclass with its own distribution
+            area = self.variance / mixture_lattice.SQUARES_PER_SIGMA**2
+            return points, self.joint_density(points) * area
         return points, given_class * [1 - self.prior, self.prior]
 
 
@@ -185,13 +199,14 @@ def esl_mixture(n: int | None = None, seed: int = 0) -> MixtureSample:
     class 1. With `n`, a sample that grows as n does. Seed 0 starts with the book's points,
     the classes taking turns, and goes on with new ones. Other seeds are new from the start.
     """
-    (X, y) = _read("mixture_points.csv")
-    (centres, _) = _read("mixture_centres.csv")
+    X, y = _read_points("mixture_points.csv")
+    centres, _ = _read_points("mixture_centres.csv")
     mixture = Mixture(centres)
     if n is None and seed == 0:
         return MixtureSample(X, y, mixture)
     sample = mixture.sample(len(y) if n is None else n, seed)
     if seed == 0:
+        # The book's rows in the order 0, 100, 1, 101, ...
         in_turns = np.arange(len(y)).reshape(2, -1).T.ravel()[:n]
         sample.X[: len(y)] = X[in_turns]
         sample.y[: len(y)] = y[in_turns]
@@ -204,7 +219,9 @@ def people(count: int, rows: int, spread: float = 0.01, seed: int = 0) -> tuple[
     Each row alone is a draw from the book's mixture. One person's rows share a label, and scatter
     around that person's own point with standard deviation `spread`, which is at most 0.4.
     """
+    count = checks.whole("count", count, 0)
     rows = checks.whole("rows", rows, 1)
+    checks.whole("count times rows", count * rows, 0, _MOST_POINTS)
     spread = checks.number("spread", spread, 0, 0.4)
     book = esl_mixture().mixture
     own_points = Mixture(book.centres, book.variance - spread**2).sample(count, seed)
@@ -225,8 +242,9 @@ def wave(n: int, seed: int) -> tuple[Floats, Floats]:
 
     With the same seed, a larger n extends the same sample.
     """
+    n = checks.whole("n", n, 0, _MOST_POINTS)
     for_input, for_noise = checks.generators(seed, 2)
-    x = for_input.random(checks.whole("n", n, least=0))
+    x = for_input.random(n)
     return x, wave_mean(x) + for_noise.standard_normal(n) / 2
 
 
@@ -237,8 +255,9 @@ def chirp_mean(x: ArrayLike) -> Floats:
 
 def chirp(n: int, seed: int, noise: float = 0.3) -> tuple[Floats, Floats]:
     """Like `wave`, around `chirp_mean`. The noise has standard deviation `noise`."""
+    n = checks.whole("n", n, 0, _MOST_POINTS)
     for_input, for_noise = checks.generators(seed, 2)
-    x = for_input.random(checks.whole("n", n, least=0))
+    x = for_input.random(n)
     return x, chirp_mean(x) + checks.number("noise", noise) * for_noise.standard_normal(n)
 
 
@@ -251,8 +270,9 @@ def hills_mean(X: ArrayLike) -> Floats:
 
 def hills(n: int, seed: int) -> tuple[Floats, Floats]:
     """Like `wave`, with inputs uniform on the unit square, around `hills_mean`, and σ = 1/4."""
+    n = checks.whole("n", n, 0, _MOST_POINTS)
     for_input, for_noise = checks.generators(seed, 2)
-    X = for_input.random((checks.whole("n", n, least=0), 2))
+    X = for_input.random((n, 2))
     return X, hills_mean(X) + for_noise.standard_normal(n) / 4
 
 
@@ -275,7 +295,8 @@ def penguins() -> pd.DataFrame:
     return pd.read_csv(PENGUINS_CSV)
 
 
-def _read(name: str) -> tuple[Floats, Ints]:
+def _read_points(name: str) -> tuple[Floats, Ints]:
+    """Return the inputs and the labels in one of the package's CSV files."""
     lines = (files("slt_helpers") / "data" / name).read_text(encoding="utf-8").splitlines()
     table = np.loadtxt(lines, delimiter=",", skiprows=1)
     return table[:, :-1].copy(), table[:, -1].astype(np.int64)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._fitting.learner import Regressor
-from ._input import checks
+from ._input import checks, sizes
 from ._input.checks import Floats
 from ._solvers.least_squares import PseudoInverse
 
@@ -48,8 +48,12 @@ class LeastSquares(Regressor):
         beta = X_plus @ (y - y_mean)
         beta_0 = y_mean - x_mean @ beta
 
-        self.coefficients = np.array([beta_0, *beta] if self.intercept else beta)
-        self.rank = X_plus.rank + bool(self.intercept)
+        if self.intercept:
+            self.coefficients = np.array([beta_0, *beta])
+            self.rank = X_plus.rank + 1
+        else:
+            self.coefficients = beta.copy()
+            self.rank = X_plus.rank
         self._x_mean = x_mean
         self._y_mean = y_mean
         self._beta = beta
@@ -62,13 +66,23 @@ class LeastSquares(Regressor):
 
     def weights(self, X: ArrayLike) -> Floats:
         """The matrix S with predict(X) = S y. At the training inputs, the hat matrix."""
-        S = (self._new_points(X) - self._x_mean) @ self._X_plus
-        return S + 1 / S.shape[1] if self.intercept else S
+        points = self._new_points(X)
+        N = len(self._X_plus.U)
+        sizes.check_array("the matrix", (len(points), N), "use fewer rows of X at a time")
+        S = (points - self._x_mean) @ self._X_plus
+        if self.intercept:
+            S += 1 / N  # the weights of the mean of y
+        return S
 
 
 def hat_matrix(X: ArrayLike, *, intercept: bool = True) -> Floats:
     """The N x N matrix H = XX⁺ with ŷ = Hy: the orthogonal projection onto the column space."""
     precision = checks.precision(X)
     X = checks.points(X)
+    N = len(X)
+    sizes.check_array("the hat matrix", (N, N), "for Hy, use LeastSquares().fit(X, y).predict(X)")
     U = PseudoInverse(X, intercept, precision).U  # an orthonormal basis of the columns
-    return U @ U.T + (1 / len(X) if intercept else 0)
+    H = U @ U.T
+    if intercept:
+        H += 1 / N  # the projection onto the column of ones
+    return H

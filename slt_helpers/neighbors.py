@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike, DTypeLike
 from scipy.spatial import Voronoi
 
 from ._fitting.learner import Regressor
-from ._input import checks
+from ._input import checks, sizes
 from ._input.checks import Floats
 from ._solvers.neighbor_search import Search
-from ._solvers.neighbor_ties import neighbourhood, running_averages
+from ._solvers.neighbor_ties import running_averages, share_places, sum_k_nearest
 
 __all__ = ["KNN", "METRICS", "voronoi_cells"]
 
@@ -50,28 +50,26 @@ class KNN(Regressor):
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
-        """The neighbourhood average at each row of X."""
+        """At each row x of X, (1/k) Σ yᵢ over the k training points xᵢ nearest to x."""
         points = self._new_points(X)
         k = self.k
 
         def average(distance: Floats, y: Floats) -> Floats:
-            nearer, tied = neighbourhood(distance, k)
-            places_left = k - nearer.sum(axis=-1)
-            shared = places_left * np.sum(tied * y, axis=-1) / tied.sum(axis=-1)
-            return (np.sum(nearer * y, axis=-1) + shared).T / k
+            return sum_k_nearest(distance, y, k) / k
 
+        # The search gives `average` the distances and responses of the points near each x.
         return self._search.apply(average, points, k)
 
     def distances(self, X: ArrayLike) -> Floats:
         """The distance from each row of X to each training point, shape (len(X), N)."""
         points = self._new_points(X)
+        shape = len(points), len(self._X)
+        sizes.check_array("the matrix", shape, "use fewer rows of X at a time")
         return self._search.distances(points)
 
     def weights(self, X: ArrayLike) -> Floats:
         """The matrix S with predict(X) = S y. At the training inputs, the smoother matrix."""
-        nearer, tied = neighbourhood(self.distances(X), self.k)
-        share = (self.k - nearer.sum(axis=1)) / tied.sum(axis=1)
-        return (nearer + tied * share[:, np.newaxis]) / self.k
+        return share_places(self.distances(X), self.k) / self.k
 
     def predict_each_k(self, X: ArrayLike, *, dtype: DTypeLike = float) -> Floats:
         """The averages of the nearest 1, 2, ..., k points, as the k columns of an array.
@@ -89,9 +87,11 @@ class KNN(Regressor):
         self._require_fit()
         N = len(self._y)
         fold = checks.one_each("fold", np.arange(N) if fold is None else fold, N, "point")
-        if self.k > N - (out := np.unique_counts(fold).counts.max()):
+        largest_fold = np.unique_counts(fold).counts.max()
+        if self.k > N - largest_fold:
             raise ValueError(
-                f"k = {self.k}: with {out} left out it must be below N = {N} by at least {out}"
+                f"k = {self.k}: with {largest_fold} left out it must be below N = {N} "
+                f"by at least {largest_fold}"
             )
         return self._each_k(self._X, float, fold)
 
@@ -100,8 +100,9 @@ class KNN(Regressor):
         checks.whole("k", self.k, least=1)
 
     def _each_k(self, points: Floats, dtype: DTypeLike, fold: Floats | None = None) -> Floats:
-        """Sort y by distance. Its cumulative sum, over 1, 2, ..., k, is then every average."""
+        """Sort y by distance, and divide its cumulative sums by 1, 2, ..., k."""
         checks.vector(self._y)
+        sizes.check_array("the table", (len(points), self.k), "use a smaller k, or fewer points")
         averages = partial(running_averages, k=int(self.k), dtype=dtype)
         return self._search.apply(averages, points, self.k, fold, for_each_k=True)
 
@@ -114,11 +115,13 @@ def voronoi_cells(X: ArrayLike) -> list[Floats]:
     X = checks.points(X, p=2)
     centre = X.mean(axis=0)
     reach = 20 * (np.ptp(X, axis=0).max() or 1)
-    guards = reach * np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])  # they close the outer cells
-    diagram = Voronoi(np.vstack([X - centre, guards]))
-    if len(set(diagram.point_region[: len(X)])) < len(np.unique(X, axis=0)):
+    # Four more points, far away, close the outer cells.
+    far_corners = reach * np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
+    diagram = Voronoi(np.vstack([X - centre, far_corners]))
+    regions = diagram.point_region[: len(X)]
+    if len(set(regions)) < len(np.unique(X, axis=0)):
         raise ValueError(
             "X has points too close together, for its overall size, to tell their cells apart: "
             "put its two columns on a similar scale"
         )
-    return [diagram.vertices[diagram.regions[r]] + centre for r in diagram.point_region[: len(X)]]
+    return [diagram.vertices[diagram.regions[region]] + centre for region in regions]

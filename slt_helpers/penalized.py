@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, log_expit
 
 from ._fitting.learner import Regressor
-from ._input import checks
+from ._input import checks, sizes
 from ._input.checks import Floats
 from ._input.labels import listed
 from ._solvers.least_squares import thin_svd
@@ -21,7 +21,7 @@ __all__ = ["Lasso", "Logistic", "Ridge", "ridge_path"]
 
 
 def ridge_path(X: ArrayLike, y: ArrayLike, penalties: ArrayLike) -> tuple[Floats, Floats]:
-    """For each penalty λ, the β that minimises ‖y − Xβ‖² + λ‖β‖²; and X's singular values.
+    """Return the β that minimises ‖y − Xβ‖² + λ‖β‖² for each penalty λ, and X's singular values.
 
     One decomposition X = U diag(s) Vᵀ serves every λ. At λ = 0 the result is the shortest
     least squares solution. XᵀX is never formed, which would lose twice as many digits, and a
@@ -30,11 +30,16 @@ def ridge_path(X: ArrayLike, y: ArrayLike, penalties: ArrayLike) -> tuple[Floats
     """
     X, y = checks.sample(X, y)
     penalty = checks.within("penalties", penalties, 0)[..., np.newaxis]
+    Y = y.reshape(len(y), -1)
+    shape = penalty.size, X.shape[1], Y.shape[1]
+    sizes.check_array("the table of coefficients", shape, "use fewer penalties at a time")
     require_no_lost_column(X, penalty)
     U, s, V, singular_values = thin_svd(X)
     gain = 1 / (s + penalty / s)  # s/(s² + λ), in a form that cannot overflow
-    beta = V @ (gain[..., np.newaxis] * (U.T @ y.reshape(len(y), -1)))
-    return beta.reshape(*beta.shape[:-1], *y.shape[1:]), singular_values
+    beta = V @ (gain[..., np.newaxis] * (U.T @ Y))
+    if y.ndim == 1:
+        beta = beta[..., 0]
+    return beta, singular_values
 
 
 class _Penalized(Regressor):
@@ -53,8 +58,8 @@ class _Penalized(Regressor):
     def _check_settings(self) -> None:
         checks.number("penalty", self.penalty)
 
-    def _keep(self, x_mean: Floats, at_mean: float, slopes: Floats) -> Self:
-        """Keep the linear function that has these slopes, and this value at the mean of X."""
+    def _store_fit(self, x_mean: Floats, at_mean: float, slopes: Floats) -> Self:
+        """Store the linear function that has these slopes, and this value at the mean of X."""
         self._x_mean = x_mean
         self._at_mean = at_mean
         self._slopes = slopes
@@ -71,22 +76,25 @@ class Ridge(_Penalized):
         x_mean = X.mean(axis=0)
         y_mean = y.mean()
         if self.penalty == 0:  # LeastSquares can tell the rounding left by centring from data
-            return self._keep(x_mean, y_mean, LeastSquares().fit(X, y).coefficients[1:])
-        beta, _ = ridge_path(X - x_mean, y - y_mean, self.penalty)
-        return self._keep(x_mean, y_mean, beta)
+            beta = LeastSquares().fit(X, y).coefficients[1:]
+        else:
+            beta, _ = ridge_path(X - x_mean, y - y_mean, self.penalty)
+        return self._store_fit(x_mean, y_mean, beta)
 
 
 class Lasso(_Penalized):
     """Minimises RSS + penalty · Σ |βⱼ|. `coefficients` holds the intercept and the slopes."""
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Fit to X of shape (N, p) and y of shape (N,). There is no formula, so a solver does."""
+        """Fit to X of shape (N, p) and y of shape (N,). The lasso has no closed form."""
         X, y = self._training_sample(X, y)
         x_mean = X.mean(axis=0)
         y_mean = y.mean()
         if self.penalty == 0:
-            return self._keep(x_mean, y_mean, LeastSquares().fit(X, y).coefficients[1:])
-        return self._keep(x_mean, y_mean, lasso_slopes(X - x_mean, y - y_mean, float(self.penalty)))
+            beta = LeastSquares().fit(X, y).coefficients[1:]
+        else:
+            beta = lasso_slopes(X - x_mean, y - y_mean, float(self.penalty))
+        return self._store_fit(x_mean, y_mean, beta)
 
 
 class Logistic(_Penalized):
@@ -125,10 +133,11 @@ class Logistic(_Penalized):
             residual = sign * expit(-sign * log_odds)  # y − η, which keeps its digits as η nears y
             variance = expit(log_odds) * expit(-log_odds)  # η(1 − η)
             hessian = Z.T * variance @ Z + 2 * np.diag(lam)
-            return np.linalg.lstsq(hessian, Z.T @ residual - 2 * lam * beta)[0]
+            gradient = Z.T @ residual - 2 * lam * beta  # of the penalised log-likelihood
+            return np.linalg.lstsq(hessian, gradient)[0]
 
         beta = descend(loss, newton_step, len(lam))
-        return self._keep(X.mean(axis=0), beta[0], to_slopes(beta))
+        return self._store_fit(X.mean(axis=0), beta[0], to_slopes(beta))
 
     def predict(self, X: ArrayLike) -> Floats:
         """The fitted probability of class 1 at each row of X."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._input import checks
+from ._input import checks, sizes
 from ._input.checks import Floats
 from ._solvers import random_features_limit
 from ._solvers.gaussian_averages import normal_quadrature, on_arrays
@@ -21,7 +21,9 @@ _FUNCTIONS: dict[str, Callable[[Floats], Floats]] = {
     "linear": np.positive,
 }
 ACTIVATIONS = tuple(_FUNCTIONS)
-_RATIOS = 1e-4, 1e6
+_RATIOS = 1e-4, 1e6  # the least and the greatest P/D and N/D
+_MOST_SIMULATED = 10_000  # features, and training points
+_TEST_POINTS = 1000
 
 
 def activation_moments(activation: _Activation) -> tuple[float, float, float]:
@@ -32,12 +34,14 @@ def activation_moments(activation: _Activation) -> tuple[float, float, float]:
     have kinks and jumps, but a spike narrower than 0.0025 can go unseen.
     """
     quadrature = normal_quadrature if callable(activation) else _named_quadrature
-    G, weight, value = quadrature(_function(activation))  # weight @ f(G) is the mean of f(G)
+    G, weight, value = quadrature(_as_function(activation))  # weight @ f(G) is the mean of f(G)
     mu0 = weight @ value
     mu1 = weight @ (G * (value - mu0))
     rest = weight @ (value - mu0 - mu1 * G) ** 2
     rounding = 1e-24 * (weight @ value**2)
-    return float(mu0), float(mu1**2 * (mu1**2 > rounding)), float(rest * (rest > rounding))
+    linear = float(mu1**2) if mu1**2 > rounding else 0.0
+    nonlinear = float(rest) if rest > rounding else 0.0
+    return float(mu0), linear, nonlinear
 
 
 @checks.paired
@@ -62,7 +66,7 @@ def random_features_risk(
     """
     psi1 = checks.within("features_per_input", features_per_input, *_RATIOS)
     psi2 = checks.within("samples_per_input", samples_per_input, *_RATIOS)
-    lam, noise = _ridge_and_noise(ridge, noise_variance)
+    lam, noise = _check_ridge_and_noise(ridge, noise_variance)
     checks.broadcast(
         features_per_input=psi1, samples_per_input=psi2, ridge=lam, noise_variance=noise
     )
@@ -84,9 +88,9 @@ def random_features_spectrum(
     *,
     activation: _Activation = "relu",
 ) -> Floats:
-    """How densely the eigenvalues s of ZᵀZ·D/(NP) lie: their number per unit of ln s, over D.
+    """The density of the eigenvalues s of ZᵀZ·D/(NP): their number per unit of ln s, divided by D.
 
-    This is the same limit as `random_features_risk`. On this scale ridge adds itself to each s.
+    This is the same limit as `random_features_risk`. On this scale, a fit adds `ridge` to each s.
     """
     s = checks.within("eigenvalues", eigenvalues, 1e-12, 1e12)
     psi1 = checks.number("features_per_input", features_per_input, *_RATIOS)
@@ -112,33 +116,43 @@ def simulate_random_features(
     sample. P and N are rounded to whole numbers, which must be from 1 to 10,000.
     """
     D = checks.whole("inputs", inputs, 1, 2000)
-    P = round(D * checks.number("features_per_input", features_per_input, 1 / D, 10_000 / D))
-    N = round(D * checks.number("samples_per_input", samples_per_input, 1 / D, 10_000 / D))
-    lam, noise = _ridge_and_noise(ridge, noise_variance)
-    checks.broadcast(ridge=lam, noise_variance=noise)
+    ratios = 1 / D, _MOST_SIMULATED / D
+    P = round(D * checks.number("features_per_input", features_per_input, *ratios))
+    N = round(D * checks.number("samples_per_input", samples_per_input, *ratios))
+    lam, noise = _check_ridge_and_noise(ridge, noise_variance)
+    cases, _ = checks.broadcast(ridge=lam, noise_variance=noise)
+    shape = cases.size, _TEST_POINTS, 2
+    sizes.check_array("the table of fits", shape, "give fewer values of ridge and noise_variance")
     mean, _, _ = activation_moments(activation)
 
     for_weights, for_inputs, for_noise = checks.generators(seed, 3)
     W = for_weights.standard_normal((P, D))
-    X = for_inputs.standard_normal((1000 + N, D))
-    Z = _function(activation)(X @ W.T / np.linalg.norm(W, axis=1)) - mean
-    # The fit is linear in y, so fit the signal (β is the first axis) and unit noise separately.
-    y = np.column_stack([X[1000:, 0], for_noise.standard_normal(N)])
-    fits = Z[:1000] @ ridge_path(Z[1000:], y, lam * N * P / D)[0]
-    error = fits[..., 0] - X[:1000, 0] + np.sqrt(noise)[..., np.newaxis] * fits[..., 1]
+    X = for_inputs.standard_normal((_TEST_POINTS + N, D))
+    Z = _as_function(activation)(X @ W.T / np.linalg.norm(W, axis=1)) - mean
+    test_Z, training_Z = np.split(Z, [_TEST_POINTS])
+    test_signal, training_signal = np.split(X[:, 0], [_TEST_POINTS])  # β is the first axis
+
+    # The fit is linear in y, so fit the signal and noise of variance 1 separately.
+    y = np.column_stack([training_signal, for_noise.standard_normal(N)])
+    a, _ = ridge_path(training_Z, y, lam * N * P / D)
+    fits = test_Z @ a
+    signal_error = fits[..., 0] - test_signal
+    noise_error = np.sqrt(noise)[..., np.newaxis] * fits[..., 1]
+    error = signal_error + noise_error
     return np.mean(error**2, axis=-1)
 
 
 _named_quadrature = lru_cache(maxsize=len(_FUNCTIONS))(normal_quadrature)
 
 
-def _function(activation: _Activation) -> Callable[[Floats], Floats]:
+def _as_function(activation: _Activation) -> Callable[[Floats], Floats]:
+    """Return the activation, given by name or as a function, as a function of arrays."""
     if callable(activation):
         return on_arrays(activation)
     return _FUNCTIONS[checks.one_of("activation", activation, ACTIVATIONS, "a function, or ")]
 
 
-def _ridge_and_noise(ridge: ArrayLike, noise_variance: ArrayLike) -> tuple[Floats, Floats]:
+def _check_ridge_and_noise(ridge: ArrayLike, noise_variance: ArrayLike) -> tuple[Floats, Floats]:
     return (
         checks.within("ridge", ridge, 1e-12, 1e12),
         checks.within("noise_variance", noise_variance, 0),

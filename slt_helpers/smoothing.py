@@ -1,6 +1,5 @@
 """Curves and surfaces from basis functions, kernels and splines (chapter 06)."""
 
-import itertools
 import math
 from typing import Self
 
@@ -12,7 +11,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import expit, softmax
 
 from ._fitting.learner import Regressor
-from ._input import checks
+from ._input import checks, sizes
 from ._input.checks import Floats
 from ._input.span import on_unit_interval
 from ._solvers.blocks import in_blocks
@@ -45,25 +44,29 @@ def expand(
     size = checks.whole("size", size, least=1)
     p = X.shape[1]
     polynomial = checks.one_of("basis", basis, BASES) == "polynomial"
-    if (math.comb(p + size - 1, p) if polynomial else size**p) > _MOST_FEATURES:
+    count = math.comb(p + size - 1, p) if polynomial else size**p
+    if count > _MOST_FEATURES:
         raise ValueError(
             f"size = {size} with {p} inputs gives more than {_MOST_FEATURES:,} features: "
             "use a smaller size or fewer inputs"
         )
+    sizes.check_array("the features", (len(X), count), "use a smaller size, or fewer rows")
     X = on_unit_interval(X, span, local=not polynomial)
-    # A feature is a product of one function of each input. `degree` adds up their numbers.
+
+    # Take in one input at a time: multiply each feature so far by each function of the new input.
     features = np.ones((len(X), 1))
-    degree = np.zeros(1, int)
+    degree = np.zeros(1, int)  # for polynomials, the total degree of each feature
     for x in X.T:
-        pairs = itertools.product(range(len(degree)), range(size))
-        kept = [(i, j) for i, j in pairs if not polynomial or degree[i] + j < size]
-        old, new = np.transpose(kept)
-        features = features[:, old] * _one_input(x, basis, size)[:, new]
-        degree = degree[old] + new
+        new_degree = degree[:, np.newaxis] + np.arange(size)
+        is_kept = new_degree < size if polynomial else np.full(new_degree.shape, True)
+        old, new = np.nonzero(is_kept)
+        features = features[:, old] * _expand_one_input(x, basis, size)[:, new]
+        degree = new_degree[is_kept]
     return features
 
 
-def _one_input(x: Floats, basis: str, size: int) -> Floats:
+def _expand_one_input(x: Floats, basis: str, size: int) -> Floats:
+    """Return the `size` basis functions at each number in x, one function a column."""
     column = x[:, np.newaxis]
     j = np.arange(size)
     if basis == "polynomial":
@@ -73,7 +76,9 @@ def _one_input(x: Floats, basis: str, size: int) -> Floats:
         knots = np.pad(np.linspace(0, 1, size - degree + 1), degree, mode="edge")
         return BSpline(knots, np.eye(size), degree)(x)
     if basis == "radial":
-        return np.exp(-(((column - np.linspace(0, 1, size)) * size) ** 2) / 2)
+        centres = np.linspace(0, 1, size)
+        z = (column - centres) * size
+        return np.exp(-(z**2) / 2)
     if basis == "sigmoid":
         return np.where(j == 0, 1, expit(3 * (size * column - j)))
     return np.cos(np.pi * j * column)
@@ -95,11 +100,15 @@ class KernelRegression(Regressor):
 
     def weights(self, X: ArrayLike) -> Floats:
         """The matrix S with predict(X) = S y. Far from the data, the nearest point gets it all."""
-        return softmax(_exponent(self._new_points(X), self._X, float(self.bandwidth)), axis=1)
+        points = self._new_points(X)
+        shape = len(points), len(self._X)
+        sizes.check_array("the matrix", shape, "use fewer rows of X at a time")
+        return softmax(_log_kernel(points, self._X, float(self.bandwidth)), axis=1)
 
     def predict(self, X: ArrayLike) -> Floats:
         """The weighted average at each row of X."""
         points = self._new_points(X)
+        sizes.check_pairs(len(points), len(self._X))
         return in_blocks(lambda some: self.weights(some) @ self._y, points, len(self._X))
 
     def _check_settings(self) -> None:
@@ -112,11 +121,17 @@ def kernel_density(points: ArrayLike, X: ArrayLike, bandwidth: float) -> Floats:
     X = checks.points(X)
     at = checks.inputs(points, X.shape[1], name="points")
     h = checks.number("bandwidth", bandwidth, 1e-50, 1e50)
-    log_height = -X.shape[1] * np.log(h * np.sqrt(2 * np.pi))
-    return in_blocks(lambda x: np.exp(log_height + _exponent(x, X, h)).mean(axis=1), at, len(X))
+    sizes.check_pairs(len(at), len(X))
+    log_height = -X.shape[1] * np.log(h * np.sqrt(2 * np.pi))  # of one density at its centre
+
+    def density(x: Floats) -> Floats:
+        return np.exp(log_height + _log_kernel(x, X, h)).mean(axis=1)
+
+    return in_blocks(density, at, len(X))
 
 
-def _exponent(points: Floats, X: Floats, bandwidth: float) -> Floats:
+def _log_kernel(points: Floats, X: Floats, bandwidth: float) -> Floats:
+    """Return −‖x − xᵢ‖²/2h², with a row for each of the points x and a column for each row of X."""
     return -cdist(points, X, "sqeuclidean") / (2 * bandwidth**2)
 
 

@@ -10,17 +10,10 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._input import checks
+from ._input import checks, sizes
 from ._input.checks import Bools, Floats
+from ._solvers import vc_labellings
 from ._solvers.bound_inversion import log_one_over
-from ._solvers.vc_labellings import (
-    checked,
-    distinct,
-    half_planes,
-    shattering_test,
-    signs,
-    thresholds,
-)
 
 __all__ = [
     "CLASSES",
@@ -46,6 +39,7 @@ _SIZES = {
     "rectangles": (2, 40),
 }
 CLASSES = tuple(_SIZES)
+_MOST_SIGN_PATTERNS = 1_000_000
 
 
 def labellings(name: str, points: ArrayLike) -> Bools:
@@ -60,7 +54,7 @@ def labellings(name: str, points: ArrayLike) -> Bools:
     X = checks.inputs(points, p=inputs, name="points")
     if not 1 <= len(X) <= most:
         raise ValueError(f"points has {len(X)} rows: for {name} it must have from 1 to {most:,}")
-    above = thresholds(X[:, 0])
+    above = vc_labellings.label_by_thresholds(X[:, 0])
     match name:
         case "one function":
             table = above[-1:]
@@ -73,15 +67,17 @@ def labellings(name: str, points: ArrayLike) -> Bools:
         case "intervals":
             table = _intersections(above, ~above)
         case "rectangles":
-            table = _intersections(*(labellings("intervals", x) for x in X.T))
+            across = labellings("intervals", X[:, 0])
+            up = labellings("intervals", X[:, 1])
+            table = _intersections(across, up)
         case _:
-            table = half_planes(X)
-    return distinct(table)
+            table = vc_labellings.label_by_half_planes(X)
+    return vc_labellings.distinct_rows(table)
 
 
 def shatters(table: ArrayLike) -> bool:
     """Whether these labellings include every possible one."""
-    rows = distinct(checked(table))
+    rows = vc_labellings.distinct_rows(_check_table(table))
     return len(rows) == 2 ** rows.shape[1]
 
 
@@ -91,12 +87,15 @@ def dimension(table: ArrayLike) -> int:
     The class's VC dimension is the largest value of this over all sets of points.
     The table may have up to 10,000 different rows.
     """
-    rows = distinct(checked(table))
+    rows = vc_labellings.distinct_rows(_check_table(table))
     N = checks.whole("the number of points", rows.shape[1], 1, 20)
     checks.whole("the number of labellings", len(rows), 1, 10_000)
-    shattered = shattering_test(rows)
+    is_shattered = vc_labellings.make_shattering_test(rows)
     for size in range(1, N + 1):
-        if len(rows) < 2**size or not any(map(shattered, itertools.combinations(range(N), size))):
+        if len(rows) < 2**size:
+            return size - 1
+        subsets = itertools.combinations(range(N), size)
+        if not any(is_shattered(subset) for subset in subsets):
             return size - 1
     return N
 
@@ -113,18 +112,24 @@ def rademacher(table: ArrayLike, draws: int = 2000, seed: int = 0) -> float:
 
     It is exact if there are at most `draws` patterns of signs, and otherwise simulated.
     """
-    f = 2.0 * checked(table) - 1
+    f = np.where(_check_table(table), 1.0, -1.0)
     N = f.shape[1]
-    best = [(sigma @ f.T).max(axis=1) / N for sigma in signs(N, draws, seed, max(f.shape))]
+    draws = _count_sign_patterns(N, draws)
+    sizes.check_operations(draws * f.size, "use fewer draws")
+    best = []
+    for sigma in vc_labellings.sign_blocks(N, draws, seed, width=max(f.shape)):
+        correlations = sigma @ f.T
+        best.append(correlations.max(axis=1) / N)
     return float(np.concatenate(best).mean())
 
 
 def threshold_rademacher(n: int, draws: int = 2000, seed: int = 0) -> float:
     """`rademacher` for two-way thresholds on n distinct points, with no table of labellings."""
     n = checks.whole("n", n, 1, 1_000_000)
+    draws = _count_sign_patterns(n, draws)
     best = []
-    for sigma in signs(n, draws, seed, n):
-        below = sigma.cumsum(axis=1)
+    for sigma in vc_labellings.sign_blocks(n, draws, seed, width=n):
+        below = sigma.cumsum(axis=1)  # the sum of the signs below each cut
         above = below[:, -1:] - below
         best.append(np.abs(above - below).max(axis=1) / n)
     return float(np.concatenate(best).mean())
@@ -140,15 +145,16 @@ def uniform_gap(x: ArrayLike, y: ArrayLike, cuts: ArrayLike, risks: ArrayLike) -
     checks.same_order(cuts=cuts, risks=risks)
     X, y = checks.sample(checks.inputs(x, p=1, name="x"), y)
     x = X[:, 0]
-    y = checks.counts("y", checks.within("y", checks.vector(y), 0, 1), 0)
+    y = _check_labels(y)
     cuts = checks.floats("cuts", cuts)
     if cuts.ndim != 1 or cuts.size == 0 or (np.diff(cuts) <= 0).any():
         raise ValueError("cuts must be a vector of increasing numbers")
     risks = checks.one_each("risks", checks.within("risks", risks, 0, 1), len(cuts), "cut")
     # Training error jumps at each point, so also try a cut on it and one just below it.
     tried = np.sort(np.concatenate([cuts, x, np.nextafter(x, -np.inf)]))
-    zeros_below, ones_below = (np.sort(x[y == g]).searchsorted(tried, "right") for g in (0, 1))
-    training_error = (np.sum(y == 0) - zeros_below + ones_below) / len(y)
+    zeros_above = np.sum(y == 0) - np.sort(x[y == 0]).searchsorted(tried, "right")
+    ones_below = np.sort(x[y == 1]).searchsorted(tried, "right")
+    training_error = (zeros_above + ones_below) / len(y)
     return float(np.abs(np.interp(tried, cuts, risks) - training_error).max())
 
 
@@ -169,7 +175,8 @@ def gap_bound(
     d = checks.counts("d", d, 0)
     n, d, t = checks.broadcast(n=n, d=d, delta=log_one_over(delta, log_delta))
     d = np.minimum(d, n)
-    return np.sqrt(2 * d * (1 + np.log(n / np.maximum(d, 1))) / n) + np.sqrt(t / (2 * n))
+    log_labellings = d * (1 + np.log(n / np.maximum(d, 1)))  # d ln(en/d), or 0 if d is 0
+    return np.sqrt(2 * log_labellings / n) + np.sqrt(t / (2 * n))
 
 
 def grid_vote(X: ArrayLike, y: ArrayLike, g: int) -> tuple[Floats, Floats, Bools]:
@@ -179,14 +186,38 @@ def grid_vote(X: ArrayLike, y: ArrayLike, g: int) -> tuple[Floats, Floats, Bools
     lower corners, their upper corners, and whether each says 1. A tied or empty cell says 0.
     """
     X, y = checks.sample(checks.inputs(X, p=2), y)
-    y = checks.counts("y", checks.within("y", checks.vector(y), 0, 1), 0)
+    y = _check_labels(y)
     g = checks.whole("g", g, 1, 1000)
     walls = np.concatenate([[-np.inf], np.linspace(-2, 4, g + 1)[1:-1], [np.inf]])
     across, up = walls.searchsorted(X.T, "right") - 1
-    lead = np.bincount(across * g + up, weights=2 * y - 1, minlength=g * g)  # of class 1
-    cells = np.column_stack(np.divmod(np.arange(g * g), g))
-    return walls[cells], walls[cells + 1], lead > 0
+    cell_of_point = across * g + up
+    ones_minus_zeros = np.bincount(cell_of_point, weights=2 * y - 1, minlength=g * g)
+    cells = np.column_stack(np.divmod(np.arange(g * g), g))  # each cell's place across and up
+    return walls[cells], walls[cells + 1], ones_minus_zeros > 0
 
 
 def _intersections(first: Bools, second: Bools) -> Bools:
+    """Return the logical AND of each labelling in `first` with each in `second`."""
     return (first[:, np.newaxis] & second).reshape(-1, first.shape[1])
+
+
+def _count_sign_patterns(N: int, draws: int) -> int:
+    """Return how many patterns of N signs to average over: `draws`, or all 2^N if that is fewer."""
+    count = min(2**N, checks.whole("draws", draws, 1, _MOST_SIGN_PATTERNS))
+    sizes.check_draws(count * N, "use fewer draws")
+    return count
+
+
+def _check_table(table: ArrayLike) -> Bools:
+    """Return a table of labellings as booleans."""
+    rows = np.asarray(table)
+    is_binary = rows.dtype == bool or np.isin(rows, (0, 1)).all()
+    if rows.ndim != 2 or rows.size == 0 or not is_binary:
+        raise ValueError("table must hold 0 and 1 only: a row a labelling, and a column a point")
+    return rows.astype(bool, copy=False)
+
+
+def _check_labels(y: Floats) -> Floats:
+    """Return y, if it is a vector of 0s and 1s."""
+    y = checks.within("y", checks.vector(y), 0, 1)
+    return checks.counts("y", y, 0)

@@ -1,4 +1,4 @@
-"""Work whose memory would otherwise grow with the product of two sample sizes."""
+"""Work on a few rows at a time, so that memory does not grow with the product of two sizes."""
 
 import os
 from collections.abc import Callable
@@ -9,20 +9,25 @@ import numpy as np
 
 from .._input.checks import Floats
 
-_BLOCK = 250_000  # numbers that one thread holds at a time
+_NUMBERS_PER_BLOCK = 250_000  # what one thread holds at a time
+_LEAST_WIDTH = 100  # shorter rows count as this long, so that they too are shared among threads
 
 
 def in_blocks(work: Callable[[Any], Floats], rows: Any, width: int, threads: int = 4) -> Floats:
-    """work(rows), done a few rows at a time. One row takes `width` numbers of memory."""
-    step = max(1, _BLOCK // max(width, 100))  # short rows are shared among the threads too
-    if len(rows) <= step:
+    """Return work(rows), computed for a block of rows at a time on up to so many threads.
+
+    `work` gives one row of results for each row, and needs `width` numbers of memory for it.
+    """
+    rows_per_block = max(1, _NUMBERS_PER_BLOCK // max(width, _LEAST_WIDTH))
+    if len(rows) <= rows_per_block:
         return work(rows)
-    first = work(rows[:1])
+    first = work(rows[:1])  # it shows the shape and the type of the result
     result = np.empty((len(rows), *first.shape[1:]), first.dtype)
 
-    def fill(start: int) -> None:
-        result[start : start + step] = work(rows[start : start + step])
+    def fill_block(start: int) -> None:
+        block = slice(start, start + rows_per_block)
+        result[block] = work(rows[block])
 
     with ThreadPoolExecutor(min(threads, os.cpu_count() or 1)) as pool:
-        list(pool.map(fill, range(0, len(rows), step)))
+        list(pool.map(fill_block, range(0, len(rows), rows_per_block)))  # this raises any error
     return result

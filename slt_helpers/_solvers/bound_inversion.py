@@ -15,6 +15,9 @@ from scipy.stats import binom
 from .._input import checks
 from .._input.checks import Bools, Floats
 
+_MOST_NEWTON_STEPS = 100
+_ROOTS_PER_BLOCK = 2000
+
 
 class Summed(np.ndarray[Any, Any]):
     """Numbers that are known to be sums of losses, however small they are."""
@@ -24,7 +27,8 @@ def log_one_over(delta: ArrayLike | None, log_delta: ArrayLike | None) -> Floats
     """t = ln(1/δ), from whichever of the two was given."""
     if log_delta is None:
         chance = checks.floats("delta", 0.05 if delta is None else delta)
-        if (bad := chance[(chance <= 0) | (chance >= 1)]).size:
+        bad = chance[(chance <= 0) | (chance >= 1)]
+        if bad.size:
             raise ValueError(
                 f"delta = {bad[0]:g}: it is the chance of failure, strictly between 0 and 1, so "
                 "0.05 for 95% confidence. If it is too small for a float, give log_delta instead"
@@ -33,7 +37,8 @@ def log_one_over(delta: ArrayLike | None, log_delta: ArrayLike | None) -> Floats
     if delta is not None:
         raise ValueError("give delta or log_delta, not both")
     t = -checks.floats("log_delta", log_delta)
-    if (bad := -t[t <= 0]).size:
+    bad = -t[t <= 0]
+    if bad.size:
         raise ValueError(f"log_delta = {bad[0]:g}: it is ln δ, so it must be negative")
     return t
 
@@ -41,7 +46,10 @@ def log_one_over(delta: ArrayLike | None, log_delta: ArrayLike | None) -> Floats
 def counts(
     errors: ArrayLike, n: ArrayLike, t: Floats, *, whole: bool = False, least: int = 1
 ) -> tuple[Floats, ...]:
-    """The errors, n and one more array, checked and broadcast to one shape."""
+    """Return the errors, n and any other array t, checked and broadcast to one shape.
+
+    With `whole`, the errors must be whole numbers. n must be at least `least`.
+    """
     known_to_be_sums = isinstance(errors, Summed)
     errors = checks.floats("errors", errors)
     n = checks.counts("n", n, least)
@@ -49,19 +57,28 @@ def counts(
         _refuse_losses(errors, n)
     errors, n, t = checks.broadcast(errors=errors, n=n, others=t)
     must_be_whole = whole | (errors < 0) | (errors > n)
-    errors = checks.within("errors", np.where(must_be_whole, checks.mended(errors, n), errors), 0)
-    if (over := errors > n).any():
+    errors = np.where(must_be_whole, checks.mended(errors, n), errors)  # undo any rounding error
+    errors = checks.within("errors", errors, 0)
+    over = errors > n
+    if over.any():
         raise ValueError(
             f"errors = {errors[over][0]:g} with n = {n[over][0]:g}: it cannot exceed n"
         )
-    if whole and (bad := errors[errors % 1 != 0]).size:
-        raise ValueError(
-            f"errors = {bad[0]}: this needs a whole number of errors, and not a rate. "
-            "For losses between 0 and 1, give chernoff their sum"
-        )
+    if whole:
+        _refuse_fractions(errors)
     if not known_to_be_sums:
         _refuse_rates(errors, n)
     return errors, n, t
+
+
+def _refuse_fractions(errors: Floats) -> None:
+    """Refuses a count of errors that is not a whole number."""
+    fractions = errors[errors % 1 != 0]
+    if fractions.size:
+        raise ValueError(
+            f"errors = {fractions[0]}: this needs a whole number of errors, and not a rate. "
+            "For losses between 0 and 1, give chernoff their sum"
+        )
 
 
 def _refuse_losses(errors: Floats, n: Floats) -> None:
@@ -91,19 +108,22 @@ def _refuse_rates(errors: Floats, n: Floats) -> None:
 def tails_term(q: Floats, r: Floats) -> Floats:
     """(1 − q) ln((1 − q)/(1 − r)). 1 − r rounds away the digits of a tiny r; log1p keeps them."""
     small = np.maximum(q, r) < 0.5
-    return xlog1py(1 - q, (r - q) * small / (1 - r * small)) + ~small * rel_entr(1 - q, 1 - r)
+    denominator = np.where(small, 1 - r, 1)  # elsewhere it could be 0, and is not used
+    ratio_minus_one = np.where(small, r - q, 0) / denominator
+    return np.where(small, xlog1py(1 - q, ratio_minus_one), rel_entr(1 - q, 1 - r))
 
 
 def kl_inverse(q: Floats, allowed: Floats) -> Floats:
     """The largest r with kl(q, r) ≤ allowed."""
-    below = np.where(q < 1, q, 0)
-    return np.where(q < 1, _rate(below, _kl_root(below, allowed)), 1)[()]
+    safe_q = np.where(q < 1, q, 0)  # at q = 1 the answer is 1, and the solver would divide by 0
+    w = _kl_root(safe_q, allowed)
+    return np.where(q < 1, _rate(safe_q, w), 1)[()]
 
 
 def binomial_inverse(errors: Floats, n: Floats, t: Floats) -> Floats:
     """The r with P[Binomial(n, r) ≤ errors] = exp(−t), or 1 if every point is an error.
 
-    It is a quantile of a beta law, but SciPy's underflows, and loses digits when n is large.
+    It is a beta quantile, but SciPy's underflows, and loses digits when n is large.
     """
     r = np.ones(t.shape)
     some_right = errors < n
@@ -114,24 +134,33 @@ def binomial_inverse(errors: Floats, n: Floats, t: Floats) -> Floats:
     flip = t < np.log(2)
     errors = np.where(flip, n - errors - 1, errors)
     t = np.where(flip, -np.log(-np.expm1(-t)), t)
-    blocks = (slice(start, start + 2000) for start in range(0, len(t), 2000))
-    w = np.concatenate([[], *(_binomial_root(errors[i], n[i], t[i]) for i in blocks)])
+    w = np.empty(len(t))
+    for start in range(0, len(t), _ROOTS_PER_BLOCK):
+        block = slice(start, start + _ROOTS_PER_BLOCK)
+        w[block] = _binomial_root(errors[block], n[block], t[block])
     r[some_right] = np.where(flip, (n - errors) / n * np.exp(-w), _rate(errors / n, w))
     return r[()]
 
 
 def least_count(enough: Callable[[Floats], Bools], low: Floats, high: Floats) -> Floats:
-    """By bisection, the least whole number above `low` that is enough, or else `high`."""
+    """Return the least whole number above `low` at which `enough` is True, or else `high`.
+
+    This is a bisection for every entry at once. Once True, `enough` must stay True.
+    """
     first = low + 1
     last = np.maximum(high - 1, low + 1)
-    while (unsettled := high - low > 1).any():
+    unsettled = high - low > 1
+    while unsettled.any():
         middle = np.clip(np.ceil((low + high) / 2), first, last)
-        yes = enough(middle)
-        low, high = np.where(unsettled & [~yes, yes], middle, [low, high])
+        is_enough = enough(middle)
+        low = np.where(unsettled & ~is_enough, middle, low)
+        high = np.where(unsettled & is_enough, middle, high)
+        unsettled = high - low > 1
     return high
 
 
 def _rate(q: Floats, w: Floats) -> Floats:
+    """Return the r for which w = ln((1 − q)/(1 − r))."""
     return np.minimum(q - (1 - q) * np.expm1(-w), 1)
 
 
@@ -142,12 +171,15 @@ def _kl(q: Floats, rest: Floats, w: Floats) -> tuple[Floats, Floats]:
 
 
 def _kl_root(q: Floats, allowed: Floats) -> Floats:
+    """Return the w at which kl(q, r) = allowed, with r above q."""
     # Start from the better of two upper bounds: one from kl ≥ (r − q)²/2r, one from ln r ≤ 0.
     allowed = np.maximum(allowed, 1e-28)
     share = (np.sqrt(2 * q * allowed) + 2 * allowed) / (1 - q)
     with np.errstate(divide="ignore"):
-        w = np.minimum(-np.log1p(-np.minimum(share, 1)), (allowed + entr(q)) / (1 - q))
-    for _ in range(100):
+        first_bound = -np.log1p(-np.minimum(share, 1))
+    second_bound = (allowed + entr(q)) / (1 - q)
+    w = np.minimum(first_bound, second_bound)
+    for _ in range(_MOST_NEWTON_STEPS):
         divergence, gap = _kl(q, 1 - q, w)
         step = (divergence - allowed) * (q + gap) / gap
         w = w - step
@@ -163,21 +195,26 @@ _WEIGHTS = _WEIGHTS * 24.5 * (_U + 1)
 
 
 def _binomial_root(errors: Floats, n: Floats, t: Floats) -> Floats:
-    # As a function of w the tail has the derivative −(n − errors) P[Binomial(n, r) = errors].
-    # So it is that, times the integral onwards of the derivative's decay, which never underflows.
+    """Return the w at which P[Binomial(n, r) ≤ errors] = exp(−t).
+
+    As a function of w, that tail has the derivative −(n − errors) P[Binomial(n, r) = errors].
+    So the tail is the size of its derivative, times the integral from w to infinity of the
+    derivative relative to its value at w. Written so, its logarithm never underflows.
+    """
     q = errors / n
     right = n - errors
     fewer = np.minimum(errors, right)
     level = np.log(right * binom.pmf(fewer, n, fewer / n)) + t
     w = _kl_root(q, t / n)
-    for _ in range(100):
+    for _ in range(_MOST_NEWTON_STEPS):
         divergence, gap = _kl(q, right / n, w)
         r = q + gap
         odds = right / n * np.exp(-w) / r
-        scale = 1 / (n * gap / r + np.sqrt(errors * odds / r))  # of the decay
+        scale = 1 / (n * gap / r + np.sqrt(errors * odds / r))  # over which the derivative decays
         s = _NODES[:, np.newaxis] * scale
-        onwards = scale * (_WEIGHTS @ np.exp(errors * np.log1p(-odds * np.expm1(-s)) - right * s))
-        step = (n * divergence - level - np.log(onwards)) * onwards
+        relative_derivative = np.exp(errors * np.log1p(-odds * np.expm1(-s)) - right * s)
+        integral = scale * (_WEIGHTS @ relative_derivative)
+        step = (n * divergence - level - np.log(integral)) * integral
         w = w - step
         if (step <= 1e-6 * (scale + 1e-6 * w)).all():
             break

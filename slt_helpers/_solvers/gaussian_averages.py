@@ -7,6 +7,10 @@ import numpy as np
 
 from .._input.checks import Floats
 
+_BOOLE_WEIGHTS = np.array([7, 32, 12, 32, 7])  # over 90, for five evenly spaced points
+_MOST_PANELS = 1_000_000
+_NARROWEST_PANEL = 1e-16
+
 
 def on_arrays(activation: Callable[[Any], Any]) -> Callable[[Floats], Floats]:
     """The activation as a function that acts on each entry of an array."""
@@ -19,11 +23,8 @@ def on_arrays(activation: Callable[[Any], Any]) -> Callable[[Floats], Floats]:
                 values = np.empty(0)
             if values.shape != (z.size,):
                 values = np.array([activation(entry) for entry in z.flat])
-        if (
-            values.size != z.size
-            or values.dtype.kind not in "biuf"
-            or not np.isfinite(values).all()
-        ):
+        are_numbers = values.dtype.kind in "biuf"  # booleans, integers or floats
+        if values.size != z.size or not are_numbers or not np.isfinite(values).all():
             raise ValueError("activation must return one finite number for each z from −12 to 12")
         return values.astype(float).reshape(z.shape)
 
@@ -31,25 +32,27 @@ def on_arrays(activation: Callable[[Any], Any]) -> Callable[[Floats], Floats]:
 
 
 def normal_quadrature(function: Callable[[Floats], Floats]) -> Floats:
-    """Points z, their weights under the normal law, and the function's values there.
+    """Return three rows: points z, their weights under N(0, 1), and the function's values there.
 
-    Boole's rule on panels that are halved until the function is a cubic on each. The rule
+    This is Boole's rule, on panels that are halved until the function is a cubic on each. The rule
     includes the ends of its panel, so a jump cannot hide in a gap, as it can from SciPy's `quad`.
     """
-    left = np.arange(-1200, 1200) / 100
+    left = np.arange(-1200, 1200) / 100  # the left ends of the panels still to do
     width = 0.01
-    size = None
+    size = None  # the root mean square of the function
     done = []
-    while 0 < len(left) < 1_000_000 and width > 1e-16:
+    while 0 < len(left) < _MOST_PANELS and width > _NARROWEST_PANEL:
         z = left[:, np.newaxis] + width * np.linspace(0, 1, 5)
         value = function(z)
         density = np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
-        weight = width * density * [7, 32, 12, 32, 7] / 90
+        weight = width * density * _BOOLE_WEIGHTS / 90
         if size is None:
             size = np.sqrt(np.sum(weight * value**2))
-            if np.sum((weight * value**2)[[0, -1]]) > 1e-12 * size**2:
+            in_outermost_panels = np.sum((weight * value**2)[[0, -1]])
+            if in_outermost_panels > 1e-12 * size**2:  # the function grows too fast
                 break
-        rough = np.abs(np.diff(value, 4)[:, 0]) * width * density[:, 2] > 1e-13 * size
+        fourth_difference = np.diff(value, 4)[:, 0]  # it is 0 for a cubic
+        rough = np.abs(fourth_difference) * width * density[:, 2] > 1e-13 * size
         done.append(np.reshape([z[~rough], weight[~rough], value[~rough]], (3, -1)))
         width /= 2
         left = np.append(left[rough], left[rough] + width)

@@ -16,7 +16,7 @@ class PseudoInverse:
     __array_ufunc__ = None  # so that NumPy leaves `array @ self` to us
 
     def __init__(self, X: Floats, centre: bool, precision: Floats | float = 0) -> None:
-        self.U, self.W = _factors(X, centre, precision)
+        self.U, self.W = _factorise(X, centre, precision)
         self.rank = self.U.shape[1]
 
     def __matmul__(self, y: Floats) -> Floats:
@@ -27,25 +27,33 @@ class PseudoInverse:
 
 
 def thin_svd(X: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-    """U, s and V with X = U diag(s) Vᵀ, less the part that is only rounding; then all of s."""
+    """Return U, s and V with X = U diag(s) Vᵀ, and then all the singular values.
+
+    The first three leave out every singular value that is as small as the rounding error.
+    """
     if X.shape[0] < X.shape[1]:  # LAPACK is twice as fast on a tall matrix
-        V, s, U, every = thin_svd(X.T)
-        return U, s, V, every
+        V, s, U, singular_values = thin_svd(X.T)
+        return U, s, V, singular_values
     U, s, Vt = np.linalg.svd(X, full_matrices=False)
     rank = np.sum(s > s[0] * max(X.shape) * np.finfo(float).eps)
     return U[:, :rank], s[:rank], Vt[:rank].T, s
 
 
 def shortest_fits(X: Floats, y: Floats) -> Floats:
-    """X⁺y for a stack of Gaussian matrices, conditioned well enough for the normal equations."""
+    """Return X⁺y for each of a stack of Gaussian matrices, by the normal equations.
+
+    Such matrices have full rank, and are conditioned well enough for that.
+    """
     n, p = X.shape[-2:]
     if p > n:
         return X.mT @ np.linalg.solve(X @ X.mT, y)
-    return np.asarray(np.linalg.solve(X, y) if p == n else np.linalg.solve(X.mT @ X, X.mT @ y))
+    if p == n:
+        return np.asarray(np.linalg.solve(X, y))
+    return np.asarray(np.linalg.solve(X.mT @ X, X.mT @ y))
 
 
-def _factors(X: Floats, centre: bool, precision: Floats | float) -> tuple[Floats, Floats]:
-    """U and W with X⁺ = W Uᵀ, where U is an orthonormal basis of X's column space.
+def _factorise(X: Floats, centre: bool, precision: Floats | float) -> tuple[Floats, Floats]:
+    """Return U and W with X⁺ = W Uᵀ, where U is an orthonormal basis of X's column space.
 
     The delicate step is telling a small direction from rounding error. Each column is
     measured in units of its own uncertainty: the rounding of numbers of its size, plus a
@@ -68,12 +76,14 @@ def _factors(X: Floats, centre: bool, precision: Floats | float) -> tuple[Floats
     inverse = np.linalg.inv(R[:rank, :rank])
     W = np.zeros((X.shape[1], rank))
     W[basis] = inverse / unit[basis, np.newaxis]
-    if rank and len(rest):
+    if rank > 0 and len(rest) > 0:
         # The rest are X[:, basis] @ T, so the solutions of [I T] β = W[basis] all fit alike.
         T = inverse @ R[:rank, rank:]
-        T[np.abs(T) < np.linalg.norm(inverse, axis=1, keepdims=True) / 100] = 0  # only noise
+        noise = np.linalg.norm(inverse, axis=1, keepdims=True) / 100
+        T[np.abs(T) < noise] = 0
         T *= unit[rest] / unit[basis, np.newaxis]
+        # The shortest of those solutions lies in the row space of [I T].
         Q2, R2 = np.linalg.qr(np.vstack([T.T, np.eye(rank)]))
-        W[rest] = Q2[: len(rest)] @ solve_triangular(R2, W[basis], trans="T")  # the shortest
+        W[rest] = Q2[: len(rest)] @ solve_triangular(R2, W[basis], trans="T")
         W[basis] -= T @ W[rest]
     return Q[:, :rank], W
