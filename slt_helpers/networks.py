@@ -5,6 +5,8 @@
 The weights are one table, `theta`. Each of the P hidden units has a row: wⱼ, then bⱼ, then vⱼ.
 """
 
+from typing import Self
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
@@ -145,11 +147,15 @@ class Network(signed_labels.SignClassifier):
         checks.between("step", self.step, 0, np.inf)
         checks.whole("seed", self.seed, 0)
 
-    def _fit_signs(self, X: Floats, signs: Floats) -> None:
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Labels are whole numbers or text, of 2 to 100 kinds. `classes_` holds them in order."""
+        X, signs, classes = self._signed_sample(X, y)
         start = random_start(self.width, X.shape[1], self.seed)
         all_steps = int(self.steps) * signs.shape[1]
         network_weights.require_short_training(all_steps, _BATCH, start.size)
         self.weights_ = [train(start, X, y, self.step, self.steps, seed=self.seed) for y in signs.T]
+        self.classes_ = classes
+        return self
 
     def _scores(self, X: Floats) -> Floats:
         return np.column_stack([scores(theta, X) for theta in self.weights_])

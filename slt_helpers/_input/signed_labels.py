@@ -1,7 +1,5 @@
 """Any labels for the learners of Part IV, whose mathematics is written for the labels ±1."""
 
-from typing import Self
-
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import column_or_1d
@@ -29,14 +27,10 @@ class SignClassifier(Classifier, Learner):
     """Predicts by the sign of a score. Of two labels, the one that sorts last stands for +1.
 
     With more classes, each has a score of its own against the rest, and the largest wins.
+    A subclass gives `_scores`, and a `fit` that begins with `_signed_sample` and sets `classes_`.
     """
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Labels are whole numbers or text, of 2 to 100 kinds. `classes_` holds them in order."""
-        table, signs, classes = self._signed_sample(X, y)
-        self._fit_signs(table, signs)
-        self.classes_ = classes
-        return self
+    classes_: Labels
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """The score f(x) at each row of X. With more than two classes, a column a class."""
@@ -66,10 +60,6 @@ class SignClassifier(Classifier, Learner):
         positive_classes = classes[1:] if len(classes) == 2 else classes
         signs = np.where(given[:, np.newaxis] == positive_classes, 1.0, -1.0)
         return table, signs, classes
-
-    def _fit_signs(self, X: Floats, signs: Floats) -> None:
-        """Fit one score to each column of `signs`."""
-        raise NotImplementedError
 
     def _scores(self, X: Floats) -> Floats:
         """Return the scores at each row of X, with a column for each column of the signs."""
