@@ -20,7 +20,6 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parents[1]
-NOTEBOOKS = 19 + 3 + 18 + 8  # chapters, their companions, labs and homework
 
 
 def pytest_addoption(parser):

@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 from slt_helpers import figures
 
 from ..conftest import ROOT
-from ..support import jupyterlab, slides
+from ..support import jupyterlab, shipped, slides
 
-CHAPTERS = sorted(path.name for path in ROOT.glob("notebooks/[0-9]*.ipynb"))
+CHAPTERS = [path.name for path in shipped.CHAPTERS]
 RUN = "02", "09"  # these have the most controls. The others are paged with their stored pictures.
 HALL = ("00",)  # paged at 1920 x 1080
 

@@ -20,15 +20,15 @@ from playwright.sync_api import expect
 
 from slt_helpers import figures
 
-from ..conftest import ROOT, homework, slt
-from ..support import jupyterlab
+from ..conftest import homework, slt
+from ..support import jupyterlab, shipped
 from ..support.canvas import unexplained
 from ..support.submissions import submission
 from . import classic
 
 HERE = Path(__file__).parent
 VIEW = "application/vnd.jupyter.widget-view+json"
-CHAPTERS = [path.name for path in sorted(ROOT.glob("notebooks/[0-9]*.ipynb"))]
+CHAPTERS = [path.name for path in shipped.CHAPTERS]
 CHAPTERS.append("capstone.ipynb")
 
 # Their simulations take longer than all the other figures together.
@@ -222,7 +222,7 @@ def test_the_solutions_pass_their_checks(colab, everything, name):
                 assert "All test cases passed" in outputs[-1]["data"]["text/plain"]
 
 
-@pytest.mark.parametrize("source", sorted(ROOT.glob("instructor/labs/*")), ids=lambda p: p.name[:5])
+@pytest.mark.parametrize("source", shipped.LAB_SOURCES, ids=lambda p: p.name[:5])
 def test_a_solved_lab_passes_its_checks_and_ends_in_a_figure(colab, everything, source):
     if not everything and not source.name.startswith("lab01"):
         pytest.skip("give --colab=all")

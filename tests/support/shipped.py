@@ -3,6 +3,7 @@
 The names are written out so that a notebook which an instructor adds is not among them.
 """
 
+import shutil
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -70,4 +71,17 @@ NOTEBOOKS = CHAPTERS + _list_paths("notebooks", _COMPANIONS)
 LAB_SOURCES = _list_paths("instructor/labs", _LABS)
 HOMEWORK_SOURCES = _list_paths("instructor/homework", _HOMEWORK)
 HANDOUTS = _list_paths("notebooks/labs", _LABS) + _list_paths("notebooks/homework", _HOMEWORK)
-ALL = NOTEBOOKS + HANDOUTS + LAB_SOURCES + HOMEWORK_SOURCES
+FOR_STUDENTS = NOTEBOOKS + HANDOUTS
+ALL = FOR_STUDENTS + LAB_SOURCES + HOMEWORK_SOURCES
+
+
+def copy_folder(source, destination):
+    """Copy a folder of the course, without caches and without any notebook that was added."""
+    litter = shutil.ignore_patterns(".venv", ".git", ".*cache", "__pycache__", "build", "dist")
+
+    def ignore(folder, names):
+        notebooks = [name for name in names if name.endswith(".ipynb")]
+        added = [name for name in notebooks if Path(folder, name) not in ALL]
+        return [*litter(folder, names), *added]
+
+    shutil.copytree(source, destination, ignore=ignore)

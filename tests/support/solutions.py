@@ -5,12 +5,12 @@ import re
 
 import nbformat
 
-from ..conftest import ROOT
+from . import shipped
 
 
 def secrets():
     """Lines of solutions, rubrics and hidden tests that are long enough to be told from others."""
-    for source in ROOT.glob("instructor/homework/*.ipynb"):
+    for source in shipped.HOMEWORK_SOURCES:
         for cell in nbformat.read(source, 4).cells:
             if "hidden: true" in cell.source:
                 yield re.search(r"def \w+\(", cell.source)[0]

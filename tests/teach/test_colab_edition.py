@@ -15,6 +15,7 @@ from slt_teach._editions.colab import Repository
 from slt_teach._grading.record.database import opened
 
 from ..conftest import ROOT, homework, slt
+from ..support import shipped
 from ..support.solutions import leaks
 from ..support.submissions import submission
 from ..support.term import work
@@ -37,7 +38,8 @@ def handout(edition):
 def test_each_notebook_opens_from_a_link_and_has_one_more_cell(edition):
     paths = sorted(edition.glob("notebooks/**/*.ipynb"))
     assert leaks(path.read_bytes() for path in paths) == []
-    for path in paths:
+    for original in shipped.FOR_STUDENTS:
+        path = edition / original.relative_to(ROOT)
         name, notebook = path.relative_to(edition).as_posix(), nbformat.read(path, 4)
         nbformat.validate(notebook)
         assert f"]({IN_COLAB}{name})" in (edition / "README.md").read_text(encoding="utf-8")

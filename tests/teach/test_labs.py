@@ -16,8 +16,9 @@ from slt_teach._assigning import homework as _homework
 from slt_teach._assigning import otter_internals
 
 from ..conftest import ROOT
+from ..support import shipped
 
-SOURCES = {path.name[:5]: path for path in sorted(ROOT.glob("instructor/labs/*.ipynb"))}
+SOURCES = {path.name[:5]: path for path in shipped.LAB_SOURCES}
 each = pytest.mark.parametrize("name", SOURCES)
 
 
@@ -52,7 +53,7 @@ def shown(outputs):
 
 
 def test_every_chapter_after_the_first_has_a_lab_that_it_and_its_lecture_plan_link_to():
-    chapters = sorted(ROOT.glob("notebooks/[0-9][0-9]_*.ipynb"))[1:]
+    chapters = shipped.CHAPTERS[1:]
     assert list(SOURCES) == [f"lab{chapter.name[:2]}" for chapter in chapters]
     for chapter, source in zip(chapters, SOURCES.values(), strict=True):
         plan = ROOT / f"instructor/lectures/{chapter.stem}.md"

@@ -14,7 +14,8 @@ from slt_helpers.course import files as _files
 from slt_helpers.course import main
 from slt_teach._editions import release as _release
 
-from ..conftest import NOTEBOOKS, ROOT, homework
+from ..conftest import ROOT, homework
+from ..support import shipped
 from ..support.solutions import leaks, secrets
 from ..support.submissions import submission
 
@@ -27,8 +28,7 @@ def contents(folder):
 def course(tmp_path, monkeypatch):
     """An instructor's edition, in which the instructor has tried the first homework."""
     root = tmp_path / "course"
-    litter = shutil.ignore_patterns(".venv", ".git", ".*cache", "__pycache__", "build", "dist")
-    shutil.copytree(ROOT, root, ignore=litter)
+    shipped.copy_folder(ROOT, root)
     nbformat.write(submission("hw1"), root / "notebooks/homework" / homework("hw1").file_name)
     nbformat.write(submission("hw2"), root / "notebooks/Untitled.ipynb")
     monkeypatch.chdir(root)
@@ -36,7 +36,7 @@ def course(tmp_path, monkeypatch):
 
 
 def test_the_search_for_secrets_finds_them_where_they_are():
-    sources = [path.read_bytes() for path in ROOT.glob("instructor/homework/*.ipynb")]
+    sources = [path.read_bytes() for path in shipped.HOMEWORK_SOURCES]
     assert len(leaks(sources)) == len(set(secrets())) > 150
 
 
@@ -47,15 +47,14 @@ def test_no_secret_is_in_a_package(target, tmp_path):
     kind = {"wheel": {"format": "zip"}, "sdist": {"filter": "data"}}[target]
     shutil.unpack_archive(next(tmp_path.iterdir()), tmp_path / "unpacked", **kind)
     files = contents(tmp_path / "unpacked")
-    assert sum(path.match("homework/hw*.ipynb") for path in files) == 8
-    assert sum(path.match("labs/lab*.ipynb") for path in files) == 18
+    assert {path.name for path in shipped.HANDOUTS} <= {path.name for path in files}
     assert leaks(files.values()) == []
 
 
 def test_an_edition_has_no_secret_and_builds_and_runs_by_itself(course, tmp_path):
     edition = tmp_path / "students"
     main(["release", str(edition)])
-    assert len(list(edition.glob("notebooks/**/*.ipynb"))) == NOTEBOOKS
+    assert len(list(edition.glob("notebooks/**/*.ipynb"))) == len(shipped.FOR_STUDENTS)
     assert leaks(contents(edition).values()) == []
     for page in edition / "README.md", *edition.glob("docs/*.md"):
         links = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8"))

@@ -1,6 +1,5 @@
 """The whole website, built once and read in Chromium from disk and from a server."""
 
-import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -15,7 +14,8 @@ from playwright.sync_api import expect
 from slt_helpers import figures
 from slt_helpers.course import main
 
-from ..conftest import NOTEBOOKS, ROOT, homework, slt
+from ..conftest import ROOT, homework, slt
+from ..support import shipped
 from ..support.canvas import unexplained
 from ..support.site import (
     CUT_OFF,
@@ -31,7 +31,8 @@ from ..support.solutions import leaks
 from ..support.submissions import submission
 
 PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
-CHAPTERS = sorted(ROOT.glob("notebooks/*.ipynb"))
+CHAPTERS = shipped.NOTEBOOKS
+NOTEBOOKS = len(shipped.FOR_STUDENTS)
 NEIGHBOURS = "02_nearest_neighbours"
 
 
@@ -45,7 +46,7 @@ def drawn(exhaustive):
 def site(tmp_path_factory, drawn):
     course = tmp_path_factory.mktemp("site")
     (course / "slt_helpers").mkdir()
-    shutil.copytree(ROOT / "notebooks", course / "notebooks")
+    shipped.copy_folder(ROOT / "notebooks", course / "notebooks")
     for path in set(CHAPTERS) - set(drawn):
         notebook = nbformat.read(path, 4)
         for cell in notebook.cells:

@@ -1,4 +1,4 @@
-"""The chapters as they are committed. nbval runs them; this checks what it does not look at."""
+"""The shipped chapters as they are committed. This checks what nbval does not look at."""
 
 import re
 
@@ -8,8 +8,9 @@ import pytest
 from slt_helpers import figures
 
 from ..conftest import ROOT
+from ..support import shipped
 
-CHAPTERS = {path.name: nbformat.read(path, 4) for path in sorted(ROOT.glob("notebooks/*.ipynb"))}
+CHAPTERS = {path.name: nbformat.read(path, 4) for path in shipped.NOTEBOOKS}
 GLOSSARY, RESULTS = CHAPTERS.pop("glossary.ipynb"), CHAPTERS.pop("results.ipynb")
 chapters = pytest.mark.parametrize("notebook", CHAPTERS.values(), ids=CHAPTERS)
 
