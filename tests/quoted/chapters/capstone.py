@@ -64,8 +64,8 @@ CELLS = {
         {
             "only <86> test birds": species_test_rows,
             "no errors in <86> certify no less than <0.035>": lambda: (
-                m := species_test_rows(),
-                Up(bounds.clopper_pearson(0, m)),
+                species_test_rows(),
+                Up(bounds.clopper_pearson(0, species_test_rows())),
             ),
         }
     ),

@@ -121,7 +121,10 @@ CELLS = {
     "5a69d706": Cell(
         {
             "mean distance of <0.868>": lambda: error("linear").mean_distance,
-            "<0.868>^2/10 = <0.075>": lambda: (d := error("linear").mean_distance, d**2 / 10),
+            "<0.868>^2/10 = <0.075>": lambda: (
+                error("linear").mean_distance,
+                error("linear").mean_distance ** 2 / 10,
+            ),
         }
     ),
     "e44fbe5c": Cell(

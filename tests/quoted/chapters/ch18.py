@@ -24,6 +24,12 @@ by_hand, training, wide, lazy, cloud = map(
 DISTANCES = 0, 0.2, 0.4, 0.6, 0.8, 1, 1.25, 1.5, 2
 
 
+def errors_as_pieces_double():
+    coarse = by_hand(pieces=20).largest_error
+    fine = by_hand(pieces=40).largest_error
+    return coarse, fine, coarse / fine
+
+
 def halved(name):
     return tuple(getattr(cloud(distance=1, spread=spread), name) for spread in (1, 0.5))
 
@@ -46,13 +52,7 @@ def with_priors(M):
 
 CELLS = {
     "f7adf638": Cell(
-        {
-            "falls from <0.093> to <0.023>, a factor of <four>": lambda: (
-                (coarse := by_hand(pieces=20).largest_error),
-                (fine := by_hand(pieces=40).largest_error),
-                coarse / fine,
-            )
-        }
+        {"falls from <0.093> to <0.023>, a factor of <four>": errors_as_pieces_double}
     ),
     "c6706897": Cell(
         {"makes <256> weights for 200": lambda: networks.random_start(64, 2).size},
