@@ -135,10 +135,19 @@ __all__ = [  # noqa: RUF022 (the figures are in reading order)
     "linearisation",
     "network_certificate",
 ]
-_IN_THE_BOOK = (  # Figures 2.1 to 2.11
-    "least_squares_map knn_map voronoi knn_explorer bayes_map subcube "
-    "bump_error cubic_error error_ratio surface complexity"
-)
+_IN_THE_BOOK = {
+    "least_squares_map": "esl-2.1",
+    "knn_map": "esl-2.2",
+    "voronoi": "esl-2.3",
+    "knn_explorer": "esl-2.4",
+    "bayes_map": "esl-2.5",
+    "subcube": "esl-2.6",
+    "bump_error": "esl-2.7",
+    "cubic_error": "esl-2.8",
+    "error_ratio": "esl-2.9",
+    "surface": "esl-2.10",
+    "complexity": "esl-2.11",
+}
 
 
 def catalog() -> dict[str, Callable[[], LiveFigure]]:
@@ -147,6 +156,9 @@ def catalog() -> dict[str, Callable[[], LiveFigure]]:
     "esl-2.1" and the like open on the settings of that figure in The Elements of
     Statistical Learning.
     """
-    book = {name: f"esl-2.{i}" for i, name in enumerate(_IN_THE_BOOK.split(), 1)}
-    names = __all__[__all__.index("first_slider") :]
-    return {book.get(name, name.replace("_", "-")): globals()[name] for name in names}
+    builders = {}
+    first_chapter_figure = __all__.index("first_slider")
+    for name in __all__[first_chapter_figure:]:
+        key = _IN_THE_BOOK.get(name, name.replace("_", "-"))
+        builders[key] = globals()[name]
+    return builders

@@ -11,12 +11,13 @@ from ..style import GREEN, GREY, PURPLE
 from .parts import line
 from .text import heading
 
-GRID = (np.arange(512) + 0.5) / 512  # never equally far from two of N < 512 evenly spaced inputs
+# No point of the grid is midway between two of N < 512 evenly spaced inputs, so k-NN has no ties.
+GRID = (np.arange(512) + 0.5) / 512
 TRUTH = datasets.chirp_mean(GRID)
 
 
 def excess(fit: Floats) -> Floats:
-    """The mean squared distance from the truth of a fit on GRID, or of each row of fits."""
+    """Return the mean squared distance from the truth of a fit on GRID, or of each row of fits."""
     return np.mean((fit - TRUTH) ** 2, axis=-1)
 
 
@@ -32,6 +33,7 @@ class CurveFit:
         self._points = line(ax, "o", color=GREY, markeredgewidth=0)
 
     def legend(self) -> Self:
+        """Name the two curves above the axes, and return this plot."""
         heading(self.ax, "— fit", line=1, x=1, ha="right", color=GREEN)
         heading(self.ax, "- - truth", x=1, ha="right", color=PURPLE)
         return self
@@ -39,5 +41,9 @@ class CurveFit:
     def show(self, x: Floats, y: Floats, fit: Floats, at_x: Floats | None = None) -> None:
         """Draw a sample, and a fit on GRID. A spiky fit needs its values `at_x` as well."""
         self._points.set(data=(x, y), markersize=np.clip(6 * (30 / len(x)) ** 0.25, 2.5, 7))
-        where, fit = (GRID, fit) if at_x is None else np.hstack([[GRID, fit], [x, at_x]])
-        self._fit.set_data(np.sort(where), np.clip(fit[where.argsort()], -1e3, 1e3))
+        places = GRID
+        if at_x is not None:
+            places = np.concatenate([GRID, x])
+            fit = np.concatenate([fit, at_x])
+        order = places.argsort()
+        self._fit.set_data(places[order], np.clip(fit[order], -1e3, 1e3))

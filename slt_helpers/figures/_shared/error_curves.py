@@ -14,13 +14,17 @@ from .traces import Trace, Traces
 
 
 class ErrorCurves:
-    """Error against degrees of freedom N/k, with k along the top."""
+    """Training and held-out error against the degrees of freedom N/k, with k along the top.
+
+    `highest` is the top of the y axis, and `held_out` names the second curve, as "test".
+    """
 
     def __init__(self, figure: Figure, largest_N: int, highest: float, held_out: str) -> None:
-        self.ax = ax = panel(figure, 5.1, 3.8, top=3.55)
+        ax = panel(figure, 5.1, 3.8, top=3.55)
+        self.ax = ax
         ax.set(xscale="log", xlim=(0.85, 1.15 * largest_N), ylim=(-0.01, highest))
-        ticks = [tick for tick in (1, 3, 10, 30, 100, 300, 1000) if tick <= largest_N]
-        ticks = [tick for tick in ticks if largest_N < 1000 or tick % 3]
+        ticks = [1, 3, 10, 30, 100, 300] if largest_N < 1000 else [1, 10, 100, 1000]
+        ticks = [tick for tick in ticks if tick <= largest_N]
         ax.set_xticks(ticks, [str(tick) for tick in ticks])
         ax.set(xlabel="degrees of freedom $N/k$", ylabel="error rate")
         ax.minorticks_off()
@@ -40,10 +44,15 @@ class ErrorCurves:
         ]
 
     def show(self, N: int, k: int, training: Floats, held_out: Floats, m: int | None) -> None:
-        """Errors for k = 1, 2, ...; if measured on m test points, with two standard errors."""
+        """Draw the errors for k = 1, 2, ..., and mark this k.
+
+        If the held-out errors come from m test points, add a band of two standard errors.
+        """
         freedom = N / np.arange(1, len(training) + 1)
-        margin = 2 * np.sqrt(held_out * (1 - held_out) / (m or 1))
-        band = (held_out - margin, held_out + margin) if m else None
+        band = None
+        if m:
+            margin = 2 * np.sqrt(held_out * (1 - held_out) / m)
+            band = (held_out - margin, held_out + margin)
         self._traces.show(freedom, np.array([training, held_out]), k - 1, band)
         self._traces.say([f"{errors[k - 1]:.3f}" for errors in (training, held_out)])
         shown = self._ks <= len(training)
@@ -52,12 +61,16 @@ class ErrorCurves:
             text.set(x=N / tick, visible=visible)
 
     def show_least_squares(self, training: float, held_out: float) -> None:
+        """Mark the two errors of least squares, which has 3 degrees of freedom in the plane."""
         for square, error in zip(self._squares, (training, held_out), strict=True):
             square.set_data([3], [error])
 
 
 def training_and_risk(ax: Axes, x: float, below: float) -> Traces:
-    """Both curves on the mixture, and its Bayes error, named at `x` and `below` its line."""
+    """Draw the mixture's Bayes error, and return empty curves for training error and risk.
+
+    The line's label starts at `x`, and is `below` it by so much.
+    """
     bayes = sample().mixture.bayes_error()
     ax.axhline(bayes, color=PURPLE, linewidth=1.2)
     label(ax, x, bayes - below, "Bayes error", color=PURPLE, size=12)
@@ -65,6 +78,7 @@ def training_and_risk(ax: Axes, x: float, below: float) -> Traces:
 
 
 def error_rates(averages: Floats, y: Ints, threshold: float) -> Floats:
-    """The error rate of each column of averages."""
+    """Return the error rate of each column of averages, saying 1 above the threshold."""
     wrong = (averages > threshold) != y.astype(bool)[:, np.newaxis]
-    return wrong.view(np.uint8).sum(axis=0, dtype=np.uint16) / len(y)  # y is at most 10,000 long
+    # Narrow integers are summed faster. They suffice, since y is at most 10,000 long.
+    return wrong.view(np.uint8).sum(axis=0, dtype=np.uint16) / len(y)

@@ -9,10 +9,19 @@ from numpy.typing import ArrayLike
 _STYLES = {"—": "-", "- -": "--", "-·": "-.", "···": ":"}
 
 
-class NamedCurves:
-    """`colours` has the names, each starting with a picture of its line, such as "- - bound".
+def _line_style(name: str) -> str:
+    for sign, style in _STYLES.items():
+        if name.startswith(sign):
+            return style
+    raise ValueError(f"{name!r} must start with one of {list(_STYLES)}")
 
-    `draw` makes an empty line from a style and a colour. `texts` go with the names, in order.
+
+class NamedCurves:
+    """Several curves, each with a line of text that gives its name and its value.
+
+    `colours` maps each name to a colour. A name starts with a sign for its line's style, as in
+    "- - bound". `draw` makes an empty line from a style and a colour. `texts` are the artists
+    that show the names, in the same order, and `written` writes a value.
     """
 
     def __init__(
@@ -25,12 +34,10 @@ class NamedCurves:
         self._names = list(colours)
         self._texts = texts
         self._written = written
-        self.lines = [
-            draw(next(s for dash, s in _STYLES.items() if name.startswith(dash)), color=colour)
-            for name, colour in colours.items()
-        ]
+        self.lines = [draw(_line_style(name), color=colour) for name, colour in colours.items()]
 
     def show(self, x: ArrayLike, curves: Iterable[ArrayLike], readings: Iterable[float]) -> None:
+        """Draw each curve over x, and write its reading after its name."""
         for line, y in zip(self.lines, curves, strict=True):
             line.set_data(x, y)
         for text, name, reading in zip(self._texts, self._names, readings, strict=True):

@@ -21,9 +21,11 @@ from .text import heading
 MOST_POINTS = 10_000
 LARGEST_K = 200  # for a user's own data
 _LOPSIDED = "One input swamps the other: try mahalanobis"
+_AXIS_TOPS = (0.11, 0.29, 0.58, 1.08)  # The error axis ends at the first that has room.
 
 
 def explore_own_data(X: ArrayLike, y: ArrayLike) -> live.LiveFigure:
+    """Draw k-NN on two inputs and two classes, beside its errors for every k."""
     names, labels = _two_classes(y)
     checks.same_order(X=X, y=y)
     points, _ = checks.sample(checks.inputs(X, p=2), labels)
@@ -40,14 +42,16 @@ def explore_own_data(X: ArrayLike, y: ArrayLike) -> live.LiveFigure:
 
     @lru_cache(maxsize=1)
     def averages(metric: str) -> tuple[Floats, Floats, Floats]:
+        """Return the average label, for each k, on the grid, at the points, and leaving one out."""
         model = neighbors.KNN(most, metric).fit(points, labels)
         left_out = model.leave_one_out_each_k()
         return model.predict_each_k(grid.points), model.predict_each_k(points), left_out
 
     @lru_cache(maxsize=1)
     def errors(metric: str, threshold: float) -> list[Floats]:
-        """Training and leave-one-out error for each k."""
-        return [error_rates(table, labels, threshold) for table in averages(metric)[1:]]
+        """Return the training error and the leave-one-out error, for each k."""
+        _, at_points, left_out = averages(metric)
+        return [error_rates(table, labels, threshold) for table in (at_points, left_out)]
 
     def setup(figure: Figure) -> live.Update:
         plane = ClassMap(panel(figure, 0.9, 3.45, bottom=0.85, top=3.75), grid, layers=6)
@@ -66,7 +70,7 @@ def explore_own_data(X: ArrayLike, y: ArrayLike) -> live.LiveFigure:
             plane.show_fit(on_grid[:, k - 1], threshold)
             curves.show(N, k, training, left_out, None)
             highest = max(training.max(), left_out.max())
-            top = next(top for top in (0.11, 0.29, 0.58, 1.08) if top > 1.04 * highest)
+            top = next(top for top in _AXIS_TOPS if top > 1.04 * highest)
             if top != curves.ax.get_ylim()[1]:  # seldom, since new limits redraw the whole figure
                 curves.ax.set_ylim(-top / 50, top)
             hint.set_text(_LOPSIDED if lopsided and metric != "mahalanobis" else "")
@@ -86,7 +90,7 @@ def explore_own_data(X: ArrayLike, y: ArrayLike) -> live.LiveFigure:
 
 
 def _two_classes(y: ArrayLike) -> tuple[list[Any], Ints]:
-    """The two labels in order, and y written as 0 and 1."""
+    """Return the two labels in order, and y written as 0 and 1."""
     values = np.asarray(y, dtype=object)
     if values.ndim == 2 and values.shape[1] == 1:
         values = values[:, 0]
@@ -99,6 +103,8 @@ def _two_classes(y: ArrayLike) -> tuple[list[Any], Ints]:
             raise ValueError(f"y[{i}] is {value!r}: a label must be a number or text, not NaN")
     names = sorted(set(values), key=lambda name: (isinstance(name, str), name))
     if len(names) != 2:
-        shown = ", ".join(map(repr, names[:5])) + ", ..." * (len(names) > 5)
+        shown = ", ".join(map(repr, names[:5]))
+        if len(names) > 5:
+            shown += ", ..."
         raise ValueError(f"y has the labels {shown}: it must have exactly two, not {len(names)}")
     return names, (values == names[1]).astype(np.int64)

@@ -7,45 +7,53 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.text import Text
 
+_HEADING_GAP = 0.1  # inches above the axes
+_HEADING_SPACING = 0.29  # inches from one line to the next
+_LEGEND_SPACING = 0.23
+
 
 def label(ax: Axes, x: float, y: float, text: str = "", **properties: Any) -> Text:
-    """Like `ax.text`, but a dollar sign is only a dollar sign."""
+    """Add text as `ax.text` does, but do not read dollar signs as mathematics."""
     return ax.text(x, y, text, parse_math=False, **properties)
 
 
 def heading(ax: Axes, text: str = "", line: float = 0, x: float = 0, **properties: Any) -> Text:
-    """A line of text above the axes: line 0 is the nearest. It starts at x, in axes widths."""
+    """Add a line of text above the axes. Line 0 is the nearest, and x is in axes widths."""
     properties = {"size": 15, "transform": ax.transAxes} | properties
-    return label(ax, x, 1 + (0.1 + 0.29 * line) / _inches_high(ax), text, **properties)
+    inches_above = _HEADING_GAP + _HEADING_SPACING * line
+    return label(ax, x, 1 + inches_above / _inches_high(ax), text, **properties)
 
 
 def legend(
     ax: Axes, x: float, y: float, entries: Mapping[str, str], **properties: Any
 ) -> list[Text]:
-    """Lines of text, each in its colour, stacked downwards from (x, y) in axes fractions."""
+    """Add lines of text, each in its colour, downwards from (x, y) in fractions of the axes."""
     properties = {"va": "top", "transform": ax.transAxes, "zorder": 1.5} | properties
     return [
-        label(ax, x, y - 0.23 * i / _inches_high(ax), text, color=colour, **properties)
+        label(ax, x, y - _LEGEND_SPACING * i / _inches_high(ax), text, color=colour, **properties)
         for i, (text, colour) in enumerate(entries.items())
     ]
 
 
 def signed(number: float) -> str:
-    """Two decimals, with a true minus sign and never a negative zero."""
+    """Write a number with two decimals, a true minus sign, and never a negative zero."""
     return f"{number:z.2f}".replace("-", "−")
 
 
 def rounded(number: float) -> str:
-    """Three significant figures, for a quantity that may be anything from tiny to infinite."""
+    """Write a quantity from 0 to infinity: to about three figures, or with a power of ten."""
     if number == np.inf:
         return "∞"
-    if number == 0 or 1e-3 <= number < 1e5:
-        return f"{number:#.3g}" if 0 < number < 99.95 else f"{number:,.0f}"
+    if 1e-3 <= number < 99.95:
+        return f"{number:#.3g}"
+    if number == 0 or 99.95 <= number < 1e5:
+        return f"{number:,.0f}"
     leading, exponent = f"{number:.1e}".split("e")
     return f"{leading}×10{raised(int(exponent))}"
 
 
 def raised(exponent: int) -> str:
+    """Write an integer in superscript characters."""
     return str(exponent).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
 
 

@@ -9,6 +9,19 @@ from .layout import workbench_figure
 from .problems import Split, problem
 from .vary import Varied, Vary
 
+_MOST_MIXTURE_POINTS = 3000  # on a learning curve
+
+
+def _sample_sizes(largest: int) -> list[int]:
+    """Return the sizes on a learning curve: some of 10, 20, 50, 100, ..., and then `largest`."""
+    sizes = []
+    for power in range(1, 6):
+        for step in (1, 2, 5):
+            N = step * 10**power
+            if largest / 500 <= N < largest / 1.3:  # neither tiny, nor crowding the last
+                sizes.append(N)
+    return [*sizes, largest]
+
 
 def explore(
     learner: Any,
@@ -41,7 +54,7 @@ def explore(
     split = Split(fraction, seed, groups, time, independent, test)
     data = problem(varied.learner, X, y, task, split)
     bench = Bench(varied, data.measure, table=data.whole_table, notes=data.notes)
-    along = f" for each value of {bench.along}" * bool(bench.along)
+    along = f" for each value of {bench.along}" if bench.along else ""
     what = f"The {data.subject.kind.what} of {varied.title}"
     alt = f"{what}, beside its training and test error{along}."
     return workbench_figure(bench, data.subject.view, data.curves(), data.numbers, alt)
@@ -68,10 +81,9 @@ def learning_curve(
     """
     varied = Varied(learner, vary)
     split = Split(fraction, seed, groups, time, independent, test)
-    data = problem(varied.learner, X, y, task, split, N=3000)
+    data = problem(varied.learner, X, y, task, split, N=_MOST_MIXTURE_POINTS)
     order = data.training if X is None else data.training_order(seed)
-    every = [round(step * 10**power) for power in range(1, 6) for step in (1, 2, 5)]
-    sizes = [N for N in every if len(order) / 500 <= N < len(order) / 1.3] + [len(order)]
+    sizes = _sample_sizes(len(order))
 
     def measure(learner: Any, N: int) -> Outcome:
         return data.measure(learner, order[:N])

@@ -27,10 +27,14 @@ from .layout import Curves
 from .views import Picture, Subject, subject, thinned
 
 BAND = "test_low", "test_high"
+_BOOK_SIZE = 200  # training points in the book's own sample
 
 
 class Problem:
-    """A table in two parts. `training` has the numbers of the training rows."""
+    """A table split into training and test rows, on which a learner can be measured.
+
+    `training` has the numbers of the training rows. `numbers` names what a figure reports.
+    """
 
     numbers: tuple[str, ...] = ("training_error", "test_error", *BAND)
 
@@ -48,21 +52,24 @@ class Problem:
         self._X_test = rows(table.X, shown.test)
 
     def training_order(self, seed: int) -> Ints:
-        """The training rows as a growing sample takes them: unit by unit, or the latest first."""
+        """Return the training rows in the order in which a growing sample takes them.
+
+        That is the latest first if they run in time, and otherwise unit by unit at random.
+        """
         if self._units.time is not None:
             places = -self._units.time
         else:  # The table may be sorted.
-            places = checks.generators(seed, 1)[0].permutation(self._units.count)[
-                self._units.of_row
-            ]
+            (rng,) = checks.generators(seed, 1)
+            places = rng.permutation(self._units.count)[self._units.of_row]
         return self.training[np.argsort(places[self.training], kind="stable")]
 
     def require_no_memory(self, learner: Any) -> None:
+        """Refuse a learner that remembers earlier fits."""
         training = self._units.training_rows(self._test)
         table_fits.require_no_memory(self._as_a_classifier(learner), self.table, training)
 
     def measure(self, learner: Any, training: Ints | None = None) -> Outcome:
-        """Fit to the training rows, or to these among them."""
+        """Fit the learner to the `training` rows, by default all of them, and return its errors."""
         table = self.table
         chosen = np.zeros(len(self._test), bool)
         chosen[self.training if training is None else training] = True
@@ -70,59 +77,80 @@ class Problem:
         model = table_fits.fit(self._as_a_classifier(learner), table, chosen)
         fitted_at = perf_counter()
         fitted = table_fits.answers(model, table, rows(table.X, chosen))
-        said = table_fits.answers(model, table, self._X_test)
+        predicted = table_fits.answers(model, table, self._X_test)
         end = perf_counter()
-        losses = self._losses(said, self._test)
-        numbers = {"training_error": self._losses(fitted, chosen).mean()}
-        numbers["test_error"] = losses.mean()
-        numbers |= dict(zip(BAND, self._interval(losses), strict=True))
-        # Easy data can give the same answers at every setting, and be right.
-        fingerprint = hash(fitted.tobytes() + said.tobytes()) if losses.any() else None
+        losses = self._losses(predicted, self._test)
+        test_low, test_high = self._interval(losses)
+        numbers = {
+            "training_error": self._losses(fitted, chosen).mean(),
+            "test_error": losses.mean(),
+            "test_low": test_low,
+            "test_high": test_high,
+        }
+        # A fit with no test errors gets no fingerprint: on easy data, all settings may be right.
+        fingerprint = hash(fitted.tobytes() + predicted.tobytes()) if losses.any() else None
         outcome = Outcome(numbers, fingerprint=fingerprint)
         with_fit = partial(Picture, rows=thinned(np.flatnonzero(chosen)), N=len(fitted))
         if self.subject.at is None:
-            return replace(outcome, picture=with_fit(self.subject.summary(said)))
+            return replace(outcome, picture=with_fit(self.subject.summary(predicted)))
 
         def finish() -> Outcome:
             fit, more = self._on_the_grid(model)
             return replace(outcome, numbers=numbers | more, picture=with_fit(fit))
 
-        # A model that was slow to fit may be large, and is not worth keeping.
-        seconds = (end - fitted_at) * len(self.subject.at) / (len(fitted) + len(said))
+        # Putting the picture off means keeping the model, which may be large. So make the picture
+        # now if that adds little to the time already spent.
+        seconds = (end - fitted_at) * len(self.subject.at) / (len(fitted) + len(predicted))
         if seconds < (end - start) / 10:
             return finish()
         return replace(outcome, finish=finish, seconds=seconds)
 
     def curves(self) -> Curves:
+        """Return what the right panel shows: both errors, and that of the best constant guess."""
         traces = {
             "training_error": Trace("training error", BLUE, "D"),
             "test_error": Trace("test error", ORANGE, "v"),
         }
         y = self._truth[self.training]
         if self.table.classes is None:
-            guess = self._losses(y.mean(), self._test).mean()
-            level = ("always the mean", guess, GREY)
-            interval = "roughly {} to {}"
-            return Curves("mean squared error", traces, BAND, "", level, guess, interval)
-        guess = self._losses(np.bincount(y).argmax(), self._test).mean()
-        level = ("always the commonest class", guess, GREY)
-        interval = "95% interval {} to {}"
-        return Curves("error rate", traces, BAND, "", level, 1, interval, "{:.3f}".format, 3)
+            constant_error = self._losses(y.mean(), self._test).mean()
+            return Curves(
+                "mean squared error",
+                traces,
+                BAND,
+                level=("always the mean", constant_error, GREY),
+                scale=constant_error,
+                band_name="roughly {} to {}",
+            )
+        constant_error = self._losses(np.bincount(y).argmax(), self._test).mean()
+        return Curves(
+            "error rate",
+            traces,
+            BAND,
+            level=("always the commonest class", constant_error, GREY),
+            band_name="95% interval {} to {}",
+            written="{:.3f}".format,
+            band_decimals=3,
+        )
 
     def _as_a_classifier(self, learner: Any) -> Any:
-        """The learner, wrapped if it is a regressor that must give classes."""
+        """Return the learner, wrapped in a PlugIn if it is a regressor that must give classes."""
         if table_fits.needs_plug_in(learner, self.table):
             return classifiers.PlugIn(learner)
         return learner
 
-    def _losses(self, said: Any, where: Any) -> Any:
-        """The loss of each of these rows, or with groups, the average loss of each group."""
+    def _losses(self, predicted: Any, where: Any) -> Any:
+        """Return the loss of each row in `where`, or with groups, each group's average loss."""
         truth = self._truth[where]
-        losses = (said - truth) ** 2 if self.table.classes is None else said != truth
+        losses = (predicted - truth) ** 2 if self.table.classes is None else predicted != truth
         return self._units.averages(losses, where)
 
     def _interval(self, losses: Any) -> tuple[Any, Any]:
-        """Exact for an error rate. A squared error has no bound, so it gets two standard errors."""
+        """Return an interval for the risk, or two NaNs if the rows run in time.
+
+        For an error rate it is a valid 95% interval. A squared error is unbounded, so it gets only
+        two standard errors on each side.
+        """
         if self._units.time is not None:
             return np.nan, np.nan
         if self.table.classes is not None:
@@ -132,7 +160,7 @@ class Problem:
         return max(losses.mean() - margin, 0), losses.mean() + margin
 
     def _on_the_grid(self, model: Any) -> tuple[Any, dict[str, float]]:
-        """The model's answers where it is drawn, and any numbers that come of them."""
+        """Return the predictions at the points of the picture, or None, and any further numbers."""
         X = self.table.X
         at = self.subject.at
         with suppress(Exception):  # it may know only the values that it has seen, like an encoder
@@ -143,12 +171,12 @@ class Problem:
 
 
 class MixtureProblem(Problem):
-    """The book's points and as many more as are wanted, with the test sample of Figure 2.4."""
+    """N training points from the book's mixture, with the test sample of Figure 2.4."""
 
     numbers = (*Problem.numbers, "risk", "bayes_error")
 
     def __init__(self, learner: Any, N: int) -> None:
-        training = sample() if N == 200 else sample(N, 0)
+        training = sample() if N == _BOOK_SIZE else sample(N, 0)
         test = sample(TEST_SIZE, TEST_SEED)
         table = Table(np.vstack([training.X, test.X]), np.r_[training.y, test.y], [learner])
         table.guess = ""
@@ -178,8 +206,10 @@ class Split:
     test: Any
 
 
-def problem(learner: Any, X: Any, y: Any, task: str | None, split: Split, N: int = 200) -> Problem:
-    """N is the size of the mixture's training sample, if there are no data."""
+def problem(
+    learner: Any, X: Any, y: Any, task: str | None, split: Split, N: int = _BOOK_SIZE
+) -> Problem:
+    """Return the problem for X and y, or if both are None, for N points of the mixture."""
     if X is None and y is None:
         if task not in (None, "classification"):
             raise ValueError(
@@ -196,6 +226,7 @@ def problem(learner: Any, X: Any, y: Any, task: str | None, split: Split, N: int
 
 
 def _table_problem(learner: Any, X: Any, y: Any, task: str | None, split: Split) -> Problem:
+    """Check a user's table, set aside the rows that `certify` will test on, and split the rest."""
     whole = Table(X, y, [learner], task)
     units = checked_units(whole.columns, X, y, split.groups, split.time, split.independent)
     checks.same_order(X=X, test=split.test)
@@ -218,7 +249,7 @@ def _table_problem(learner: Any, X: Any, y: Any, task: str | None, split: Split)
 
 
 def _kept_for_certify(units: Units, split: Split) -> Bools:
-    """The rows on which `certify` will test, whether or not it is given the same seed."""
+    """Return the rows on which `certify` will test, with its default seed or with this one."""
     if split.test is not None:
         return units.checked_test_rows(split.test)
     return units.test_rows(FRACTION, 0) | units.test_rows(FRACTION, split.seed)

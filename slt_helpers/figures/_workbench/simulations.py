@@ -32,7 +32,8 @@ _TARGETS: dict[str, Target] = {
     "line": lambda x: 2 * x - 1,
 }
 _GRID = (np.arange(256) + 0.5) / 256
-_SHOWN = 20  # fits
+_MOST_FITS_DRAWN = 20
+_MOST_DOTS_DRAWN = 1500
 _BAND = "low", "high"
 
 
@@ -52,7 +53,7 @@ def bias_and_variance(
     plus Gaussian noise with standard deviation `noise`. The target is "chirp", "wave", "step",
     "line" or a function of a vector x. It, N and the noise also get controls.
     """
-    varied = _regressor(learner, vary)
+    varied = _vary_regressor(learner, vary)
     targets = dict(_TARGETS)
     if callable(target):
         checks.one_each("target(x)", target(_GRID), len(_GRID), "value of x")
@@ -70,9 +71,10 @@ def bias_and_variance(
         draws = np.random.default_rng(seed).standard_normal((samples, N))
         fits = tradeoff.refits(learner, x, np.asarray(f(x)) + noise * draws, _GRID)
         truth = np.asarray(f(_GRID), float)
-        some = fits[:_SHOWN].astype(np.float32)
-        picture = _Fits(some, fits.mean(axis=0), truth, noise)
-        return Outcome(_parts(fits, truth, "excess"), picture, fingerprint=hash(some.tobytes()))
+        drawn = fits[:_MOST_FITS_DRAWN].astype(np.float32)
+        picture = _Fits(drawn, fits.mean(axis=0), truth, noise)
+        numbers = _decompose_error(fits, truth, "excess")
+        return Outcome(numbers, picture, fingerprint=hash(drawn.tobytes()))
 
     own = {
         "target": any_of(target, {name: name for name in targets}, label="target"),
@@ -104,7 +106,7 @@ def curse(
     Each of the `samples` has N uniform points of the cube [-1, 1]^p, and no noise. The target is
     "bump", "cubic" or "linear". With 1-NN, this simulates Figures 2.7 and 2.8.
     """
-    varied = _regressor(learner, vary)
+    varied = _vary_regressor(learner, vary)
     checks.one_of("target", target, cube.TARGETS)
     N = checks.whole("N", N, 2, 100_000)
     samples = checks.whole("samples", samples, 2, 10_000)
@@ -113,7 +115,8 @@ def curse(
     def measure(learner: Any, p: int, target: str, N: int) -> Outcome:
         fits = cube.simulate(learner, target, p, N, samples=samples, seed=seed)
         truth = cube.target_values(target, np.zeros((1, p)))
-        return Outcome(_parts(fits[:, np.newaxis], truth, "mse"), (fits[:1500], truth[0]))
+        numbers = _decompose_error(fits[:, np.newaxis], truth, "mse")
+        return Outcome(numbers, picture=(fits[:_MOST_DOTS_DRAWN], truth[0]))
 
     own = {
         "p": live.steps(10, (1, 2, 3, 4, 5, 6, 8, 10, 15, 20), label="p"),
@@ -130,7 +133,8 @@ def curse(
     )
 
 
-def _regressor(learner: Any, vary: Vary) -> Varied:
+def _vary_regressor(learner: Any, vary: Vary) -> Varied:
+    """Return the learner with its controls. Refuse a classifier."""
     varied = Varied(learner, vary)
     if is_a("classifier", learner):
         raise ValueError(
@@ -141,6 +145,7 @@ def _regressor(learner: Any, vary: Vary) -> Varied:
 
 
 def _traces(total: str, name: str) -> Mapping[str, Trace]:
+    """Return the looks of the three curves. The sum has the key `total`, and is called `name`."""
     return {
         "bias2": Trace("bias²", BLUE, "s", "--"),
         "variance": Trace("variance", GREEN, "^", "-."),
@@ -148,24 +153,37 @@ def _traces(total: str, name: str) -> Mapping[str, Trace]:
     }
 
 
-def _parts(fits: Floats, truth: Floats, total: str) -> dict[str, float]:
+def _decompose_error(fits: Floats, truth: Floats, total: str) -> dict[str, float]:
+    """Return the squared bias, the variance, and their sum under the key `total`.
+
+    `fits` has a row for each sample. "low" and "high" are the sum ± two standard errors.
+    """
     # The targets are of size 1. The axis would stretch mere rounding to look like a real error.
     fits = np.where(np.abs(fits - truth) < 1e-12, truth, fits)
     bias2, variance = tradeoff.averages(fits, truth)
     margin = float(two_standard_errors(np.mean((fits - truth) ** 2, axis=1)))
-    whole = bias2 + variance
-    edges = dict(zip(_BAND, (max(whole - margin, 0), whole + margin), strict=True))
-    return {"bias2": bias2, "variance": variance, total: whole} | edges
+    error = bias2 + variance
+    return {
+        "bias2": bias2,
+        "variance": variance,
+        total: error,
+        "low": max(error - margin, 0),
+        "high": error + margin,
+    }
 
 
 class _Fits(NamedTuple):
-    some: Any
+    """What `_ManyFits` draws: a few of the fits, the mean of all, and the truth, on _GRID."""
+
+    drawn: Any
     mean: Floats
     truth: Floats
     noise: float
 
 
 class _ManyFits:
+    """The left panel of `bias_and_variance`: fits to many samples, their mean and the truth."""
+
     def __init__(self, ax: Axes) -> None:
         self.ax = ax
         ax.set(xlim=(0, 1), xlabel="$x$", ylabel="$y$", xticks=[0, 0.5, 1])
@@ -182,15 +200,17 @@ class _ManyFits:
         if picture:
             ((low, high),) = limits_around(picture.truth[:, np.newaxis])
             limits = low - 2.5 * picture.noise, high + 2.5 * picture.noise
-            self._fits.set_data(*segments(_GRID, picture.some))
+            self._fits.set_data(*segments(_GRID, picture.drawn))
             self._truth.set_data(_GRID, picture.truth)
             self._mean.set_data(_GRID, picture.mean)
         if limits != self.ax.get_ylim():
             self.ax.set_ylim(limits)
-        return f"its fits to {len(picture.some)} of the samples" if picture else ""
+        return f"its fits to {len(picture.drawn)} of the samples" if picture else ""
 
 
 class _AtTheOrigin:
+    """The left panel of `curse`: each sample's prediction at 0, their mean and the truth."""
+
     def __init__(self, ax: Axes) -> None:
         self.ax = ax
         ax.set(xlim=(0, 1), xticks=[], xlabel="a dot for each sample", ylabel="prediction at 0")
@@ -205,8 +225,11 @@ class _AtTheOrigin:
         self._dots.set_data((np.arange(len(fits)) + 0.5) / len(fits), fits)
         self._truth.set_data([0, 1], [truth] * 2)
         self._mean.set_data([0, 1], [fits.mean()] * 2)
-        # The scale changes in doublings, so that a change in the scatter can be seen.
-        reach = 1.15 * 2 ** np.ceil(np.log2(max(1, np.abs(fits - truth).max()))) if picture else 1
+        reach = 1.0
+        if picture:
+            # The scale changes only in doublings, so that a change in the scatter can be seen.
+            largest_error = max(1, np.abs(fits - truth).max())
+            reach = 1.15 * 2 ** np.ceil(np.log2(largest_error))
         limits = np.nan_to_num(truth) - reach, np.nan_to_num(truth) + reach
         if limits != self.ax.get_ylim():
             self.ax.set_ylim(limits)

@@ -33,13 +33,14 @@ class Varied:
             raise ValueError(f"vary has {len(vary)} settings, and the limit is {MOST_SETTINGS}")
         self.learner = with_settings(learner, {})
         self._names = {key: full_name(learner, key) for key in vary}
-        own = settings_of(learner)
-        self.controls = {
-            key: _control(key, _values(key, given), own.get(self._names[key]))
-            for key, given in vary.items()
-        }
+        present = settings_of(learner)
+        self.controls = {}
+        for key, given in vary.items():
+            values = _read_values(key, given)
+            self.controls[key] = _make_control(key, values, present.get(self._names[key]))
 
     def set_to(self, values: Mapping[str, Any]) -> Any:
+        """Return a copy of the learner, with its settings at these values of the controls."""
         return with_settings(self.learner, {name: values[key] for key, name in self._names.items()})
 
     @property
@@ -49,19 +50,26 @@ class Varied:
 
 
 def is_number(value: Any) -> bool:
+    """Return whether the value is a real number, and not a boolean."""
     return isinstance(value, Real) and not isinstance(value, bool)
 
 
 def written(value: Any) -> str:
-    if is_number(value):
-        return f"{value:,}" if isinstance(value, int) else f"{value:.3g}".replace("inf", "∞")
-    return shortened(getattr(value, "__name__", value), 60)
+    """Write the value of a setting briefly, for a menu or a tick."""
+    if not is_number(value):
+        return shortened(getattr(value, "__name__", value), 60)
+    if isinstance(value, int):
+        return f"{value:,}"
+    return f"{value:.3g}".replace("inf", "∞")
 
 
-def _values(key: str, given: Any) -> list[Any]:
+def _read_values(key: str, given: Any) -> list[Any]:
+    """Return the different values of one setting as a list, in order if they are numbers."""
     if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
         raise TypeError(f"vary[{key!r}] = {given!r}: it must be a list of values, as in {_EXAMPLE}")
-    listed = [v.item() if isinstance(v, np.generic) else v for v in islice(given, MOST_VALUES + 1)]
+    listed = []
+    for value in islice(given, MOST_VALUES + 1):  # `given` may be endless
+        listed.append(value.item() if isinstance(value, np.generic) else value)
     if not 1 <= len(listed) <= MOST_VALUES:
         raise ValueError(
             f"vary[{key!r}] has {'too many' if listed else 'no'} values: give 1 to {MOST_VALUES}"
@@ -72,7 +80,9 @@ def _values(key: str, given: Any) -> list[Any]:
             raise ValueError(f"vary[{key!r}] holds a NaN or an array: give a tuple for an array")
         if value not in values:
             values.append(value)
-        elif type(twin := values[values.index(value)]) is not type(value):
+            continue
+        twin = values[values.index(value)]
+        if type(twin) is not type(value):  # such as 1 and 1.0, which a learner may read differently
             raise ValueError(
                 f"vary[{key!r}] has both {twin!r} and {value!r}, which a control cannot tell "
                 "apart: keep one"
@@ -82,12 +92,17 @@ def _values(key: str, given: Any) -> list[Any]:
     return values
 
 
-def _control(key: str, values: list[Any], own: Any) -> ValueWidget:
-    """It opens on the learner's own value, if that is among them."""
-    start = values[values.index(own) if not hasattr(own, "shape") and own in values else 0]
+def _make_control(key: str, values: list[Any], present: Any) -> ValueWidget:
+    """Return a slider or a menu. It opens on the learner's `present` value, if that is offered."""
+    start = values[0]
+    if not hasattr(present, "shape") and present in values:
+        start = values[values.index(present)]
     if all(map(is_number, values)):
         return live.steps(start, values, label=key)
     names = [written(value) for value in values]
-    names = [f"{name} ({i})" if names.count(name) > 1 else name for i, name in enumerate(names, 1)]
+    options = {}
+    for number, (name, value) in enumerate(zip(names, values, strict=True), 1):
+        unique_name = f"{name} ({number})" if names.count(name) > 1 else name
+        options[unique_name] = value
     slides = len(values) > 2 and all(is_number(value) or value is None for value in values)
-    return any_of(start, dict(zip(names, values, strict=True)), label=key, slides=slides)
+    return any_of(start, options, label=key, slides=slides)
