@@ -12,7 +12,10 @@ from .style import BLUE, GREY, ORANGE, PALE_ORANGE, PURPLE
 
 
 def first_slider() -> live.LiveFigure:
-    """Figure 2.2 of the book with one control, beside its training error and its risk."""
+    """Draw the regions of k-NN on the book's sample, as in Figure 2.2.
+
+    Two bars show its training error and its risk. The one control is k.
+    """
     data = sample(200, 0)
     at_data = knn_at_training_points()
 
@@ -50,26 +53,26 @@ def first_slider() -> live.LiveFigure:
 
 
 def with_and_without_labels() -> live.LiveFigure:
-    """The same inputs as a supervised and as an unsupervised sample."""
+    """Draw the same N inputs twice: with their classes, and without them."""
 
     def setup(figure: Figure) -> live.Update:
         labelled = ClassMap(panel(figure, 0.65, 4.05), layers=6)
-        bare = ClassMap(panel(figure, 4.85, 4.05))
+        unlabelled = ClassMap(panel(figure, 4.85, 4.05))
         labelled.legend()
-        bare.ax.set(ylabel="", yticklabels=[])
-        for plane, name in (labelled, "Supervised"), (bare, "Unsupervised"):
+        unlabelled.ax.set(ylabel="", yticklabels=[])
+        for plane, name in (labelled, "Supervised"), (unlabelled, "Unsupervised"):
             plane.ax.set_facecolor("white")
             heading(plane.ax, name, line=1)
-        pairs = heading(labelled.ax, color=GREY)
-        inputs = heading(bare.ax, color=GREY)
-        dots = line(bare.ax, "o", color=GREY, markeredgewidth=0)
+        labelled_text = heading(labelled.ax, color=GREY)
+        unlabelled_text = heading(unlabelled.ax, color=GREY)
+        dots = line(unlabelled.ax, "o", color=GREY, markeredgewidth=0)
 
         def update(N: int) -> dict[str, float]:
             data = sample(N, 0)
             size = labelled.show_points(data.X, data.y)
             dots.set(data=data.X.T, markersize=size)
-            pairs.set_text(f"{N:,} inputs, each with its class")
-            inputs.set_text(f"the same {N:,} inputs alone")
+            labelled_text.set_text(f"{N:,} inputs, each with its class")
+            unlabelled_text.set_text(f"the same {N:,} inputs alone")
             return {"in_class_1": data.y.sum()}
 
         return update
@@ -82,14 +85,18 @@ def with_and_without_labels() -> live.LiveFigure:
 
 
 def luck_of_the_test() -> live.LiveFigure:
-    """What 50 independent test samples of size m report about one classifier."""
+    """Draw the test errors of one 15-NN classifier on 50 independent samples of size m.
+
+    A line marks its risk, and a band covers two standard deviations on each side.
+    """
     data = sample()
     tests = 50
     largest = 2000
     model = neighbors.KNN(15).fit(data.X, data.y)
     risk = data.mixture.risk(model.predict)
     new = data.mixture.sample(tests * largest, seed=2000)
-    mistakes = losses.zero_one(new.y, losses.classify(model.predict(new.X))).reshape(tests, -1)
+    predicted = losses.classify(model.predict(new.X))
+    mistakes = losses.zero_one(new.y, predicted).reshape(tests, largest)
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.8, 6.9)
@@ -103,13 +110,13 @@ def luck_of_the_test() -> live.LiveFigure:
 
         def update(m: int) -> dict[str, float]:
             errors = mistakes[:, :m].mean(axis=1)
-            spread = np.sqrt(risk * (1 - risk) / m)
+            sd = np.sqrt(risk * (1 - risk) / m)
             dots.set_data(np.arange(1, tests + 1), errors)
-            band.set(y=risk - 2 * spread, height=4 * spread)
+            band.set(y=risk - 2 * sd, height=4 * sd)
             title.set_text(f"One classifier, tested {tests} times on m = {m:,} new points")
             reports = f"reports run from {errors.min():.3f} to {errors.max():.3f}"
-            subtitle.set_text(f"{reports}; the band is ± {2 * spread:.3f}")
-            return {"risk": risk, "lowest": errors.min(), "highest": errors.max(), "sd": spread}
+            subtitle.set_text(f"{reports}; the band is ± {2 * sd:.3f}")
+            return {"risk": risk, "lowest": errors.min(), "highest": errors.max(), "sd": sd}
 
         return update
 

@@ -14,7 +14,10 @@ from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE_BLUE, PURPLE
 
 
 def least_squares_map() -> live.LiveFigure:
-    """Figure 2.1: least squares on a 0/1 label, beside its errors at every threshold."""
+    """Draw the boundary of least squares on a 0/1 label, as in Figure 2.1.
+
+    The right panel shows its training error and its risk at every threshold.
+    """
     thresholds = np.linspace(0, 1, 201)
 
     def setup(figure: Figure) -> live.Update:
@@ -33,7 +36,7 @@ def least_squares_map() -> live.LiveFigure:
             data = sample(N, seed)
             model = linear.LeastSquares().fit(data.X, data.y)
             fit = model.predict(data.X)
-            (b0, b1, b2) = model.coefficients
+            b0, b1, b2 = model.coefficients
             training_error = losses.error_rate(data.y, losses.classify(fit, threshold))
             risk = float(data.mixture.linear_risk(model.coefficients, threshold))
 
@@ -48,8 +51,13 @@ def least_squares_map() -> live.LiveFigure:
             cursor.set_data([threshold] * 2, [0, 1])
             training_text.set_text(f"— training error {training_error:.3f}")
             risk_text.set_text(f"- - risk {risk:.3f}")
-            betas = {"beta_0": b0, "beta_1": b1, "beta_2": b2}
-            return betas | {"training_error": training_error, "risk": risk}
+            return {
+                "beta_0": b0,
+                "beta_1": b1,
+                "beta_2": b2,
+                "training_error": training_error,
+                "risk": risk,
+            }
 
         return update
 
@@ -63,8 +71,24 @@ def least_squares_map() -> live.LiveFigure:
     )
 
 
+def _right_angle_mark(vertex: Floats, first: Floats, second: Floats) -> Floats:
+    """Return three corners of a small square at `vertex`, between the sides to two points."""
+
+    def step_towards(point: Floats) -> Floats:
+        side = point - vertex
+        return 0.3 * side / np.maximum(np.linalg.norm(side), 1e-9)  # The side may have no length.
+
+    up = step_towards(first)
+    along = step_towards(second)
+    return vertex + np.array([up, up + along, along])
+
+
 def projection() -> live.LiveFigure:
-    """A line through three points, and the same line as a point of a plane in three dimensions."""
+    """Draw least squares on three points as a projection in three dimensions.
+
+    The left panel shows the points and your line. On the right, the lines Xβ form a plane, and y,
+    its projection ŷ and your Xβ form a right-angled triangle. `view` turns the picture.
+    """
     x = np.array([0.0, 1, 2])
     y = np.array([2.0, 0, 4])
     design = np.column_stack([np.ones(3), x])
@@ -75,6 +99,7 @@ def projection() -> live.LiveFigure:
     floor = np.array([[-1.3, -1.3, 0], [6.4, -1.3, 0], [6.4, 2.7, 0], [-1.3, 2.7, 0]]) @ basis.T
 
     def on_screen(points: Floats, view: float) -> Floats:
+        """Project points of three dimensions onto the page, turned by `view` degrees."""
         turn = np.radians(view)
         tilt = np.radians(28)
         across = [np.cos(turn), np.sin(turn), 0]
@@ -108,44 +133,47 @@ def projection() -> live.LiveFigure:
         columns = line(space, color=GREY, linewidth=1.4)
         corner = line(space, color=INK, linewidth=1)
         tips = line(space, "o", color=GREY, markersize=4)
-        sides = [
-            line(space, color=c, linewidth=w) for c, w in [(ORANGE, 5), (BLUE, 2.5), (GREEN, 3)]
-        ]
+        rss_side = line(space, color=ORANGE, linewidth=5)
+        least_rss_side = line(space, color=BLUE, linewidth=2.5)
+        excess_side = line(space, color=GREEN, linewidth=3)
         dots = line(space, "o", color=INK, markersize=7)
-        names = [
-            label(space, 0, 0, name, ha="center", va="center", size=size, color=colour)
-            for name, size, colour in [
-                *[(name, 16, INK) for name in ("y", "ŷ", "Xβ")],
-                *[(name, 13, GREY) for name in ("origin", "column 1", "column x")],
-            ]
-        ]
-        offsets = [(0, 0.35), (-0.3, 0.25), (0.1, -0.38), (-0.55, 0), (0, -0.28), (-0.3, 0.25)]
+        names = {}
+        for name in "y", "ŷ", "Xβ":
+            names[name] = label(space, 0, 0, name, ha="center", va="center", size=16, color=INK)
+        for name in "origin", "column 1", "column x":
+            names[name] = label(space, 0, 0, name, ha="center", va="center", size=13, color=GREY)
 
         def update(intercept: float, slope: float, view: int) -> dict[str, float]:
             candidate = design @ [intercept, slope]
             yours.set_data(x, candidate)
             misses.set_data(*segments(x[:, np.newaxis], np.column_stack([y, candidate])))
 
-            at = on_screen(np.array([y, fitted, candidate, np.zeros(3), *design.T]), view)
+            vertices = on_screen(np.array([y, fitted, candidate]), view)
+            y_at, fitted_at, candidate_at = vertices
+            column_ends = on_screen(np.array([np.zeros(3), *design.T]), view)
+            origin_at, ones_at, x_at = column_ends
             plane.set_xy(on_screen(floor, view))
-            columns.set_data(*at[[4, 3, 5]].T)
-            tips.set_data(*at[3:].T)
-            dots.set_data(*at[:3].T)
-            for side, ends in zip(sides, ([0, 2], [0, 1], [1, 2]), strict=True):
-                side.set_data(*at[ends].T)
-            for text, position in zip(names, at + offsets, strict=True):
-                text.set_position(position)
-            if at[2, 0] < at[1, 0]:  # keep ŷ clear of the triangle
-                names[1].set_x(at[1, 0] + 0.3)
+            columns.set_data(*np.transpose([ones_at, origin_at, x_at]))
+            tips.set_data(*column_ends.T)
+            dots.set_data(*vertices.T)
+            rss_side.set_data(*np.transpose([y_at, candidate_at]))
+            least_rss_side.set_data(*np.transpose([y_at, fitted_at]))
+            excess_side.set_data(*np.transpose([fitted_at, candidate_at]))
+
+            aside = 0.3 if candidate_at[0] < fitted_at[0] else -0.3  # to keep ŷ off the triangle
+            names["y"].set_position(np.add(y_at, (0, 0.35)))
+            names["ŷ"].set_position(np.add(fitted_at, (aside, 0.25)))
+            names["Xβ"].set_position(np.add(candidate_at, (0.1, -0.38)))
+            names["origin"].set_position(np.add(origin_at, (-0.55, 0)))
+            names["column 1"].set_position(np.add(ones_at, (0, -0.28)))
+            names["column x"].set_position(np.add(x_at, (-0.3, 0.25)))
             squares = {
                 "rss": losses.squared(y, candidate).sum(),
                 "least_rss": losses.squared(y, fitted).sum(),
                 "excess": losses.squared(fitted, candidate).sum(),
             }
-            up, along = (
-                0.3 * v / max(np.linalg.norm(v), 1e-9) for v in (y - fitted, candidate - fitted)
-            )
-            corner.set_data(*on_screen(fitted + np.array([up, up + along, along]), view).T)
+            right_angle = _right_angle_mark(fitted, y, candidate)
+            corner.set_data(*on_screen(right_angle, view).T)
             for text, value in zip(terms, squares.values(), strict=True):
                 text.set_text(f"{value:.2f}")
             return squares
@@ -163,10 +191,13 @@ def projection() -> live.LiveFigure:
 
 
 def outlier() -> live.LiveFigure:
-    """Twelve quiet points, one that can be moved, and the line with it and without it."""
-    quiet_x = np.linspace(0, 4, 12)
-    quiet_y = 1 + quiet_x / 2 + 0.3 * np.random.default_rng(1).standard_normal(12)
-    without = linear.LeastSquares().fit(quiet_x, quiet_y)
+    """Draw the least squares line through twelve fixed points, with and without one more.
+
+    The extra point is a star that can be dragged. Its leverage and residual are written above.
+    """
+    fixed_x = np.linspace(0, 4, 12)
+    fixed_y = 1 + fixed_x / 2 + 0.3 * np.random.default_rng(1).standard_normal(12)
+    without = linear.LeastSquares().fit(fixed_x, fixed_y)
     ends = np.array([-0.5, 12.5])
 
     def setup(figure: Figure) -> live.Update:
@@ -175,15 +206,15 @@ def outlier() -> live.LiveFigure:
         heading(ax, f"- - without it: slope {without.coefficients[1]:.2f}", color=GREY)
         residuals = line(ax, color=ORANGE, linewidth=1)
         fit = line(ax, color=BLUE, linewidth=3)
-        ax.plot(quiet_x, quiet_y, "o", color=INK)
+        ax.plot(fixed_x, fixed_y, "o", color=INK)
         star = line(ax, "*", color=ORANGE, markersize=20, markeredgecolor=INK)
         slope_text = heading(ax, line=1, color=BLUE)
         leverage_text = heading(ax, line=1, x=1, ha="right")
         residual_text = heading(ax, x=1, ha="right")
 
         def update(x: float, y: float) -> dict[str, float]:
-            xs = np.append(quiet_x, x)
-            ys = np.append(quiet_y, y)
+            xs = np.append(fixed_x, x)
+            ys = np.append(fixed_y, y)
             model = linear.LeastSquares().fit(xs, ys)
             fitted = model.predict(xs)
             slope = model.coefficients[1]
@@ -209,13 +240,19 @@ def outlier() -> live.LiveFigure:
 
 
 def collinear() -> live.LiveFigure:
-    """Least squares on two columns at a chosen angle, for 60 draws of the noise."""
+    """Draw 60 least squares fits to two columns that are `angle` degrees apart.
+
+    Each fit has its own noise. The left panels show the columns and the fitted values, and the
+    right panel shows the estimated slopes.
+    """
     N = 24
     beta = np.array([3.0, 1.0])
+    draws = 60
+    centre = 2  # of both axes of the right panel
     reach = 6
     phase = np.linspace(0, 2 * np.pi, N, endpoint=False)
     rows = np.arange(1, N + 1)
-    noise = np.random.default_rng(3).standard_normal((N, 60))
+    noise = np.random.default_rng(3).standard_normal((N, draws))
 
     def setup(figure: Figure) -> live.Update:
         top = panel(figure, 0.75, 3.9, 2.85, 4.05)
@@ -227,7 +264,7 @@ def collinear() -> live.LiveFigure:
         second = line(top, "s--", color=GREEN, markersize=4, linewidth=1.2)
         label(top, 21, 1.25, "● x₁", ha="right")
         label(top, N + 1, 1.25, "■ x₂", color=GREEN, ha="right")
-        label(bottom, N + 1, 4.1, "60 fits", color=BLUE, ha="right")
+        label(bottom, N + 1, 4.1, f"{draws} fits", color=BLUE, ha="right")
         label(bottom, N + 1, 2.7, "- - truth", color=PURPLE, ha="right")
         fits = line(bottom, color="#8fbfe8", linewidth=0.6)
         truth = line(bottom, "--", color=PURPLE)
@@ -235,7 +272,7 @@ def collinear() -> live.LiveFigure:
         fit_text = heading(bottom)
 
         ax = panel(figure, 5.6, 3.1, bottom=0.65)
-        ax.set(xlim=(2 - reach, 2 + reach), ylim=(2 - reach, 2 + reach))
+        ax.set(xlim=(centre - reach, centre + reach), ylim=(centre - reach, centre + reach))
         ax.set(xlabel=r"$\hat\beta_1$", ylabel=r"$\hat\beta_2$")
         ax.set(xticks=[-4, 0, 4, 8], yticks=[-4, 0, 4, 8])
         ax.axline((beta[0], beta[1]), slope=-1, color=GREY, linewidth=1, linestyle=":")
@@ -254,7 +291,7 @@ def collinear() -> live.LiveFigure:
             estimates = model.coefficients
             fit_error = np.sqrt(np.mean((fitted - mean) ** 2))
             beta_error = np.sqrt(np.mean((estimates.T - beta) ** 2))
-            outside = (np.abs(estimates - 2) > reach).any(axis=0).sum()
+            outside = (np.abs(estimates - centre) > reach).any(axis=0).sum()
 
             second.set_data(rows, X[:, 1])
             fits.set_data(*segments(rows, fitted.T))
@@ -263,8 +300,12 @@ def collinear() -> live.LiveFigure:
             angle_text.set_text(f"Two columns, {angle}° apart: rank {model.rank}")
             fit_text.set_text(f"The fits are off by {fit_error:.2f}")
             beta_text.set_text(f"The slopes are off by {beta_error:.2f}")
-            off_chart = f"{outside} of 60 off the chart" if outside else ""
-            note.set_text("the shortest solutions" if model.rank < 2 else off_chart)
+            if model.rank < 2:
+                note.set_text("the shortest solutions")
+            elif outside:
+                note.set_text(f"{outside} of {draws} off the chart")
+            else:
+                note.set_text("")
             return {"rank": model.rank, "fit_error": fit_error, "slope_error": beta_error}
 
         return update

@@ -17,7 +17,10 @@ from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE_BLUE, PALE_ORANGE, PURPL
 
 
 def best_constant() -> live.LiveFigure:
-    """The loss |u|^q, and the constant that it prefers for six responses."""
+    """Draw the loss |u|^q, and the average loss of each constant prediction of six responses.
+
+    The best constants are marked. The control `outlier` moves the sixth response.
+    """
     u = np.linspace(-3, 3, 601)
     right = 25
 
@@ -41,13 +44,14 @@ def best_constant() -> live.LiveFigure:
             y = np.array([1, 2, 3, 5, 6, outlier])
             minimisers = losses.best_constants(y, q)
 
-            def size(c: Floats) -> Floats:
+            def height(c: Floats) -> Floats:
+                """Return the q-th root of the average loss of each constant in c."""
                 return losses.power(y - c[:, np.newaxis], 0, q).mean(axis=1) ** (1 / q)
 
             c = np.union1d(np.linspace(0, right, 1001), y)
-            lowest = size(minimisers)
+            lowest = height(minimisers)
             loss.set_data(u, losses.power(u, 0, q))
-            curve.set_data(c, size(c))
+            curve.set_data(c, height(c))
             best.set_data(minimisers, lowest)
             flat.set(data=(minimisers, lowest), visible=q == 1)
             drops.set_data(*segments(minimisers[:, np.newaxis], [0, lowest[0]]))
@@ -72,7 +76,11 @@ def best_constant() -> live.LiveFigure:
 
 
 def bayes_map() -> live.LiveFigure:
-    """Figure 2.5: the Bayes boundary of the mixture, for any class prior and cost."""
+    """Draw the Bayes boundary of the mixture, as in Figure 2.5, for any prior and cost.
+
+    The right panel shows the expected cost of each decision against η(x). The two lines cross at
+    the rule's threshold.
+    """
     data = sample()
     book = data.mixture.posterior(PLANE.points)
 
@@ -99,16 +107,18 @@ def bayes_map() -> live.LiveFigure:
             mixture = datasets.Mixture(data.mixture.centres, prior=prior)
             numbers = mixture.bayes_risk(cost)
             posterior = mixture.posterior(PLANE.points)
-            threshold, expected_cost, error_rate, false_alarms, misses = numbers.values()
+            threshold = numbers["threshold"]
+            false_alarms = numbers["false_alarm_rate"]
+            misses = numbers["miss_rate"]
 
             plane.show_fit(posterior, threshold)
             orange_side.set_x(threshold)
             say_0.set_data([0, 1], [0, cost])
             cheaper.set_xy([(0, 0), (threshold, 1 - threshold), (1, 0)])
-            title.set_text(f"Bayes rule: error rate {error_rate:.3f}")
+            title.set_text(f"Bayes rule: error rate {numbers['error_rate']:.3f}")
             mistakes.set_text(f"wrong on {false_alarms:.1%} of blue, {misses:.1%} of orange")
             rule.set_text(f"Say 1 where η > {threshold:.3g}")
-            cost_text.set_text(f"risk (average cost) {expected_cost:.3f}")
+            cost_text.set_text(f"risk (average cost) {numbers['risk']:.3f}")
             return numbers
 
         return update
@@ -123,13 +133,17 @@ def bayes_map() -> live.LiveFigure:
 
 
 def bayes_and_knn() -> live.LiveFigure:
-    """The Bayes boundary over that of k-NN, and where the difference in risk comes from."""
+    """Draw the boundary of k-NN under the Bayes boundary.
+
+    The right panel shades the places where the two rules differ, by how much risk each place adds.
+    """
     mixture = sample().mixture
-    most = 75
+    largest_k = 75
     posterior = mixture.posterior(PLANE.points)
     bayes_error = mixture.bayes_error()
     bayes_region = PLANE.above(posterior, 0.5)
     even = Grid(PLANE.x1, PLANE.x2)
+    # A wrong decision at x adds the difference between the two classes' joint densities there.
     excess_density = np.abs(np.diff(mixture.joint_density(even.points))).reshape(even.shape)
 
     def setup(figure: Figure) -> live.Update:
@@ -163,7 +177,10 @@ def bayes_and_knn() -> live.LiveFigure:
             excess = risk_on_plane(fit) - risk_on_plane(posterior)
             plane.show_points(data.X, data.y, scale=0.8)
             plane.show_fit(fit)
-            agreed.set_path(PLANE.above((fit - 0.5 - 1e-3) * np.tanh(8 * posterior - 4), 0))
+            # Each is positive where its rule says 1, so a positive product means agreement.
+            knn_side = fit - 0.5 - 1e-3  # A tied vote says 0.
+            bayes_side = np.tanh(8 * posterior - 4)
+            agreed.set_path(PLANE.above(knn_side * bayes_side, 0))
             title.set_text(f"{k}-NN, N = {N:,}: risk {bayes_error + excess:.3f}")
             excess_text.set_text(f"Where they differ: excess {excess:.3f}")
             return {"risk": bayes_error + excess, "bayes_error": bayes_error, "excess": excess}
@@ -174,16 +191,19 @@ def bayes_and_knn() -> live.LiveFigure:
         setup,
         "The k-NN boundary wanders around the Bayes boundary. A second map shades the places "
         "where they disagree by how much risk each adds.",
-        k=live.slider(15, 1, most),
+        k=live.slider(15, 1, largest_k),
         N=live.slider(200, 20, 1000, 20),
         seed=seed_slider(),
     )
 
 
 def two_aims() -> live.LiveFigure:
-    """Least squares heads for the best line, and k-NN for the conditional mean."""
+    """Draw least squares and k-NN on one noisy sample of a sine wave.
+
+    As N grows, least squares approaches the best line, and k-NN approaches the conditional mean.
+    """
     x = (np.arange(500) + 0.5) / 500
-    most = 200
+    largest_k = 200
     truth = datasets.wave_mean(x)
     best_line = linear.LeastSquares().fit(x, truth).predict(x)
     wave = lru_cache(maxsize=1)(datasets.wave)
@@ -203,16 +223,19 @@ def two_aims() -> live.LiveFigure:
         curves = line(left, color=BLUE, linewidth=3), line(right, color=GREEN, linewidth=2.5)
         heading(left, "Least squares", line=1, color=BLUE)
         title = heading(right, line=1, color=GREEN)
-        gaps = [heading(ax) for ax in panels]
+        excess_texts = [heading(ax) for ax in panels]
 
         def update(N: int, k: int, seed: int) -> dict[str, float]:
             X, y = wave(N, seed)
-            fits = [m.fit(X, y).predict(x) for m in (linear.LeastSquares(), neighbors.KNN(k))]
+            fits = [
+                linear.LeastSquares().fit(X, y).predict(x),
+                neighbors.KNN(k).fit(X, y).predict(x),
+            ]
             excess = [losses.squared(truth, fit).mean() for fit in fits]
             for i in 0, 1:
                 clouds[i].set(data=(X, y), markersize=np.clip(5 * (100 / N) ** 0.25, 2, 7))
                 curves[i].set_data(x, fits[i])
-                gaps[i].set_text(f"excess squared error {excess[i]:.3f}")
+                excess_texts[i].set_text(f"excess squared error {excess[i]:.3f}")
             title.set_text(f"{k}-NN, N = {N:,}")
             return {"least_squares_excess": excess[0], "knn_excess": excess[1]}
 
@@ -223,6 +246,6 @@ def two_aims() -> live.LiveFigure:
         "Noisy points around one period of a sine wave. Least squares approaches the best "
         "straight line, and k-NN approaches the wave.",
         N=live.slider(60, 20, 4000, 20),
-        k=live.slider(7, 1, most),
+        k=live.slider(7, 1, largest_k),
         seed=seed_slider(),
     )

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from ipywidgets import ValueWidget
@@ -20,14 +21,36 @@ from ._shared.sliders import count_slider, seed_slider
 from ._shared.text import heading, label, legend, rounded, signed
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE_BLUE, PALE_ORANGE, PURPLE
 
+_INPUTS = np.arange(1, 26)  # the values of p in Figures 2.7 and 2.8
+_BOOK_INPUTS = 10  # The book stops at this p,
+_BOOK_SIZE = 1000  # and has this N.
+
+
+class _Overlay(NamedTuple):
+    """A user's simulation from N points. The arrays have a column for each p."""
+
+    N: int
+    estimates: Floats  # rows of MSE, squared bias and variance
+    margin: Floats  # two standard errors of the MSE
+
+
+def _cube_edges() -> Floats:
+    """Return the 12 edges of the unit cube, each as a pair of corners."""
+    edges = []
+    for corner in product([0, 1], repeat=3):
+        for axis in 2, 1, 0:
+            if corner[axis] == 0:
+                edges.append((corner, corner + np.eye(3)[axis]))
+    return np.array(edges)
+
 
 def subcube() -> live.LiveFigure:
-    """Figure 2.6: the side of a subcube that holds a fraction r of the unit cube."""
+    """Draw a subcube that holds a fraction r of the unit cube in p dimensions, as in Figure 2.6.
+
+    The right panel shows the subcube's side against r.
+    """
     fractions = np.linspace(0, 1, 300) ** 6
-    corners = np.array(list(product([0, 1], repeat=3)), float)
-    edges = np.array(
-        [(a, b) for a, b in product(corners, corners) if (b - a).sum() == 1 == np.abs(b - a).sum()]
-    )
+    edges = _cube_edges()
     outline = np.array([[0, 0, 0], [1, 0, 0], [1, 0, 1], [1, 1, 1], [0, 1, 1], [0, 1, 0]])
     to_screen = np.array([[1, 0], [0, 1], [0.42, 0.3]])
 
@@ -56,9 +79,11 @@ def subcube() -> live.LiveFigure:
 
         def update(p: int, r: float) -> dict[str, float]:
             side = r ** (1 / p)
-            view = to_screen * (np.arange(3) < p)[:, np.newaxis]
-            whole.set_data(*segments(*(edges @ view).transpose(2, 0, 1)))
-            part.set_data(*segments(*(side * edges @ view).transpose(2, 0, 1)))
+            view = to_screen.copy()
+            view[p:] = 0  # With p = 1 or 2, the cube is a segment or a square.
+            xs, ys = (edges @ view).transpose(2, 0, 1)
+            whole.set_data(*segments(xs, ys))
+            part.set_data(*segments(side * xs, side * ys))
             shade.set_xy(side * outline @ view)
             curve.set_data(fractions, fractions ** (1 / p))
             guides.set_data([r, r, 0], [0, side, side])
@@ -80,13 +105,17 @@ def subcube() -> live.LiveFigure:
 
 
 def distances() -> live.LiveFigure:
-    """How far the nearest point is, and how little nearer it is than the farthest."""
+    """Draw how distances behave among N uniform points in p dimensions.
+
+    The left panel shows the probability that a point of the unit ball lies within a given radius
+    of the centre. The right panel is a histogram of the distances from one point of the cube.
+    """
     radii = np.append(0, np.geomspace(1e-4, 1, 1500))
     bins = np.linspace(0, 2.5, 76)
 
     @lru_cache(maxsize=1)
     def squared_distances(seed: int) -> Floats:
-        """From one point to 5,000 others, a column for each p."""
+        """Return the squared distances from one point to 5,000 others, a column for each p."""
         X = np.random.default_rng(seed).uniform(-1, 1, (5001, 200))
         return np.cumsum((X[1:] - X[0]) ** 2, axis=1)
 
@@ -115,7 +144,8 @@ def distances() -> live.LiveFigure:
             dot.set_data([median], [0.5])
             median_text.set_text(f"median distance {median:.3f}")
 
-            distance = np.sqrt(squared_distances(seed)[:N, p - 1] / (2 * p / 3))
+            mean_square = 2 * p / 3  # of the distance between two uniform points of [-1, 1]^p
+            distance = np.sqrt(squared_distances(seed)[:N, p - 1] / mean_square)
             counts, _ = np.histogram(distance, bins)
             heights = np.pad(np.repeat(counts / counts.max(), 2), 1)
             histogram.set_xy(np.column_stack([np.repeat(bins, 2), heights]))
@@ -137,15 +167,18 @@ def distances() -> live.LiveFigure:
 
 
 def bump_error(simulated: ArrayLike | None = None, N: int = 1000) -> live.LiveFigure:
-    """Figure 2.7: 1-NN at the origin for the bump, where the error is mostly bias.
+    """Draw Figure 2.7: the error of 1-NN at the origin for the bump, which is mostly bias.
+
+    The upper panels show ten points with one input and with two. The lower panels show the mean
+    distance to the nearest point, and the MSE, squared bias and variance, against p.
 
     `simulated` may hold your own predictions from N points, a row for each trial and a column
     for each p from 1 up. They are drawn over the exact curves whenever the slider is at that N.
     """
-    overlay = _overlay("bump", simulated, N)
+    overlay = _read_simulated("bump", simulated, N)
 
     def setup(figure: Figure) -> live.Update:
-        flat = _OneInput(panel(figure, 0.75, 3.3, 3.3, 5.0), "bump")
+        flat = _OneInputPanel(panel(figure, 0.75, 3.3, 3.3, 5.0), "bump")
         flat.ax.set(ylim=(-0.08, 1.1), yticks=[0, 0.5, 1])
         plane = panel(figure, 5.3, 1.7, 3.3, 5.0)
         plane.set(xlim=(-1, 1), ylim=(-1, 1), xlabel="$x_1$", ylabel="$x_2$")
@@ -158,12 +191,13 @@ def bump_error(simulated: ArrayLike | None = None, N: int = 1000) -> live.LiveFi
             plane.add_artist(patch)
         points = line(plane, "o", color=INK, markersize=5)
         plane.plot(0, 0, "+", color=PURPLE, markersize=11, markeredgewidth=2)
-        reach = legend(plane, 1.08, 0.8, {"distance": INK, "one": BLUE, "two": ORANGE})
+        entries = {"distance": INK, "one": BLUE, "two": ORANGE}
+        _, one_text, two_text = legend(plane, 1.08, 0.8, entries)
 
-        far = Rulers(panel(figure, 0.75, 2.6, top=2.3), "inputs, $p$", "mean distance")
+        distance_panel = Rulers(panel(figure, 0.75, 2.6, top=2.3), "inputs, $p$", "mean distance")
         errors = _ErrorCurves(panel(figure, 4.2, 2.65, top=2.3), "bump", overlay, legend_at=1.02)
-        far_curve = far.line("o-", color=INK, markersize=4)
-        far_text = heading(far.ax)
+        distance_curve = distance_panel.line("o-", color=INK, markersize=4)
+        distance_text = heading(distance_panel.ax)
 
         def show_sample(seed: int) -> None:
             X = _ten_points(seed)
@@ -173,15 +207,16 @@ def bump_error(simulated: ArrayLike | None = None, N: int = 1000) -> live.LiveFi
             points.set_data(*X.T)
             strip.set(x=-one, width=2 * one)
             disc.set_radius(two)
-            reach[1].set_text(f"{one:.2f} by x₁ alone")
-            reach[2].set_text(f"{two:.2f} by both")
+            one_text.set_text(f"{one:.2f} by x₁ alone")
+            two_text.set_text(f"{two:.2f} by both")
 
         def update(p: int, N: int, seed: int) -> dict[str, float]:
             numbers = errors.show(p, N)
-            table = _exact("bump", N)
-            far_curve.set_data(_INPUTS, table[3])
-            far.view((0.6, _last_shown(p) + 0.4), (-0.03, 1.5 if p <= 10 else 2.6), cursor=p)
-            far_text.set_text(f"The nearest is {numbers['mean_distance']:.3f} away")
+            *_, mean_distances = _exact_errors("bump", N)
+            distance_curve.set_data(_INPUTS, mean_distances)
+            top = 1.5 if p <= _BOOK_INPUTS else 2.6
+            distance_panel.view((0.6, _last_shown(p) + 0.4), (-0.03, top), cursor=p)
+            distance_text.set_text(f"The nearest is {numbers['mean_distance']:.3f} away")
             return numbers
 
         return with_panel(show_sample, update)
@@ -196,17 +231,19 @@ def bump_error(simulated: ArrayLike | None = None, N: int = 1000) -> live.LiveFi
 
 
 def cubic_error(simulated: ArrayLike | None = None, N: int = 1000) -> live.LiveFigure:
-    """Figure 2.8: 1-NN at the origin for the cubic, where the error is mostly variance.
+    """Draw Figure 2.8: the error of 1-NN at the origin for the cubic, which is mostly variance.
 
-    `simulated` is as for `bump_error`.
+    The left panel shows the target, and how far x₁ of the nearest point typically is from 0. The
+    right panel shows the MSE, squared bias and variance against p. `simulated` is as for
+    `bump_error`.
     """
-    overlay = _overlay("cubic", simulated, N)
+    overlay = _read_simulated("cubic", simulated, N)
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.75, 3.6)
         band = Rectangle((0, -1), 0, 6, facecolor=PALE_ORANGE)
         ax.add_artist(band)
-        flat = _OneInput(ax, "cubic")
+        flat = _OneInputPanel(ax, "cubic")
         ax.set(ylim=(-0.2, 4.1), yticks=[0, 2, 4])
         entries = {"The nearest of N, with p inputs:": ORANGE, "": ORANGE}
         _, band_text = legend(ax, 0.03, 0.97, entries)
@@ -229,10 +266,6 @@ def cubic_error(simulated: ArrayLike | None = None, N: int = 1000) -> live.LiveF
     )
 
 
-_INPUTS = np.arange(1, 26)
-_Overlay = tuple[int, Floats, Floats]  # N; MSE, squared bias and variance; 2 standard errors of MSE
-
-
 def _error_controls(N: int, seed: int) -> dict[str, ValueWidget]:
     N = checks.whole("N", N, 10, 100_000)
     inputs = live.slider(10, 1, len(_INPUTS))
@@ -240,8 +273,8 @@ def _error_controls(N: int, seed: int) -> dict[str, ValueWidget]:
 
 
 def _last_shown(p: int) -> int:
-    """The book's ten inputs, until p goes past them."""
-    return 10 if p <= 10 else len(_INPUTS)
+    """Return the largest p on the axis: the book's ten, unless p is beyond that."""
+    return _BOOK_INPUTS if p <= _BOOK_INPUTS else len(_INPUTS)
 
 
 def _ten_points(seed: int) -> Floats:
@@ -249,13 +282,14 @@ def _ten_points(seed: int) -> Floats:
 
 
 @lru_cache(maxsize=8)
-def _exact(target: str, N: int) -> Floats:
-    """MSE, squared bias, variance and mean distance, with a column for each p."""
+def _exact_errors(target: str, N: int) -> Floats:
+    """Return rows of MSE, squared bias, variance and mean distance, with a column for each p."""
     errors = (curse.nearest_neighbor_error(target, int(p), N) for p in _INPUTS)
     return np.transpose([(e.mse, e.bias2, e.variance, e.mean_distance) for e in errors])
 
 
-def _overlay(target: str, simulated: ArrayLike | None, N: int) -> _Overlay | None:
+def _read_simulated(target: str, simulated: ArrayLike | None, N: int) -> _Overlay | None:
+    """Check a user's predictions at the origin, and summarise them for drawing."""
     if simulated is None:
         return None
     fits = checks.inputs(simulated, name="simulated")
@@ -267,10 +301,10 @@ def _overlay(target: str, simulated: ArrayLike | None, N: int) -> _Overlay | Non
     truth = curse.target_values(target, np.zeros(fits.shape[1]))
     bias2, variance = tradeoff.from_fits(fits, truth)
     margin = two_standard_errors((fits - truth) ** 2)
-    return N, np.array([bias2 + variance, bias2, variance]), margin
+    return _Overlay(N, np.array([bias2 + variance, bias2, variance]), margin)
 
 
-class _OneInput:
+class _OneInputPanel:
     """A target, ten points on it, and the error of the one nearest to 0."""
 
     def __init__(self, ax: Axes, target: str) -> None:
@@ -299,39 +333,49 @@ class _ErrorCurves:
     def __init__(self, ax: Axes, target: str, overlay: _Overlay | None, legend_at: float) -> None:
         self._target = target
         self._overlay = overlay
-        self._rulers = rulers = Rulers(ax, "inputs, $p$", "error")
-        rulers.line(color="#d0d0d0", linewidth=5).set_data(_INPUTS, _exact(target, 1000)[0])
-        looks = ("-", ORANGE), ("--", BLUE), ("-.", GREEN)
-        self._curves = [rulers.line(style, color=colour) for style, colour in looks]
+        rulers = Rulers(ax, "inputs, $p$", "error")
+        self._rulers = rulers
+        book_mse = _exact_errors(target, _BOOK_SIZE)[0]
+        rulers.line(color="#d0d0d0", linewidth=5).set_data(_INPUTS, book_mse)
+        self._curves = [
+            rulers.line("-", color=ORANGE),
+            rulers.line("--", color=BLUE),
+            rulers.line("-.", color=GREEN),
+        ]
+        edge = {"markeredgecolor": INK, "markeredgewidth": 0.6}
         self._dots = [
-            rulers.line(
-                marker, color=colour, markersize=size, markeredgecolor=INK, markeredgewidth=0.6
-            )
-            for marker, size, (_, colour) in zip("os^", (8, 4, 5), looks, strict=True)
+            rulers.line("o", color=ORANGE, markersize=8, **edge),
+            rulers.line("s", color=BLUE, markersize=4, **edge),
+            rulers.line("^", color=GREEN, markersize=5, **edge),
         ]
         self._bars = rulers.line(color=INK, linewidth=1)
         self._texts = legend(ax, legend_at, 0.97, {"m": ORANGE, "b": BLUE, "v": GREEN})
         self._title = heading(ax, x=-0.12)
 
     def show(self, p: int, N: int) -> dict[str, float]:
-        table = _exact(self._target, N)
+        """Draw the curves for N points, with the cursor at p, and return the numbers there."""
+        table = _exact_errors(self._target, N)
         last = _last_shown(p)
         top = 0.38 if self._target == "cubic" and table[0, last - 1] < 0.38 else 1.1
         self._rulers.view((0.6, last + 0.4), (-top / 40, top), cursor=p)
         for curve, values in zip(self._curves, table, strict=False):
             curve.set_data(_INPUTS, values)
-        simulated = self._overlay is not None and self._overlay[0] == N
+        simulated = self._overlay is not None and self._overlay.N == N
         if self._overlay is not None:
             _, estimates, margin = self._overlay
             inputs = _INPUTS[: len(margin)]
             for dots, values in zip(self._dots, estimates, strict=True):
                 dots.set(data=(inputs, values), visible=simulated)
             self._bars.set(data=error_bars(inputs, estimates[0], margin), visible=simulated)
-        for text, name, value in zip(
-            self._texts, ["— MSE", "- - bias²", "-· variance"], table[:, p - 1], strict=False
-        ):
+        labels = "— MSE", "- - bias²", "-· variance"
+        for text, name, value in zip(self._texts, labels, table[:3, p - 1], strict=True):
             text.set_text(f"{name} {rounded(value)}")
-        note = "dots: simulated" if simulated else "grey: 1,000" if N != 1000 else "exact"
+        if simulated:
+            note = "dots: simulated"
+        elif N == _BOOK_SIZE:
+            note = "exact"
+        else:
+            note = f"grey: {_BOOK_SIZE:,}"
         self._title.set_text(f"p = {p}, N = {N:,} ({note})")
         names = "mse", "bias2", "variance", "mean_distance"
         return dict(zip(names, table[:, p - 1], strict=True))

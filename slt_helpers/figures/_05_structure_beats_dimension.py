@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
@@ -18,40 +19,57 @@ from ._shared.text import heading, label, legend, rounded
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
 
 
+class _WeightsPanel:
+    """A stem at each training input, as high as the weight of its response."""
+
+    def __init__(self, ax: Axes, colour: str) -> None:
+        ax.set(xlim=(-2.1, 2.1), ylim=(-0.55, 1.06), xlabel="$x_i$")
+        ax.axhline(0, color=GREY, linewidth=1)
+        self._stems = line(ax, color=colour, linewidth=1.5)
+        self._tips = line(ax, "o", color=colour)
+        self._title = heading(ax, line=1, color=colour)
+        self._cursor_name = label(ax, 0, -0.5, " x₀")
+        self._move_cursor = cursor(ax)
+        self._gain_text = heading(ax)
+
+    def show(
+        self, name: str, learner: linear.LeastSquares | neighbors.KNN, x: Floats, x0: float
+    ) -> float:
+        """Draw the learner's weights for a prediction at x0, and return their sum of squares."""
+        (ell,) = learner.fit(x, x).weights([x0])  # The weights do not depend on the responses.
+        gain = float(ell @ ell)
+        self._stems.set_data(*stem_segments(x, ell))
+        self._tips.set(data=(x, ell), markersize=6 if len(x) <= 40 else 3.5)
+        self._move_cursor(x0)
+        if x0 < 1.5:
+            self._cursor_name.set(x=x0, text=" x₀", ha="left")
+        else:
+            self._cursor_name.set(x=x0, text="x₀ ", ha="right")
+        self._title.set_text(name)
+        self._gain_text.set_text(f"sum of squared weights {gain:.3f}")
+        return gain
+
+
 def weights() -> live.LiveFigure:
-    """The weight that least squares and k-NN give to each response, to predict at x₀."""
+    """Draw the weight that least squares and k-NN give to each response, to predict at x₀."""
     inputs = np.random.default_rng(0).uniform(-1, 1, 100)
 
     def setup(figure: Figure) -> live.Update:
-        panels = (panel(figure, 0.85, 3.9), panel(figure, 4.95, 3.9))
-        parts = []
-        for ax, colour in zip(panels, (BLUE, GREEN), strict=True):
-            ax.set(xlim=(-2.1, 2.1), ylim=(-0.55, 1.06), xlabel="$x_i$")
-            ax.axhline(0, color=GREY, linewidth=1)
-            stems = line(ax, color=colour, linewidth=1.5)
-            tips = line(ax, "o", color=colour)
-            title = heading(ax, line=1, color=colour)
-            place = label(ax, 0, -0.5, " x₀")
-            parts.append((stems, tips, cursor(ax), place, title, heading(ax)))
-        panels[0].set_ylabel(r"weight $\ell_i(x_0)$")
-        panels[1].set_yticklabels([])
+        left = panel(figure, 0.85, 3.9)
+        right = panel(figure, 4.95, 3.9)
+        least_squares = _WeightsPanel(left, BLUE)
+        knn = _WeightsPanel(right, GREEN)
+        left.set_ylabel(r"weight $\ell_i(x_0)$")
+        right.set_yticklabels([])
 
         def update(x0: float, N: int, k: int) -> dict[str, float]:
             x = inputs[:N]
-            gains = []
-            learners = {"Least squares": linear.LeastSquares(), f"{k}-NN": neighbors.KNN(k)}
-            for (name, learner), part in zip(learners.items(), parts, strict=True):
-                stems, tips, move, place, title, gain_text = part
-                (ell,) = learner.fit(x, x).weights([x0])
-                gains.append(ell @ ell)
-                stems.set_data(*stem_segments(x, ell))
-                tips.set(data=(x, ell), markersize=6 if N <= 40 else 3.5)
-                move(x0)
-                words, side = (" x₀", "left") if x0 < 1.5 else ("x₀ ", "right")
-                place.set(x=x0, text=words, ha=side)
-                title.set_text(name)
-                gain_text.set_text(f"sum of squared weights {gains[-1]:.3f}")
-            return {"least_squares_gain": gains[0], "knn_gain": gains[1]}
+            return {
+                "least_squares_gain": least_squares.show(
+                    "Least squares", linear.LeastSquares(), x, x0
+                ),
+                "knn_gain": knn.show(f"{k}-NN", neighbors.KNN(k), x, x0),
+            }
 
         return update
 
@@ -66,18 +84,22 @@ def weights() -> live.LiveFigure:
 
 
 def price_of_an_input() -> live.LiveFigure:
-    """The prediction error of a true linear model: exact, approximate and simulated."""
-    most = 60
-    beta = np.zeros(60)
+    """Draw the risk of least squares against p/N, when the linear model is true.
 
-    @lru_cache(maxsize=most)
+    The exact curve is shown with the approximation 1 + p/N, and with averages of simulated fits.
+    """
+    largest_N = 60
+    beta = np.zeros(largest_N)
+
+    @lru_cache(maxsize=largest_N)
     def simulated(N: int) -> tuple[Floats, Floats]:
+        """Return some values of p/N, and for each a row with the risks of 200 fits."""
         # From p = N − 3 on, a fit's risk has infinite variance, and a standard error means nothing.
         inputs = range(N // 10, min(N - 3, N * 9 // 10), N // 10)
         risks = [descent.simulate_gaussian_risk(beta, p, N, noise_variance=1) for p in inputs]
         return np.array(inputs) / N, np.array(risks)
 
-    for N in range(10, most + 1, 10):  # now, so that the slider need not wait
+    for N in range(10, largest_N + 1, 10):  # now, so that the slider need not wait
         simulated(N)
 
     def setup(figure: Figure) -> live.Update:
@@ -115,14 +137,16 @@ def price_of_an_input() -> live.LiveFigure:
         setup,
         "The risk of least squares follows the line 1 + p/N while p is small, and then leaves "
         "it and shoots upwards as p nears N.",
-        p=live.slider(10, 1, most),
-        N=live.slider(20, 10, most, 10),
+        p=live.slider(10, 1, largest_N),
+        N=live.slider(20, 10, largest_N, 10),
         at_most={"p": "N"},
     )
 
 
 _SIZES = (20, 50, 100, 200, 500, 1000, 2000, 5000)
 _COLOURS = {"cubic": BLUE, "linear": ORANGE, "bump": GREEN}
+# For each target: the style of its curve, the sign of its marker, and the x of its name.
+_STYLES = {"cubic": ("s--", "■", 0.34), "linear": ("o-", "●", 0), "bump": ("^-.", "▲", 0.68)}
 _PARTS = {
     "new noise": "#8a8a8a",
     "training noise": "#c9553b",
@@ -133,7 +157,11 @@ _PARTS = {
 
 @lru_cache(maxsize=1)
 def _both_errors() -> dict[tuple[str, int], Floats]:
-    """For each target and N: noise gain, variance and bias², by learner (1-NN first) and by p."""
+    """Return a table of errors at the origin for each target and N.
+
+    Its axes are the learner (1-NN, then least squares), p from 1 to 10, and the part of the error
+    (noise gain, variance, squared bias).
+    """
     tables = {}
     for target, N in live.progress(list(product(curse.TARGETS, _SIZES)), "Fitting"):
         nearest = (curse.nearest_neighbor_error(target, p, N) for p in range(1, 11))
@@ -145,21 +173,26 @@ def _both_errors() -> dict[tuple[str, int], Floats]:
 
 
 def _simulated_ratio(simulated: ArrayLike) -> tuple[Floats, Floats]:
-    """The ratio for each p, and two standard errors of it."""
+    """Return the ratio of a user's simulated errors for each p, and two standard errors of it."""
     fits = checks.floats("simulated", simulated)
     if fits.ndim != 3 or len(fits) < 2 or fits.shape[2] != 2:
         raise ValueError(
             f"simulated has shape {fits.shape}: it must be (trials, values of p, 2), "
             "with two or more trials"
         )
-    nearest, lines = np.moveaxis(1 + (fits - curse.target_values("cubic", [0])) ** 2, 2, 0)
+    errors = 1 + (fits - curse.target_values("cubic", [0])) ** 2  # σ² = 1 is the new noise
+    nearest = errors[:, :, 0]
+    lines = errors[:, :, 1]
     ratio = nearest.mean(axis=0) / lines.mean(axis=0)
+    # The delta method gives the standard deviation for a ratio of two averages.
     spread = np.std(nearest - ratio * lines, axis=0, ddof=1) / lines.mean(axis=0)
     return ratio, 2 * spread / np.sqrt(len(fits))
 
 
 def error_ratio(simulated: ArrayLike | None = None) -> live.LiveFigure:
-    """Figure 2.9: the prediction error at the origin of 1-NN, over that of least squares.
+    """Draw Figure 2.9: the prediction error of 1-NN at the origin, over that of least squares.
+
+    The left panel shows the ratio against p. On the right, bars split both errors into parts.
 
     `simulated` may hold your own predictions for the cubic with N = 500 and σ = 1, by trial,
     by p from 1 up, and by learner (1-NN first). They are drawn while the sliders are there.
@@ -169,8 +202,10 @@ def error_ratio(simulated: ArrayLike | None = None) -> live.LiveFigure:
     inputs = np.arange(1, 11)
 
     def parts(target: str, N: int, sigma: float) -> Floats:
+        """Return the errors by learner, by p, and by the four parts in _PARTS."""
         table = tables[target, N] * [sigma**2, 1, 1]
-        return np.pad(table, ((0, 0), (0, 0), (1, 0)), constant_values=sigma**2)
+        new_noise = np.full((2, len(inputs), 1), sigma**2)
+        return np.concatenate([new_noise, table], axis=2)
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.8, 3.8)
@@ -178,40 +213,45 @@ def error_ratio(simulated: ArrayLike | None = None) -> live.LiveFigure:
         ax.axhline(1, color=GREY, linewidth=1.2)
         heading(ax, "1-NN's error over least squares'", line=1)
         curves = {}
-        for (name, colour), style, x in zip(
-            _COLOURS.items(), ["s--", "o-", "^-."], [0.34, 0, 0.68], strict=True
-        ):
-            text = heading(ax, f"{'■●▲'['so^'.index(style[0])]} {name}", x=x, color=colour)
+        for name, colour in _COLOURS.items():
+            style, sign, x = _STYLES[name]
+            text = heading(ax, f"{sign} {name}", x=x, color=colour)
             curves[name] = line(ax, style, color=colour, markersize=5), text
         marks: list[Artist] = []
         if overlay is not None:
-            at = np.arange(1, len(overlay[0]) + 1)
-            marks += ax.plot(*error_bars(at, *overlay), color=INK, linewidth=1.2)
-            marks += ax.plot(at, overlay[0], "o", color=INK, markersize=4)
+            simulated_ratios, margins = overlay
+            at = np.arange(1, len(simulated_ratios) + 1)
+            marks += ax.plot(*error_bars(at, simulated_ratios, margins), color=INK, linewidth=1.2)
+            marks += ax.plot(at, simulated_ratios, "o", color=INK, markersize=4)
             marks += legend(ax, 0.93, 0.07, {"● simulated cubic": INK}, ha="right")
         move = cursor(ax)
 
         bars = panel(figure, 4.95, 2.4, xlim=(-0.6, 1.6), ylim=(0, 1.12), yticks=[])
         bars.set_xticks([0, 1], ["1-NN", "least squares"])
         bars.spines["left"].set_visible(False)
-        blocks = [
-            [Rectangle((i - 0.33, 0), 0.66, 0, fc=c) for c in _PARTS.values()] for i in (0, 1)
-        ]
-        for block in (*blocks[0], *blocks[1]):
-            bars.add_artist(block)
+        blocks = []
+        for x in 0, 1:
+            stack = [Rectangle((x - 0.33, 0), 0.66, 0, fc=colour) for colour in _PARTS.values()]
+            for block in stack:
+                bars.add_artist(block)
+            blocks.append(stack)
         legend(bars, 0.97, 0.6, {f"■ {name}": c for name, c in reversed(_PARTS.items())})
         totals = [label(bars, i, 0, ha="center", size=15) for i in (0, 1)]
         title = heading(bars, line=1, x=0.05)
         verdict = heading(bars, x=0.05)
 
         def update(p: int, N: int, sigma: float, target: str) -> dict[str, float]:
-            ratios = {name: np.divide(*parts(name, N, sigma).sum(axis=2)) for name in curves}
+            ratios = {}
+            for name in curves:
+                nearest, least_squares = parts(name, N, sigma).sum(axis=2)
+                ratios[name] = nearest / least_squares
             shown = [name for name in curves if name != "bump" or target == "bump"]
             for name, (curve, text) in curves.items():
                 curve.set(data=(inputs, ratios[name]), visible=name in shown)
                 text.set_visible(name in shown)
             close_up = all(((ratios[name] > 1.5) & (ratios[name] < 2.2)).all() for name in shown)
-            if ax.get_ylim() != (limits := (1.5, 2.2) if close_up else (0, 4.7)):
+            limits = (1.5, 2.2) if close_up else (0, 4.7)
+            if ax.get_ylim() != limits:
                 ax.set_ylim(limits)
             for mark in marks:
                 mark.set_visible((N, sigma) == (500, 1))
@@ -225,7 +265,8 @@ def error_ratio(simulated: ArrayLike | None = None) -> live.LiveFigure:
                 totals[i].set(y=shares.sum() + 0.025, text=f"{errors[i]:.3f}")
             ratio = ratios[target][p - 1]
             title.set_text(f"The {target} target at p = {p}")
-            verdict.set_text(f"ratio {ratio:.3f}: {'least squares' if ratio > 1 else '1-NN'} wins")
+            winner = "least squares" if ratio > 1 else "1-NN"
+            verdict.set_text(f"ratio {ratio:.3f}: {winner} wins")
             return {"nearest_neighbor": errors[0], "least_squares": errors[1], "ratio": ratio}
 
         return update

@@ -1,16 +1,21 @@
 """Figures for chapter 06."""
 
 from functools import lru_cache, partial
+from itertools import product
+from typing import Any
 
 import numpy as np
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.text import Text
 from scipy.special import expit
 from scipy.stats import norm
 
 from .. import datasets, linear, live, losses, penalized, smoothing
-from .._input.checks import Floats
+from .._input.checks import Floats, Ints
+from .._input.sentences import counted
 from ._shared.bars import segments, stem_segments
 from ._shared.curve_fit import GRID, TRUTH, CurveFit, excess
 from ._shared.maps import PLANE, ClassMap, risk_on_plane, sample
@@ -21,7 +26,7 @@ from .style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
 
 
 def basis_fit() -> live.LiveFigure:
-    """A family of basis functions, and the least squares combination of them."""
+    """Draw P basis functions, and beside them their least squares fit to N points of the chirp."""
     on_grid = lru_cache(maxsize=1)(partial(smoothing.expand, GRID))
 
     def setup(figure: Figure) -> live.Update:
@@ -66,7 +71,10 @@ def basis_fit() -> live.LiveFigure:
 
 
 def kernels() -> live.LiveFigure:
-    """Kernel regression and a kernel density estimate, from one sample with two clusters."""
+    """Draw a kernel density estimate and a kernel regression, with the same bandwidth.
+
+    Both come from one sample, whose inputs form two clusters.
+    """
     centres = np.array([0.3, 0.75])
     spreads = np.array([0.12, 0.06])
     density = norm.pdf(GRID[:, np.newaxis], centres, spreads).mean(axis=1)
@@ -90,16 +98,17 @@ def kernels() -> live.LiveFigure:
             cluster = np.arange(N) % 2
             x = centres[cluster] + spreads[cluster] * draws[:, 0]
             y = datasets.chirp_mean(x) + 0.3 * draws[:, 1]
-            guess = smoothing.kernel_density(GRID, x, bandwidth)
+            estimated_density = smoothing.kernel_density(GRID, x, bandwidth)
             fit = smoothing.KernelRegression(bandwidth).fit(x, y).predict(GRID)
             errors = {
-                "density_error": losses.squared(density, guess).mean(),
+                "density_error": losses.squared(density, estimated_density).mean(),
                 "excess": np.average(losses.squared(TRUTH, fit), weights=density),
             }
             rug.set_data(x, np.full(N, -0.13))
-            estimate.set_data(GRID, guess)
+            estimate.set_data(GRID, estimated_density)
             plot.show(x, y, fit)
-            kernel.set_data(GRID, 0.6 * np.exp(-(((GRID - 0.5) / bandwidth) ** 2) / 2) - 2.25)
+            kernel_shape = np.exp(-(((GRID - 0.5) / bandwidth) ** 2) / 2)
+            kernel.set_data(GRID, 0.6 * kernel_shape - 2.25)  # along the bottom of the panel
             density_text.set_text(f"squared error {errors['density_error']:.3f}")
             excess_text.set_text(f"excess risk {errors['excess']:.3f}")
             return errors
@@ -117,11 +126,15 @@ def kernels() -> live.LiveFigure:
 
 
 def penalties() -> live.LiveFigure:
-    """Ridge and the lasso on 40 cosines, and the smoothing spline."""
+    """Draw a penalised fit to the chirp: ridge or the lasso on 40 cosines, or a smoothing spline.
+
+    The right panel shows the coefficient of each cosine in the fit, and in the true curve.
+    """
     order = np.arange(1, 41)
     cosines = smoothing.expand(GRID, "cosine", 41)[:, 1:]
 
     def amplitudes(curve: Floats) -> Floats:
+        """Return the coefficient of each cosine in a curve that is given on GRID."""
         return 2 * curve @ cosines / len(GRID)
 
     def setup(figure: Figure) -> live.Update:
@@ -174,10 +187,15 @@ def penalties() -> live.LiveFigure:
 
 
 def logistic_map() -> live.LiveFigure:
-    """Logistic regression on the mixture, with a grid of radial features and a ridge penalty."""
+    """Draw penalised logistic regression on the mixture, with `size` × `size` radial features.
+
+    The right panel plots its fitted probabilities against the true ones, at 400 new points.
+    """
 
     def features(X: Floats, size: int) -> Floats:
-        return smoothing.expand((X - [-3.2, -2.55]) / [8.05, 6.35], "radial", size)
+        corner = [-3.2, -2.55]  # of the rectangle that the features cover
+        sides = [8.05, 6.35]
+        return smoothing.expand((X - corner) / sides, "radial", size)
 
     on_plane = lru_cache(maxsize=1)(lambda size: features(PLANE.points, size))
     posterior = sample().mixture.posterior(PLANE.points)
@@ -202,12 +220,13 @@ def logistic_map() -> live.LiveFigure:
             model = penalized.Logistic(penalty).fit(features(data.X, size), data.y)
             intercept = model.coefficients[0]
             slopes = model.coefficients[1:]
-            fit, odds = (intercept + H @ slopes for H in (on_plane(size), features(new.X, size)))
-            entropy = np.mean(np.logaddexp(0, odds) - eta * odds)
+            fit = intercept + on_plane(size) @ slopes  # log odds, so the threshold is 0
+            log_odds = intercept + features(new.X, size) @ slopes
+            entropy = np.mean(np.logaddexp(0, log_odds) - eta * log_odds)
             risk = risk_on_plane(fit, 0)
             plane.show_points(data.X, data.y)
             plane.show_fit(fit, 0)
-            cloud.set_data(eta, expit(odds))
+            cloud.set_data(eta, expit(log_odds))
             title.set_text(f"{size} × {size} bumps, N = {N}")
             risk_text.set_text(f"risk {risk:.3f}")
             entropy_text.set_text(f"cross-entropy {entropy:.3f}")
@@ -225,25 +244,64 @@ def logistic_map() -> live.LiveFigure:
     )
 
 
-_CELLS = 20
-_REACH = 1.7  # squares along an edge, and the heights that are drawn
+_CELLS = 20  # squares along each edge of the surface
+_REACH = 1.7  # Heights beyond this are cut off.
+_FLOOR = np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]])  # the outline of the unit square
 _SHADES = LinearSegmentedColormap.from_list("height", ["#5aa98c", "#d5efe3", "#fffbe8"])
 
 
+def _mesh() -> tuple[Floats, Ints]:
+    """Return a grid of points on the unit square, and the rows of each cell's four corners."""
+    steps = np.linspace(0, 1, _CELLS + 1)
+    points = np.array(list(product(steps, steps)))
+    row = np.arange(len(points)).reshape(len(steps), len(steps))
+    corners = [row[:-1, :-1], row[:-1, 1:], row[1:, 1:], row[1:, :-1]]
+    return points, np.stack(corners, axis=-1).reshape(-1, 4)
+
+
+def _on_screen(view: int, X: Floats, height: Floats | float) -> tuple[Floats, Floats]:
+    """Project inputs and their heights onto the page, with the floor turned by `view` degrees."""
+    cos = np.cos(np.radians(view))
+    sin = np.sin(np.radians(view))
+    across, depth = ((X - 0.5) @ [[cos, -sin], [sin, cos]]).T
+    return across, 0.38 * depth + 0.27 * np.clip(height, -_REACH, _REACH)
+
+
+def _draw_frame(view: int, frame: Line2D, names: list[Text]) -> None:
+    """Draw the floor and a vertical axis at its left corner. Place the names of x₁, x₂ and y."""
+    across, up = _on_screen(view, _FLOOR, -_REACH)
+    left = across.argmin()
+    top = float(_on_screen(view, _FLOOR[left], 1.3)[1])
+    frame.set_data([*across, np.nan, across[left], across[left]], [*up, np.nan, up[left], top])
+
+    # The inputs are named just outside the two edges that face the reader.
+    cos = np.cos(np.radians(view))
+    sin = np.sin(np.radians(view))
+    outside = np.array([[0.5, 0.5 - 0.62 * np.sign(cos)], [0.5 + 0.62 * np.sign(sin or 1), 0.5]])
+    x1_place, x2_place = np.column_stack(_on_screen(view, outside, -_REACH))
+    y_place = (across[left], top + 0.06)
+    for name, (x, y) in zip(names, (x1_place, x2_place, y_place), strict=True):
+        name.set(x=x, y=y)
+
+
 def surface() -> live.LiveFigure:
-    """Figure 2.10: a surface fitted by least squares, with the points and their residuals."""
-    mesh = np.mgrid[0 : 1 : (_CELLS + 1) * 1j, 0 : 1 : (_CELLS + 1) * 1j].reshape(2, -1).T
-    lower_left = (np.arange(_CELLS)[:, np.newaxis] * (_CELLS + 1) + np.arange(_CELLS)).ravel()
-    squares = lower_left[:, np.newaxis] + [0, 1, _CELLS + 2, _CELLS + 1]
+    """Draw a least squares surface over two inputs, as in Figure 2.10.
+
+    A vertical line joins each point to the surface. `size` is the number of basis functions
+    along each input, and `view` turns the picture.
+    """
+    mesh, squares = _mesh()
     middles = mesh[squares].mean(axis=1)
-    floor = np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]])
 
     @lru_cache(maxsize=1)
     def fit(
         basis: str, size: int, N: int
     ) -> tuple[Floats, Floats, Floats, Floats, dict[str, float]]:
+        """Return X, y, the fit at X, the fit on the mesh, and the figure's numbers."""
         X, y = datasets.hills(N, seed=0)
-        H, on_mesh, on_middles = (smoothing.expand(at, basis, size) for at in (X, mesh, middles))
+        H = smoothing.expand(X, basis, size)
+        on_mesh = smoothing.expand(mesh, basis, size)
+        on_middles = smoothing.expand(middles, basis, size)
         model = linear.LeastSquares(intercept=False).fit(H, y)
         excess = losses.squared(datasets.hills_mean(middles), model.predict(on_middles)).mean()
         rss = losses.squared(y, model.predict(H)).sum()
@@ -257,31 +315,26 @@ def surface() -> live.LiveFigure:
         names = [label(ax, 0, 0, n, ha="center", va="center", size=15) for n in ("x₁", "x₂", "y")]
         tiles = PolyCollection([], edgecolors="#3f7d66", linewidths=0.5, alpha=0.68, zorder=2)
         ax.add_collection(tiles, autolim=False)
-        layers = [  # the points below the surface show through it
-            (
-                line(ax, color=c, linewidth=1.3, zorder=z),
-                line(ax, m, color=c, markersize=6, zorder=z),
-            )
-            for m, c, z in (("v", BLUE, 1), ("o", ORANGE, 3))
-        ]
+        layers = []
+        for marker, colour, zorder in ("v", BLUE, 1), ("o", ORANGE, 3):  # under and over the tiles
+            residuals = line(ax, color=colour, linewidth=1.3, zorder=zorder)
+            dots = line(ax, marker, color=colour, markersize=6, zorder=zorder)
+            layers.append((residuals, dots))
         side = panel(figure, 0.15, 2.3, top=4.3)
         side.set_axis_off()
-        texts = legend(side, 0, 1, {"features": INK, "rss": INK, "excess": INK}, size=14)
+        entries = {"features": INK, "rss": INK, "excess": INK}
+        features_text, rss_text, excess_text = legend(side, 0, 1, entries, size=14)
         legend(side, 0, 0.7, {"● above the surface": ORANGE, "▼ below it": BLUE})
 
         (warning,) = legend(side, 0, 0.5, {f"cut off beyond y = ±{_REACH}": GREY}, size=12)
 
         def update(view: int, basis: str, size: int, N: int) -> dict[str, float]:
             X, y, fitted, heights, numbers = fit(basis, size, N)
-            c = np.cos(np.radians(view))
-            s = np.sin(np.radians(view))
-
-            def on_screen(at: Floats, height: Floats | float) -> tuple[Floats, Floats]:
-                across, depth = ((at - 0.5) @ [[c, -s], [s, c]]).T
-                return across, 0.38 * depth + 0.27 * np.clip(height, -_REACH, _REACH)
-
-            far_first = squares[np.argsort(-on_screen(middles, 0)[1], kind="stable")]
-            tiles.set_verts(np.column_stack(on_screen(mesh, heights))[far_first])
+            on_screen = partial(_on_screen, view)
+            _, depths = on_screen(middles, 0)
+            far_first = squares[np.argsort(-depths, kind="stable")]
+            corners: Any = np.column_stack(on_screen(mesh, heights))[far_first]
+            tiles.set_verts(corners)
             tiles.set_facecolor(_SHADES(heights[far_first].mean(axis=1) / 2.2 + 0.45))
             for (residuals, dots), chosen in zip(layers, (y < fitted, y >= fitted), strict=True):
                 across, up = on_screen(X[chosen], y[chosen])
@@ -289,18 +342,11 @@ def surface() -> live.LiveFigure:
                 ends = np.column_stack([up, on_screen(X[chosen], fitted[chosen])[1]])
                 residuals.set_data(*segments(across[:, np.newaxis], ends))
 
-            across, up = on_screen(floor, -_REACH)
-            left = across.argmin()
-            top = float(on_screen(floor[left], 1.3)[1])
-            frame.set_data([*across, np.nan, *across[[left, left]]], [*up, np.nan, up[left], top])
-            sides = np.array([[0.5, 0.5 - 0.62 * np.sign(c)], [0.5 + 0.62 * np.sign(s or 1), 0.5]])
-            places = [*np.column_stack(on_screen(sides, -_REACH)), (across[left], top + 0.06)]
-            for name, (at_x, at_y) in zip(names, places, strict=True):
-                name.set(x=at_x, y=at_y)
+            _draw_frame(view, frame, names)
             warning.set_visible(bool(np.abs(heights).max() > _REACH))
-            texts[0].set_text(f"{numbers['features']} basis function{'s' * (size > 1)}")
-            texts[1].set_text(f"RSS {numbers['rss']:.2f}")
-            texts[2].set_text(f"excess risk {rounded(numbers['excess'])}")
+            features_text.set_text(counted(int(numbers["features"]), "basis function"))
+            rss_text.set_text(f"RSS {numbers['rss']:.2f}")
+            excess_text.set_text(f"excess risk {rounded(numbers['excess'])}")
             return numbers
 
         return update

@@ -18,7 +18,11 @@ from .style import BLUE, GREEN, GREY, INK, ORANGE
 
 
 def through_the_threshold() -> live.LiveFigure:
-    """The shortest least squares fit with P cosines, each divided by a power of its frequency."""
+    """Draw the minimum-norm least squares fit of P cosines to N points of the chirp.
+
+    The right panel shows its excess risk and the length of β against P. `features` says by which
+    power of its frequency each cosine is divided, and `ridge` adds a penalty.
+    """
     counts = (*range(1, 23), 25, 30, 40, 60, 100, 200, 500)
     decays = {"cos(jπx) / j": 1, "cos(jπx) / j²": 2, "cos(jπx)": 0}
     on_grid = smoothing.expand(GRID, "cosine", counts[-1])
@@ -27,14 +31,15 @@ def through_the_threshold() -> live.LiveFigure:
     def sweep(
         N: int, sigma: float, ridge: float, features: str, seed: int
     ) -> tuple[Floats, Floats, Floats]:
-        """For each P: the fit on the grid, the fit at the inputs, and the length of β."""
+        """Return, for each P, the fit on the grid, the fit at the inputs, and the length of β."""
         x, y = datasets.chirp(N, seed, sigma)
         scale = 1.0 / np.maximum(np.arange(counts[-1]), 1) ** decays[features]
         Z = smoothing.expand(x, "cosine", counts[-1]) * scale
         beta = np.zeros((len(counts), counts[-1]))
         for row, P in zip(beta, counts, strict=True):
             row[:P], _ = penalized.ridge_path(Z[:, :P], y, ridge)
-        return beta * scale @ on_grid.T, beta @ Z.T, np.linalg.norm(beta, axis=1)
+        fits = (beta * scale) @ on_grid.T
+        return fits, beta @ Z.T, np.linalg.norm(beta, axis=1)
 
     def setup(figure: Figure) -> live.Update:
         plot = CurveFit(panel(figure, 0.65, 4.0), reach=2.9).legend()
@@ -55,7 +60,7 @@ def through_the_threshold() -> live.LiveFigure:
         def update(
             P: int, N: int, sigma: float, ridge: float, features: str, seed: int
         ) -> dict[str, float]:
-            (fits, fitted, norms) = sweep(N, sigma, ridge, features, seed)
+            fits, fitted, norms = sweep(N, sigma, ridge, features, seed)
             i = counts.index(P)
             x, y = datasets.chirp(N, seed, sigma)
             risks = excess(fits)
@@ -88,14 +93,19 @@ def through_the_threshold() -> live.LiveFigure:
 
 
 def gaussian_descent() -> live.LiveFigure:
-    """The exact risk of the shortest least squares fit to p of 100 Gaussian inputs."""
+    """Draw the exact risk of minimum-norm least squares on p of 100 Gaussian inputs.
+
+    The left panel shows it against p, with quantiles of simulated fits. The right panel shows it
+    against N.
+    """
     inputs = range(101)
-    tried = range(5, 101, 5)
+    simulated_inputs = range(5, 101, 5)
     sizes = range(1, 101)
     signals = {"spread evenly": np.ones(100), "best inputs first": 1 / np.arange(1, 101)}
     signals = {name: beta / np.linalg.norm(beta) for name, beta in signals.items()}
-    for N, p in live.progress(list(product(range(10, 61, 10), tried)), "Fitting"):
-        descent.simulate_gaussian_risk(np.ones(100), p, N, noise_variance=1)  # it keeps its fits
+    # The simulation caches its fits. Make them all now, so that the sliders need not wait.
+    for N, p in live.progress(list(product(range(10, 61, 10), simulated_inputs)), "Fitting"):
+        descent.simulate_gaussian_risk(np.ones(100), p, N, noise_variance=1)
 
     @lru_cache(maxsize=1)
     def exact(N: int, sigma: float, signal: str) -> list[float]:
@@ -110,12 +120,16 @@ def gaussian_descent() -> live.LiveFigure:
             ax.set(xlim=(0, 101.5), xlabel=name)
         by_p.set_ylabel("risk")
         by_n.set_yticklabels([])
-        nothing = [ax.axhline(1, color=GREY, linewidth=1, linestyle="--") for ax in (by_p, by_n)]
+        zero_levels = [
+            ax.axhline(1, color=GREY, linewidth=1, linestyle="--") for ax in (by_p, by_n)
+        ]
         legend(by_p, 0.99, 0.06, {"- - always predicting 0": GREY}, ha="right", size=12)
-        curves = [line(ax, color=ORANGE, linewidth=3) for ax in (by_p, by_n)]
+        curve_by_p = line(by_p, color=ORANGE, linewidth=3)
+        curve_by_n = line(by_n, color=ORANGE, linewidth=3)
         bars = line(by_p, color=INK, linewidth=1.3)
         dots = line(by_p, "o", color=INK, markersize=4.5)
-        moves = cursor(by_p), cursor(by_n)
+        move_p = cursor(by_p)
+        move_n = cursor(by_n)
         exact_text = heading(by_p, line=1, color=ORANGE)
         title = heading(by_n, color=ORANGE)
         heading(by_p, "● median of 200 fits, and the middle 80%")
@@ -124,21 +138,26 @@ def gaussian_descent() -> live.LiveFigure:
             beta = signals[signal]
             noise = sigma**2
             risks = exact(N, sigma, signal)
-            fits = [descent.simulate_gaussian_risk(beta, p, N, noise_variance=noise) for p in tried]
+            fits = [
+                descent.simulate_gaussian_risk(beta, p, N, noise_variance=noise)
+                for p in simulated_inputs
+            ]
             low, median, high = np.quantile(fits, [0.1, 0.5, 0.9], axis=1)
-            curves[0].set_data(inputs, np.minimum(risks, 1e30))
-            dots.set_data(tried, median)
-            bars.set_data(*segments(np.reshape(tried, (-1, 1)), np.column_stack([low, high])))
-            for level in nothing:
+            curve_by_p.set_data(inputs, np.minimum(risks, 1e30))
+            dots.set_data(simulated_inputs, median)
+            bars.set_data(
+                *segments(np.reshape(simulated_inputs, (-1, 1)), np.column_stack([low, high]))
+            )
+            for level in zero_levels:
                 level.set_ydata([1 + noise] * 2)
 
         def update(p: int, N: int, sigma: float, signal: str) -> dict[str, float]:
             beta = signals[signal]
             risks = exact(N, sigma, signal)
-            with_n = [descent.gaussian_risk(beta, p, n, noise_variance=sigma**2) for n in sizes]
-            curves[1].set_data(sizes, np.clip(with_n, 1e-30, 1e30))
-            moves[0](p)
-            moves[1](N)
+            risks_by_n = [descent.gaussian_risk(beta, p, n, noise_variance=sigma**2) for n in sizes]
+            curve_by_n.set_data(sizes, np.clip(risks_by_n, 1e-30, 1e30))
+            move_p(p)
+            move_n(N)
             exact_text.set_text(f"— exact mean, N = {N}: {rounded(risks[p])} at p = {p}")
             title.set_text(f"p = {p}, and any N")
             return {"exact_risk": risks[p], "best_p": int(np.argmin(risks))}
@@ -165,22 +184,34 @@ _WRONG = (0, 0.1, 0.2, 0.3)
 
 
 @lru_cache(maxsize=2)
-def _digits_sweep(seed: int) -> Floats:
-    """The five tables of `DigitsExperiment.run`, by N, P, ridge, wrong labels and table."""
+def _digits_sweep(seed: int) -> dict[str, Floats]:
+    """Return each table of `DigitsExperiment.run`, with the axes N, P, ridge and wrong labels."""
     experiment = descent.DigitsExperiment(seed)
-    results = [
-        np.dstack(list(experiment.run(P, N, _RIDGES, _WRONG).values()))
-        for N, P in live.progress(list(product(_SIZES, _COUNTS)), "Fitting")
-    ]
-    return np.reshape(results, (len(_SIZES), len(_COUNTS), *results[0].shape))
+    runs = []
+    for N, P in live.progress(list(product(_SIZES, _COUNTS)), "Fitting"):
+        runs.append(experiment.run(P, N, _RIDGES, _WRONG))
+    shape = len(_SIZES), len(_COUNTS), len(_RIDGES), len(_WRONG)
+    return {name: np.reshape([run[name] for run in runs], shape) for name in runs[0]}
+
+
+def _tuned_test_errors(tuning_errors: Floats, test_errors: Floats) -> Floats:
+    """Return, for each P, the test error of the ridge that has the least tuning error.
+
+    Both tables have a row for each P, and a column for each ridge. A tie goes to the largest ridge.
+    """
+    last = len(_RIDGES) - 1
+    best_ridge = last - tuning_errors[:, ::-1].argmin(axis=1)
+    return test_errors[np.arange(len(_COUNTS)), best_ridge]
 
 
 def digit_descent(seed: int = 0) -> live.LiveFigure:
-    """Random Fourier features on handwritten digits. `seed` picks the split and the features.
+    """Draw the test error of P random Fourier features on handwritten digits, against P.
 
-    All the fits are made once, which takes a few seconds, and the sliders move over the results.
+    Small panels show the training error, the length of β and the least singular value. `seed`
+    picks the split and the features. All the fits are made once, which takes a few seconds, and
+    the sliders move over the results.
     """
-    table = _digits_sweep(checks.whole("seed", seed, least=0))
+    tables = _digits_sweep(checks.whole("seed", seed, least=0))
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.75, 4.6)
@@ -201,36 +232,49 @@ def digit_descent(seed: int = 0) -> live.LiveFigure:
             label(ax, N, 0.95, f"{N}", color=GREY, ha="center", size=12, zorder=1) for N in _SIZES
         ]
         label(ax, 70, 0.95, "N =", color=GREY, ha="right", size=12, zorder=1)
-        curves = [line(ax, "o-", color=ORANGE, linewidth=3, markersize=4)]
-        curves += [line(each, color=c) for each, c in zip(small, (BLUE, INK, INK), strict=True)]
-        texts = [heading(ax, line=1, color=ORANGE), heading(small[0], color=BLUE, size=13, x=-0.15)]
-        texts += [heading(each, size=13, x=-0.15) for each in small[1:]]
+        curves = {
+            "test_error": line(ax, "o-", color=ORANGE, linewidth=3, markersize=4),
+            "training_error": line(small[0], color=BLUE),
+            "norm": line(small[1], color=INK),
+            "singular_value": line(small[2], color=INK),
+        }
+        test_text = heading(ax, line=1, color=ORANGE)
+        training_text = heading(small[0], color=BLUE, size=13, x=-0.15)
+        norm_text = heading(small[1], size=13, x=-0.15)
+        singular_text = heading(small[2], size=13, x=-0.15)
         moves = [cursor(each, 0.93) for each in (ax, *small)]
         tuned_text = heading(ax, color=GREEN)
 
         def update(P: int, N: int, ridge: float, wrong: float) -> dict[str, float]:
-            results = table[..., _WRONG.index(wrong), :]
-            j = _COUNTS.index(P)
-            ours = results[_SIZES.index(N)]
-            training, _, test, norm, singular = ours[:, _RIDGES.index(ridge)].T
-            # A tie in tuning goes to the largest ridge.
-            best = ours[:, ::-1][np.arange(len(_COUNTS)), ours[:, ::-1, 1].argmin(axis=1), 2]
-            others.set_data(*segments(_COUNTS, results[:, :, _RIDGES.index(ridge), 2]))
-            tuned.set_data(_COUNTS, best)
-            for curve, move, values in zip(
-                curves, moves, (test, training, norm, singular), strict=True
-            ):
-                curve.set_data(_COUNTS, values)
+            size_index = _SIZES.index(N)
+            ridge_index = _RIDGES.index(ridge)
+            wrong_index = _WRONG.index(wrong)
+            # Each of these has a row for each P, and a column for each ridge.
+            results = {name: table[size_index, :, :, wrong_index] for name, table in tables.items()}
+            by_count = {
+                "test_error": results["test_error"][:, ridge_index],
+                "tuned": _tuned_test_errors(results["tuning_error"], results["test_error"]),
+                "training_error": results["training_error"][:, ridge_index],
+                "norm": results["norm"][:, ridge_index],
+                "singular_value": results["singular_value"][:, ridge_index],
+            }
+            numbers = {name: values[_COUNTS.index(P)] for name, values in by_count.items()}
+
+            at_every_size = tables["test_error"][:, :, ridge_index, wrong_index]
+            others.set_data(*segments(_COUNTS, at_every_size))
+            tuned.set_data(_COUNTS, by_count["tuned"])
+            for quantity, curve in curves.items():
+                curve.set_data(_COUNTS, by_count[quantity])
+            for move in moves:
                 move(P)
             for name, size in zip(names, _SIZES, strict=True):
                 name.set_color(ORANGE if size == N else GREY)
-            texts[0].set_text(f"— test error {test[j]:.3f} at P = {P:,}")
-            tuned_text.set_text(f"- - with the ridge tuned {best[j]:.3f}")
-            texts[1].set_text(f"squared training error {training[j]:.3f}")
-            texts[2].set_text(f"length of β {rounded(norm[j])}")
-            texts[3].set_text(f"least singular value {rounded(singular[j])}")
-            numbers = {"test_error": test, "tuned": best, "training_error": training, "norm": norm}
-            return {name: v[j] for name, v in (numbers | {"singular_value": singular}).items()}
+            test_text.set_text(f"— test error {numbers['test_error']:.3f} at P = {P:,}")
+            tuned_text.set_text(f"- - with the ridge tuned {numbers['tuned']:.3f}")
+            training_text.set_text(f"squared training error {numbers['training_error']:.3f}")
+            norm_text.set_text(f"length of β {rounded(numbers['norm'])}")
+            singular_text.set_text(f"least singular value {rounded(numbers['singular_value'])}")
+            return numbers
 
         return update
 

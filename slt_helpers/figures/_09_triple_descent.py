@@ -19,17 +19,53 @@ from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE_BLUE
 _RATIOS = np.geomspace(0.1, 100, 601)
 _RIDGES = (1e-8, 1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.1, 1)
 _NOISES = (0, 0.1, 0.25, 0.5, 1, 2, 5, 10)
-_INPUTS = 50
-_FITS = 3  # D in the simulations, and the fits at each size
+_STOPS = (0.25, 0.3, 0.4, 0.5, 0.6, 0.8, 1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 12, 15, 20)
+_INPUTS = 50  # D in the simulations
+_FITS = 3  # simulated at each size
+_PALEST = -2.2  # log10 of the risk at the pale end of the map's colours
+_DECADES = 3.6  # from there to the dark end
+
+
+class _RiskPanel:
+    """The excess risk against one of P/D and N/D, while the other is fixed."""
+
+    def __init__(self, ax: Axes, along: str) -> None:
+        _risk_axes(ax, along)
+        self.ax = ax
+        self._fixed_name = "N" if along == "P" else "P"
+        self._curve = line(ax, color=ORANGE, linewidth=3)
+        self._dots = line(ax, "o", color=INK, markersize=3.5, markeredgewidth=0)
+        self._title = heading(ax, line=1)
+        self._note = heading(ax, size=12, color=GREY)
+        self._move_cursor = cursor(ax)
+
+    def show(self, risks: Floats, here: float, fixed: float) -> None:
+        """Draw the risks at _RATIOS, with the cursor `here`. `fixed` is the other ratio."""
+        self._curve.set_data(_RATIOS, risks)
+        self._move_cursor(here)
+        self._title.set_text(f"{self._fixed_name}/D = {fixed:g}")
+
+    def show_fits(self, fits: tuple[Floats, Floats] | None, ridge: float, noise: float) -> None:
+        """Draw a result of `_simulate_along` as dots, or say that there is none."""
+        self._dots.set_visible(fits is not None)
+        if fits is None:
+            self._note.set_text("not simulated yet")
+            return
+        ratios, risks = fits
+        self._dots.set_data(ratios, risks[:, _RIDGES.index(ridge), _NOISES.index(noise)])
+        self._note.set_text(f"● real fits, D = {_INPUTS}")
 
 
 def triple_descent() -> live.LiveFigure:
-    """The excess risk of random features against P, against N, and over both."""
+    """Draw the excess risk of random features against P/D, against N/D, and as a map over both.
+
+    The curves are the limit for large D. The button "Simulate" adds real fits at the present sizes.
+    """
     simulated: dict[tuple[str, str, float], tuple[Floats, Floats]] = {}  # 160 small tables at most
 
     def simulate(P: float, N: float, activation: str, **_: float) -> None:
-        for cut in (activation, "P", N), (activation, "N", P):
-            simulated[cut] = _simulated_cut(*cut)
+        simulated[activation, "P", N] = _simulate_along(activation, "P", N)
+        simulated[activation, "N", P] = _simulate_along(activation, "N", P)
 
     controls = _controls()
     simulate(**{name: control.value for name, control in controls.items()})
@@ -37,19 +73,13 @@ def triple_descent() -> live.LiveFigure:
     coarse = _RATIOS[::5]
 
     def setup(figure: Figure) -> live.Update:
-        cuts = {"P": panel(figure, 0.8, 2.45), "N": panel(figure, 3.4, 2.45)}
-        parts = {}
-        for name, ax in cuts.items():
-            _risk_axes(ax, name)
-            curve = line(ax, color=ORANGE, linewidth=3)
-            dots = line(ax, "o", color=INK, markersize=3.5, markeredgewidth=0)
-            title = heading(ax, line=1)
-            note = heading(ax, size=12, color=GREY)
-            parts[name] = curve, dots, cursor(ax), title, note
-        cuts["N"].set(ylabel="", yticklabels=[])
+        by_P = _RiskPanel(panel(figure, 0.8, 2.45), "P")
+        by_N = _RiskPanel(panel(figure, 3.4, 2.45), "N")
+        by_N.ax.set(ylabel="", yticklabels=[])
 
         plane = panel(figure, 6.55, 2.3, top=2.85)
         scale = panel(figure, 6.55, 2.3, 3.45, 3.6)
+        # The map's axes count in log10 of the ratios. Its pixels are centred on the `coarse` ones.
         image = plane.imshow([[0]], origin="lower", extent=(-1.0125, 2.0125) * 2, aspect="auto")
         image.set_interpolation("none")
         for axis in plane.xaxis, plane.yaxis:
@@ -57,28 +87,24 @@ def triple_descent() -> live.LiveFigure:
         plane.set(xlabel="$P/D$", xlim=(-1, 2), ylim=(-1, 2))
         plane.set_ylabel("$N/D$", labelpad=-4)
         cross = line(plane, ":", color=INK, linewidth=1.5)
-        scale.imshow([np.linspace(0, 1, 256)], shades, extent=(-2.2, 1.4, 0, 1), aspect="auto")
+        extent = (_PALEST, _PALEST + _DECADES, 0, 1)
+        scale.imshow([np.linspace(0, 1, 256)], shades, extent=extent, aspect="auto")
         scale.set(yticks=[])
         scale.set_xticks([-2, -1, 0, 1], ["0.01", "0.1", "1", "10"])
         risk_text = heading(scale, line=1.5, color=ORANGE)
 
         def show_map(ridge: float, activation: str, noise: float) -> None:
-            risks = _risk(ridge, activation, noise)(coarse, coarse[:, np.newaxis])
-            image.set_data(shades((np.log10(risks) + 2.2) / 3.6, bytes=True))
+            risks = _risk_function(ridge, activation, noise)(coarse, coarse[:, np.newaxis])
+            image.set_data(shades((np.log10(risks) - _PALEST) / _DECADES, bytes=True))
 
         def update(
             N: float, P: float, activation: str, noise: float, ridge: float
         ) -> dict[str, float]:
-            risk = _risk(ridge, activation, noise)
-            for name, here, fixed, ratios in ("P", P, N, (_RATIOS, N)), ("N", N, P, (P, _RATIOS)):
-                curve, dots, move, title, note = parts[name]
-                curve.set_data(_RATIOS, risk(*ratios))
-                move(here)
-                title.set_text(f"{'N' if name == 'P' else 'P'}/D = {fixed:g}")
-                if found := simulated.get((activation, name, fixed)):
-                    dots.set_data(found[0], found[1][:, _RIDGES.index(ridge), _NOISES.index(noise)])
-                dots.set_visible(bool(found))
-                note.set_text(f"● real fits, D = {_INPUTS}" if found else "not simulated yet")
+            risk = _risk_function(ridge, activation, noise)
+            by_P.show(risk(_RATIOS, N), here=P, fixed=N)
+            by_N.show(risk(P, _RATIOS), here=N, fixed=P)
+            by_P.show_fits(simulated.get((activation, "P", N)), ridge, noise)
+            by_N.show_fits(simulated.get((activation, "N", P)), ridge, noise)
             x, y = np.log10([P, N])
             cross.set_data([x, x, np.nan, -1, 2], [-1, 2, np.nan, y, y])
             risk_text.set_text(f"excess risk {rounded(float(risk(P, N)))}")
@@ -96,7 +122,11 @@ def triple_descent() -> live.LiveFigure:
 
 
 def spectrum() -> live.LiveFigure:
-    """The eigenvalues of the features, and the part of the risk that each kind of error causes."""
+    """Draw the density of the eigenvalues of random features, on a square-root scale.
+
+    The right panel splits the excess risk, against N/D, into the risk without noise and the part
+    that noise adds.
+    """
     values = np.geomspace(1e-9, 100, 900)
 
     def setup(figure: Figure) -> live.Update:
@@ -111,8 +141,10 @@ def spectrum() -> live.LiveFigure:
 
         errors = panel(figure, 5.85, 3.0)
         _risk_axes(errors, "N")
-        curves = line(errors, "--", color=BLUE), line(errors, color=GREEN, linewidth=2.6)
-        texts = heading(errors, color=BLUE), heading(errors, line=1, color=GREEN)
+        noiseless_curve = line(errors, "--", color=BLUE)
+        added_curve = line(errors, color=GREEN, linewidth=2.6)
+        noiseless_text = heading(errors, color=BLUE)
+        added_text = heading(errors, line=1, color=GREEN)
         move = cursor(errors)
 
         def update(
@@ -123,14 +155,16 @@ def spectrum() -> live.LiveFigure:
             density.set_xy(np.column_stack(outline))
             ridge_line.set_xdata([ridge] * 2)
             title.set_text(f"N/D = {N:g}, P/D = {P:g}")
-            both = np.array([[0], [noise]])
-            quiet, noisy = _risk(ridge, activation, both)(P, np.append(_RATIOS, N))
-            parts = {"without noise": quiet, "added by noise": noisy - quiet}
-            for i, (name, risks) in enumerate(parts.items()):
-                curves[i].set_data(_RATIOS, np.maximum(risks[:-1], 1e-30))
-                texts[i].set_text(f"{'—' if i else '- -'} {name} {rounded(risks[-1])}")
+            noises = np.array([[0], [noise]])
+            ratios = np.append(_RATIOS, N)  # those of the curves, and last that of the cursor
+            noiseless, noisy = _risk_function(ridge, activation, noises)(P, ratios)
+            added = noisy - noiseless
+            noiseless_curve.set_data(_RATIOS, np.maximum(noiseless[:-1], 1e-30))
+            added_curve.set_data(_RATIOS, np.maximum(added[:-1], 1e-30))
+            noiseless_text.set_text(f"- - without noise {rounded(noiseless[-1])}")
+            added_text.set_text(f"— added by noise {rounded(added[-1])}")
             move(N)
-            return {"without_noise": quiet[-1], "from_noise": noisy[-1] - quiet[-1]}
+            return {"without_noise": noiseless[-1], "from_noise": added[-1]}
 
         return update
 
@@ -143,7 +177,10 @@ def spectrum() -> live.LiveFigure:
 
 
 def how_linear() -> live.LiveFigure:
-    """An activation that bends from |z| through ReLU to z, and the peaks that it makes."""
+    """Draw the activation max(z, slope × z) and its linear part, beside the risk against N/D.
+
+    The slope takes it from |z| through ReLU to z. P/D is fixed at 10.
+    """
     z = np.array([-3, 0, 3])
 
     def setup(figure: Figure) -> live.Update:
@@ -161,22 +198,23 @@ def how_linear() -> live.LiveFigure:
             errors.axvline(at, color="#e2e2e2", linewidth=4, zorder=1)
             label(errors, at, 0.004, name, ha="center", color=GREY, zorder=1.5)
         curve = line(errors, color=ORANGE, linewidth=3)
-        texts = heading(errors, line=1, color=ORANGE), heading(errors, color=ORANGE)
+        at_D_text = heading(errors, line=1, color=ORANGE)
+        at_P_text = heading(errors, color=ORANGE)
 
         def update(slope: float, noise: float, ridge: float) -> dict[str, float]:
             def activation(z: Floats) -> Floats:
                 return np.maximum(z, slope * z)
 
             mean, linear, nonlinear = descent.activation_moments(activation)
-            risks = _risk(ridge, activation, noise)(10, _RATIOS)
+            risks = _risk_function(ridge, activation, noise)(10, _RATIOS)
             bent.set_data(z, activation(z))
             straight.set_data(z, mean + np.sqrt(linear) * z)
             curve.set_data(_RATIOS, risks)
             share = linear / (linear + nonlinear)
-            (at_D, at_P) = np.interp([1, 10], _RATIOS, risks)
+            at_D, at_P = np.interp([1, 10], _RATIOS, risks)
             share_text.set_text(f"{share:.1%} linear")
-            texts[0].set_text(f"at N = D: {rounded(at_D)}")
-            texts[1].set_text(f"at N = P: {rounded(at_P)}")
+            at_D_text.set_text(f"at N = D: {rounded(at_D)}")
+            at_P_text.set_text(f"at N = P: {rounded(at_P)}")
             return {"linear_share": share, "at_N_equal_D": at_D, "at_N_equal_P": at_P}
 
         return update
@@ -186,11 +224,9 @@ def how_linear() -> live.LiveFigure:
         setup,
         "The ReLU activation is 73 percent linear, and its risk has one peak, at N = P.",
         slope=live.slider(0.0, -1, 1, 0.05, label="slope on the left"),
-        **{name: controls[name] for name in ("noise", "ridge")},
+        noise=controls["noise"],
+        ridge=controls["ridge"],
     )
-
-
-_STOPS = (0.25, 0.3, 0.4, 0.5, 0.6, 0.8, 1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 12, 15, 20)
 
 
 def _controls() -> dict[str, ValueWidget]:
@@ -203,31 +239,38 @@ def _controls() -> dict[str, ValueWidget]:
     }
 
 
-def _risk(ridge: float, activation: Any, noise: Floats | float) -> partial[Floats]:
-    """The excess risk as a function of P/D and N/D."""
+def _risk_function(ridge: float, activation: Any, noise: Floats | float) -> partial[Floats]:
+    """Return the excess risk as a function of P/D and N/D."""
     model = {"ridge": ridge, "activation": activation, "noise_variance": noise}
     return partial(descent.random_features_risk, **model)
 
 
 def _risk_axes(ax: Axes, along: str) -> None:
+    """Set up logarithmic axes for the excess risk against "P" or "N", divided by D."""
     log_axis(ax, "x", (0.1, 100), [0.1, 1, 10], f"${along}/D$")
     log_axis(ax, "y", (0.003, 130), [0.01, 0.1, 1, 10, 100], "excess risk")
     ax.yaxis.labelpad = -4
 
 
 @lru_cache(maxsize=2)
-def _simulated_cut(activation: str, along: str, fixed: float) -> tuple[Floats, Floats]:
-    """Real fits as P/D or N/D varies and the other is fixed: the ratios, and risks by λ and σ²."""
+def _simulate_along(activation: str, along: str, fixed: float) -> tuple[Floats, Floats]:
+    """Fit real random features as "P" or "N" varies, and the other has the `fixed` ratio to D.
+
+    Return the varying ratio of each fit, and the excess risks by fit, by λ and by σ².
+    """
     ratios = np.repeat(np.unique([0.2, 0.5, 1, 2, 3, 6, 16, 30, fixed]), _FITS)
-    risks = [
-        descent.simulate_random_features(
-            *((ratio, fixed) if along == "P" else (fixed, ratio)),
+    risks = []
+    for seed, ratio in enumerate(live.progress(ratios, f"Fitting along {along}")):
+        P = ratio if along == "P" else fixed
+        N = ratio if along == "N" else fixed
+        risk = descent.simulate_random_features(
+            P,
+            N,
             ridge=np.array(_RIDGES)[:, np.newaxis],
             activation=activation,
             noise_variance=_NOISES,
             inputs=_INPUTS,
             seed=seed,
         )
-        for seed, ratio in enumerate(live.progress(ratios, f"Fitting along {along}"))
-    ]
+        risks.append(risk)
     return ratios, np.array(risks)

@@ -20,12 +20,18 @@ from .style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED
 
 
 def invert_the_tail() -> live.LiveFigure:
-    """The chance of so few errors under a candidate rate, and the rate at which it falls to δ."""
+    """Draw how the Clopper-Pearson bound comes from the binomial tail.
+
+    The left panel shows the distribution of the number of errors under a candidate rate. The
+    right panel shows the chance of at most the observed number against the rate. The bound is the
+    rate at which that chance falls to δ.
+    """
 
     def setup(figure: Figure) -> live.Update:
         law = Rulers(panel(figure, 0.3, 4.0), "errors that this rate might give")
         law.ax.spines["left"].set_visible(False)
-        more, few = (law.line(color=c, solid_capstyle="butt") for c in ("#bdbdbd", ORANGE))
+        more = law.line(color="#bdbdbd", solid_capstyle="butt")
+        few = law.line(color=ORANGE, solid_capstyle="butt")
         title = heading(law.ax, line=1)
         chance_text = heading(law.ax, color=ORANGE)
         tail = Rulers(panel(figure, 5.2, 3.55), "candidate rate, $r$", "chance of so few")
@@ -39,25 +45,28 @@ def invert_the_tail() -> live.LiveFigure:
         def update(rate: float, errors: int, m: int, delta: float) -> dict[str, float]:
             bound = float(bounds.clopper_pearson(errors, m, delta))
             chance = float(bounds.binomial_tail(errors, m, rate))
-            right = min(1, max(1.8 * bound, 1.2 * rate))
-            counts = np.arange(int(min(m, 1.3 * right * m + 2)) + 1)
+            largest_rate = min(1, max(1.8 * bound, 1.2 * rate))  # that the axes show
+            largest_count = int(min(m, 1.3 * largest_rate * m + 2))
+            counts = np.arange(largest_count + 1)
             heights = binom.pmf(counts, m, rate)
             for bars, chosen in (more, counts > errors), (few, counts <= errors):
                 bars.set_data(*stem_segments(counts[chosen], heights[chosen]))
                 bars.set_linewidth(np.clip(220 / len(counts), 0.5, 20))
             law.view((-0.7, counts[-1] + 0.7), (0, 1.05 * heights.max()))
 
-            candidates = np.linspace(0, right, 300)
+            candidates = np.linspace(0, largest_rate, 300)
             curve.set_data(candidates, bounds.binomial_tail(errors, m, candidates))
             level.set_data([0, 1], [delta] * 2)
             ruled_out.set_data([bound, 1], [-0.025] * 2)
             dot.set_data([bound], [delta])
-            tail.view((0, right), (-0.05, 1.03), cursor=rate)
+            tail.view((0, largest_rate), (-0.05, 1.03), cursor=rate)
             title.set_text(f"If the true rate were {rate:g},")
             chance_text.set_text(f"Pr[at most {errors} of {m}] = {rounded(chance)}")
             bound_text.set_text(f"● the bound: {bound:.4f}")
-            verdict.set_text(f"{rate:g} is {'ruled out' if chance < delta else 'not ruled out'}")
-            verdict.set_color(RED if chance < delta else GREY)
+            if chance < delta:
+                verdict.set(text=f"{rate:g} is ruled out", color=RED)
+            else:
+                verdict.set(text=f"{rate:g} is not ruled out", color=GREY)
             return {"tail": chance, "bound": bound}
 
         return update
@@ -83,11 +92,14 @@ _BOUNDS = {
 
 
 def coverage() -> live.LiveFigure:
-    """The exact chance that a bound fails, at every true rate."""
+    """Draw the exact chance that a bound from m test points fails, against the true rate.
+
+    A valid bound stays below δ at every rate. Two of the four on offer do not.
+    """
 
     @lru_cache(maxsize=1)
     def for_every_count(bound: str, m: int, delta: float) -> tuple[Floats, float]:
-        """The bound's values, and its worst coverage."""
+        """Return the bound for each number of errors from 0 to m, and its worst coverage."""
         values = _BOUNDS[bound](np.arange(m + 1), m, delta)
         return values, bounds.worst_coverage(lambda *_: values, m)
 
@@ -104,14 +116,13 @@ def coverage() -> live.LiveFigure:
 
         def show_curve(bound: str, m: int, delta: float) -> None:
             values, _ = for_every_count(bound, m, delta)
+            # The curve jumps wherever the rate passes a value of the bound, so draw both sides.
             just_past = np.minimum(values * (1 + 1e-9), 1)
             at = np.unique([*np.geomspace(1e-3, 1, 600), *values, *just_past])
             at = at[at > 0]
 
-            def known(*_: object, values: Floats = values) -> Floats:
-                return values
-
-            curve.set_data(at, np.maximum(1 - bounds.coverage(known, m, at), 1e-30))
+            failure = 1 - bounds.coverage(lambda *_: values, m, at)
+            curve.set_data(at, np.maximum(failure, 1e-30))
             broken.set_xy([(1e-3, delta), (1, delta), (1, 2), (1e-3, 2)])
 
         def update(rate: float, bound: str, m: int, delta: float) -> dict[str, float]:
@@ -137,7 +148,10 @@ def coverage() -> live.LiveFigure:
 
 
 def legendre() -> live.LiveFigure:
-    """The gap λx − ψ(λ) for one coin flip, and its largest value, the Legendre transform."""
+    """Draw the gap between the line λx and ψ(λ), the log moment generating function of a coin.
+
+    The right panel shows the widest gap against x. That is the Legendre transform ψ*(x).
+    """
     slopes = np.linspace(-5, 5, 200)
     levels = np.linspace(0, 1, 300)
 
@@ -157,7 +171,8 @@ def legendre() -> live.LiveFigure:
         heading(dual, "- - the gap at your λ", color=ORANGE)
         transform = line(dual, color=INK)
         tangent = line(dual, "--", color=ORANGE)
-        gaps = [line(each, color=ORANGE, linewidth=5, solid_capstyle="butt") for each in (ax, dual)]
+        gap_bar = line(ax, color=ORANGE, linewidth=5, solid_capstyle="butt")
+        dual_gap_bar = line(dual, color=ORANGE, linewidth=5, solid_capstyle="butt")
         best = line(ax, "o", color=INK, markersize=7)
         move = cursor(dual)
 
@@ -167,18 +182,18 @@ def legendre() -> live.LiveFigure:
 
             gap = float(lam * x - psi(lam))
             widest = float(bounds.kl(x, rate))
-            at = logit(x) - logit(rate)
+            best_lambda = logit(x) - logit(rate)
             curve.set_data(slopes, psi(slopes))
             ray.set_data(slopes, slopes * x)
-            gaps[0].set_data([lam, lam], [float(psi(lam)), lam * x])
-            gaps[1].set_data([x, x], [0, gap])
-            best.set_data([at], [float(psi(at))])
+            gap_bar.set_data([lam, lam], [float(psi(lam)), lam * x])
+            dual_gap_bar.set_data([x, x], [0, gap])
+            best.set_data([best_lambda], [float(psi(best_lambda))])
             transform.set_data(levels, bounds.kl(levels, rate))
             tangent.set_data(levels, lam * levels - psi(lam))
             move(x)
             gap_text.set_text(f"your gap λx − ψ(λ) = {signed(gap)}")
-            best_text.set_text(f"● widest: {widest:.2f}, at λ = {signed(at)}")
-            return {"gap": gap, "transform": widest, "best_lambda": at}
+            best_text.set_text(f"● widest: {widest:.2f}, at λ = {signed(best_lambda)}")
+            return {"gap": gap, "transform": widest, "best_lambda": best_lambda}
 
         return update
 
@@ -193,7 +208,10 @@ def legendre() -> live.LiveFigure:
 
 
 def certify() -> live.LiveFigure:
-    """The test error of the book's 15-NN as test points arrive, under two bounds."""
+    """Draw the test error of the book's 15-NN against the number of test points.
+
+    The Clopper-Pearson and Chernoff bounds are drawn above it, and a line marks the true risk.
+    """
     data = sample()
     sizes = np.unique(np.geomspace(10, 10_000, 150).round().astype(int))
     model = neighbors.KNN(15).fit(data.X, data.y)
@@ -201,6 +219,7 @@ def certify() -> live.LiveFigure:
 
     @lru_cache(maxsize=1)
     def running_errors(seed: int) -> Ints:
+        """Return the number of errors among the first 1, 2, ... points of a test sample."""
         test = data.mixture.sample(10_000, seed=1000 + seed)
         return np.cumsum(losses.classify(model.predict(test.X)) != test.y)
 
@@ -214,17 +233,23 @@ def certify() -> live.LiveFigure:
         heading(ax, f"— true risk {risk:.3f}", color=PURPLE)
         looks = {"— test error": ORANGE, "— Clopper-Pearson": BLUE, "- - Chernoff": GREEN}
         texts = [
-            heading(ax, line=row, x=x, color=colour)
-            for (row, x), colour in zip([(1, 0), (0, 0.55), (1, 0.55)], looks.values(), strict=True)
+            heading(ax, line=1, color=ORANGE),
+            heading(ax, x=0.55, color=BLUE),
+            heading(ax, line=1, x=0.55, color=GREEN),
         ]
         curves = NamedCurves(partial(line, ax), looks, texts)
         move = cursor(ax)
 
         def update(m: int, delta: float, seed: int) -> dict[str, float]:
-            n = np.append(sizes, m)
+            n = np.append(sizes, m)  # the sizes on the curves, and last that of the cursor
             errors = running_errors(seed)[n - 1]
-            tops = [bound(errors, n, delta) for bound in (bounds.clopper_pearson, bounds.chernoff)]
-            table = np.array([errors / n, *tops])
+            table = np.array(
+                [
+                    errors / n,
+                    bounds.clopper_pearson(errors, n, delta),
+                    bounds.chernoff(errors, n, delta),
+                ]
+            )
             curves.show(sizes, table[:, :-1], table[:, -1])
             move(m)
             names = "test_error", "clopper_pearson", "chernoff"

@@ -15,7 +15,8 @@ from ._shared.sliders import count_slider, delta_slider, seed_slider
 from ._shared.text import heading, label, legend, rounded
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED
 
-# Each loss is its largest value, times a binomial count over its number of trials.
+_TAIL_EXPONENT = 23  # The axis ends near a chance of exp(−23), which is 1e-10.
+# For each loss: (top, trials). The loss is top × B / trials, where B is a binomial count.
 _LOSSES = {"0 or 1": (1, 1), "0, ½ or 1": (1, 2), "0 or ½": (0.5, 1)}
 _TAILS = {
     "— exact": PURPLE,
@@ -27,36 +28,44 @@ _TAILS = {
 
 
 def _tail_curves(m: int, rate: float, loss: str, side: str) -> tuple[Floats, Floats]:
-    """Deviations of the average, the last being 3 standard deviations; and each of _TAILS there."""
-    (top, trials) = _LOSSES[loss]
-    high = side == "too high"
+    """Return deviations of the average of m losses, and a row for each of _TAILS at them.
+
+    The last deviation is three standard deviations. It is for the cursor, and not for the curves.
+    """
+    top, trials = _LOSSES[loss]
     chance = rate / top
-    flips = m * trials
     variance = top**2 * chance * (1 - chance) / trials
-    ceiling = 1 - rate if high else rate
-    reach = min(
-        np.sqrt(46 * variance / m) + 23 * ceiling / (3 * m), 1.05 * (top - rate if high else rate)
-    )
-    three = 3 * np.sqrt(variance / m)
-    deviation = np.append(np.linspace(0, max(reach, 1.5 * three), 400), three)
-    exact = bounds.exact_tail(deviation / top, flips, chance, below=not high)
-    if high:  # count the successes in place of the errors
-        rate = 1 - rate
-    possible = deviation <= rate + 1e-12
-    return deviation, np.array(
-        [
-            exact,
-            bounds.chernoff_tail(bounds.summed(m * np.maximum(rate - deviation, 0)), m, rate)
-            * possible,
-            bounds.bennett_tail(deviation, m, variance, ceiling),
-            bounds.bernstein_tail(deviation, m, variance, ceiling),
-            bounds.hoeffding_tail(deviation, m),
-        ]
-    )
+    too_high = side == "too high"
+    # On this side, a loss in [0, 1] can be `ceiling` from its mean, and this loss can be `room`.
+    ceiling = 1 - rate if too_high else rate
+    room = top - rate if too_high else rate
+
+    # Go as far as where Bernstein's bound leaves the axis, or just past what is possible.
+    variance_term = np.sqrt(2 * _TAIL_EXPONENT * variance / m)
+    range_term = _TAIL_EXPONENT * ceiling / (3 * m)
+    reach = min(variance_term + range_term, 1.05 * room)
+    three_sds = 3 * np.sqrt(variance / m)
+    deviation = np.append(np.linspace(0, max(reach, 1.5 * three_sds), 400), three_sds)
+
+    # `chernoff_tail` is a lower tail. For the upper tail, count successes in place of errors.
+    mean = 1 - rate if too_high else rate
+    total = bounds.summed(m * np.maximum(mean - deviation, 0))
+    possible = deviation <= mean + 1e-12
+    chances = [
+        bounds.exact_tail(deviation / top, m * trials, chance, below=not too_high),
+        np.where(possible, bounds.chernoff_tail(total, m, mean), 0),
+        bounds.bennett_tail(deviation, m, variance, ceiling),
+        bounds.bernstein_tail(deviation, m, variance, ceiling),
+        bounds.hoeffding_tail(deviation, m),
+    ]
+    return deviation, np.array(chances)
 
 
 def tails() -> live.LiveFigure:
-    """Four bounds on the chance that an average of losses strays, over the exact chance."""
+    """Draw the chance that an average of m losses is off by more than a given deviation.
+
+    The exact chance is shown under the bounds of Chernoff, Bennett, Bernstein and Hoeffding.
+    """
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.85, 5.0, top=4.0)
@@ -68,7 +77,8 @@ def tails() -> live.LiveFigure:
 
         def update(rate: float, m: int, loss: str, side: str) -> dict[str, float]:
             deviation, table = _tail_curves(m, rate, loss, side)
-            curves.show(deviation[:-1], np.log10(np.maximum(table[:, :-1], 1e-300)), table[:, -1])
+            log_chances = np.log10(np.maximum(table[:, :-1], 1e-300))
+            curves.show(deviation[:-1], log_chances, table[:, -1])
             rulers.view((0, deviation[-2]), (-10.5, 0.2), cursor=deviation[-1])
             where.set_text(f"At {rounded(deviation[-1])}, which is three")
             title.set_text(f"The average of {m:,} losses is {side}")
@@ -89,7 +99,7 @@ def tails() -> live.LiveFigure:
 
 
 def margins() -> live.LiveFigure:
-    """How far each upper bound lies above the test error, against the number of test points."""
+    """Draw how far each of six upper bounds is above the test error, against the test's size."""
     sizes = np.unique(np.geomspace(10, 1e6, 80).round())
     looks = {
         "··· Hoeffding": (bounds.hoeffding, INK),
@@ -113,11 +123,12 @@ def margins() -> live.LiveFigure:
         title = heading(ax)
 
         def update(m: int, rate: float, delta: float) -> dict[str, float]:
-            n = np.append(sizes, m)
+            n = np.append(sizes, m)  # the sizes on the curves, and last that of the cursor
             errors = np.round(rate * n)
             tops = {bound.__name__: bound(errors, n, delta) for bound, _ in looks.values()}
             numbers = {name: top[-1] for name, top in tops.items()}
-            curves.show(sizes, [(top - errors / n)[:-1] for top in tops.values()], numbers.values())
+            above_test_error = [(top - errors / n)[:-1] for top in tops.values()]
+            curves.show(sizes, above_test_error, numbers.values())
             move(m)
             title.set_text(f"{errors[-1]:,.0f} errors in {m:,}")
             return numbers
@@ -127,8 +138,7 @@ def margins() -> live.LiveFigure:
     return course_figure(
         setup,
         "On logarithmic axes Hoeffding's allowance is a straight line. The other five start "
-        "steeper "
-        "and then run parallel to it, about five times lower.",
+        "steeper and then run parallel to it, about five times lower.",
         m=count_slider(1000, 10, 1_000_000),
         rate=live.steps(0.01, (0, 0.001, 0.01, 0.05, 0.1, 0.25, 0.5), label="test error"),
         delta=delta_slider(),
@@ -136,14 +146,17 @@ def margins() -> live.LiveFigure:
 
 
 def peeking() -> live.LiveFigure:
-    """One stream of test points under two intervals, and the exact chance of ever missing."""
+    """Draw the Clopper-Pearson interval and a confidence sequence, as test points arrive.
+
+    Crosses mark where the first misses the true rate. The right panel shows the exact chance that
+    each has missed at least once so far.
+    """
     n = np.arange(1, 1001)
     true_rates = (0.05, 0.25, 0.5)
     kinds = partial(bounds.interval, bounds.clopper_pearson), bounds.confidence_sequence
-    failures = {
-        rate: [bounds.failure_while_peeking(kind, len(n), rate) for kind in kinds]
-        for rate in live.progress(true_rates, "Summing")
-    }
+    failures = {}
+    for rate in live.progress(true_rates, "Summing"):
+        failures[rate] = [bounds.failure_while_peeking(kind, len(n), rate) for kind in kinds]
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.7, 4.4)
@@ -165,6 +178,7 @@ def peeking() -> live.LiveFigure:
 
         @lru_cache(maxsize=1)
         def stream(rate: float, seed: int) -> Floats:
+            """Return the intervals on one test stream, by kind, by lower or upper end, and by n."""
             errors = np.cumsum(np.random.default_rng(seed).random(len(n)) < rate)
             return np.array([kind(errors, n) for kind in kinds])
 
@@ -175,13 +189,18 @@ def peeking() -> live.LiveFigure:
                 edges[i].set_data(*segments(n[:m], ends[i]))
                 curves[i].set_data(n, failures[rate][i])
                 count = int(missed[i].sum())
-                miss_text[i].set_text(f"{name}: {count} miss{'es' * (count != 1)}")
+                noun = "miss" if count == 1 else "misses"
+                miss_text[i].set_text(f"{name}: {count} {noun}")
                 texts[i].set_text(f"{failures[rate][i][m - 1]:.3f}")
             truth.set_data([1, len(n)], [rate] * 2)
             misses.set_data(n[:m][missed[0]], np.full(missed[0].sum(), rate))
             move(m)
-            chance = {"chance_of_a_miss": failures[rate][0], "for_the_sequence": failures[rate][1]}
-            return {"misses": missed[0].sum()} | {name: by[m - 1] for name, by in chance.items()}
+            for_the_interval, for_the_sequence = failures[rate]
+            return {
+                "misses": missed[0].sum(),
+                "chance_of_a_miss": for_the_interval[m - 1],
+                "for_the_sequence": for_the_sequence[m - 1],
+            }
 
         return update
 

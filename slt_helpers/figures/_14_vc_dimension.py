@@ -1,6 +1,8 @@
 """Figures for chapter 14."""
 
+import math
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -17,10 +19,15 @@ from ._shared.text import heading, label, legend
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED
 
 _CLASSES = ("half-planes", *(name for name in vc.CLASSES if name != "half-planes"))
+_OUTLINE_POINTS = 5  # Every outline has as many points as a closed rectangle, so that they stack.
+_TILE_EDGE = 1.1  # in the coordinates of the points
 
 
-def _points(name: str, N: int, layout: int = 0) -> Floats:
-    """N points for this class: in a row, around a circle, or for other layouts at random."""
+def _arrange_points(name: str, N: int, layout: int = 0) -> Floats:
+    """Return N points for the named class: in a row if it has one input, and else in the plane.
+
+    There, layout 0 is a circle, and any other layout is the seed of a random arrangement.
+    """
     if name not in ("half-planes", "rectangles"):
         return np.linspace(-1, 1, N + 2)[1:-1, np.newaxis] * 1.3
     if layout:  # a jittered 3 x 3 grid keeps them apart
@@ -31,49 +38,67 @@ def _points(name: str, N: int, layout: int = 0) -> Floats:
     return 0.8 * np.column_stack([np.cos(angle), np.sin(angle)])
 
 
-def _witness(name: str, X: Floats, orange: Bools) -> Floats:
-    """The outline of a member of the class that makes this labelling, if it has to be drawn."""
+def _has_boundary(name: str, orange: Bools) -> bool:
+    """Return whether there is an outline to draw. With one colour, only an orange box has one."""
+    if orange.all():
+        return not name.endswith(("planes", "thresholds"))
+    return bool(orange.any())
+
+
+def _outline_of_classifier(name: str, X: Floats, orange: Bools) -> Floats:
+    """Return the boundary of a member of the named class that labels just these points orange."""
+    if name == "half-planes":
+        return _widest_separating_line(X, orange)
     if name.endswith("thresholds"):
-        cut = X[1:, 0][np.diff(orange)] - np.diff(X[:2, 0]) / 2
-        return np.column_stack([np.repeat(cut, 5), np.linspace(-0.5, 0.5, 5)])
-    if name != "half-planes":
-        low = X[orange].min(axis=0)
-        high = X[orange].max(axis=0)
-        room = np.maximum(low - X[~orange], X[~orange] - high).max(axis=1).min(initial=1)
-        (a, b) = low - min(0.13, room / 3)
-        (c, d) = high + min(0.13, room / 3)
-        return np.array([[a, b], [c, b], [c, d], [a, d], [a, b]])
-    return _widest_cut(X, orange)
+        x = X[:, 0]
+        first_after_change = x[1:][np.diff(orange)]
+        cut = first_after_change - (x[1] - x[0]) / 2
+        heights = np.linspace(-0.5, 0.5, _OUTLINE_POINTS)
+        return np.column_stack([np.repeat(cut, _OUTLINE_POINTS), heights])
+    # A box around the orange points, with a border that stays clear of the nearest blue one.
+    low = X[orange].min(axis=0)
+    high = X[orange].max(axis=0)
+    blue_distances = np.maximum(low - X[~orange], X[~orange] - high).max(axis=1)
+    border = min(0.13, blue_distances.min(initial=1) / 3)
+    left, bottom = low - border
+    right, top = high + border
+    return np.array([[left, bottom], [right, bottom], [right, top], [left, top], [left, bottom]])
 
 
-def _widest_cut(X: Floats, orange: Bools) -> Floats:
-    """The separating line that keeps furthest from the points, from edge to edge of a tile.
+def _widest_separating_line(X: Floats, orange: Bools) -> Floats:
+    """Return points along the separating line that is furthest from X, from edge to edge of a tile.
 
-    Its normal runs along the step between two of the points, or across it. So trying these few
-    directions finds a gap however narrow it is.
+    Its normal is parallel or perpendicular to the step between two of the points. So trying those
+    few directions finds a gap, however narrow it is.
     """
-    z = X @ [1, 1j]
-    steps = np.subtract.outer(z, z)
-    steps = np.exp(1j * np.angle(steps[steps != 0]))
-    normals = np.concatenate([steps, 1j * steps])
-    along = np.outer(normals.conj(), z).real
-    low = along[:, ~orange].max(axis=1)
-    high = along[:, orange].min(axis=1)
-    best = (high - low).argmax()
-    normal = np.array([normals[best].real, normals[best].imag])
-    foot = normal * (low + high)[best] / 2
-    direction = normal[::-1] * [-1, 1]
-    moves = np.abs(direction) > 1e-9
-    at_edges = (np.array([[-1.1], [1.1]]) - foot[moves]) / direction[moves]
+    steps = (X[:, np.newaxis] - X).reshape(-1, 2)
+    steps = steps[steps.any(axis=1)]
+    angles = np.arctan2(steps[:, 1], steps[:, 0])
+    parallel = np.column_stack([np.cos(angles), np.sin(angles)])
+    perpendicular = np.column_stack([-np.sin(angles), np.cos(angles)])
+    normals = np.vstack([parallel, perpendicular])
+
+    projections = normals @ X.T
+    highest_blue = projections[:, ~orange].max(axis=1)
+    lowest_orange = projections[:, orange].min(axis=1)
+    best = (lowest_orange - highest_blue).argmax()
+    normal = normals[best]
+    foot = normal * (highest_blue[best] + lowest_orange[best]) / 2
+
+    # The line is foot + t × direction. Find the values of t at which it is inside the tile.
+    direction = np.array([-normal[1], normal[0]])
+    changes = np.abs(direction) > 1e-9
+    at_edges = (np.array([[-_TILE_EDGE], [_TILE_EDGE]]) - foot[changes]) / direction[changes]
     enters = at_edges.min(axis=0).max()
     leaves = at_edges.max(axis=0).min()
-    return foot + np.outer(np.linspace(enters, leaves, 5), direction)
+    return foot + np.outer(np.linspace(enters, leaves, _OUTLINE_POINTS), direction)
 
 
 class _Tiles:
     """A tile for each labelling, with a member of the class that makes it, or else a cross.
 
-    The axes must count in inches from their corner. `columns` is for 1, 2, ... points.
+    The axes' coordinates must be inches from their lower left corner. `columns` has the number of
+    columns of tiles for 1, 2, ... points.
     """
 
     def __init__(self, ax: Axes, columns: tuple[int, ...]) -> None:
@@ -91,8 +116,9 @@ class _Tiles:
         N = len(points)
         table = vc.labellings(family, points)
         X = np.pad(points / reach, ((0, 0), (0, 2 - points.shape[1])))
-        every = (np.arange(2**N)[:, np.newaxis] >> np.arange(N) & 1).astype(bool)
-        made = (every[:, np.newaxis] == table).all(axis=2).any(axis=1)
+        # Row i is the number i in binary, with its lowest digit first.
+        every = np.array(list(product([False, True], repeat=N)))[:, ::-1]
+        made = np.array([(table == labelling).all(axis=1).any() for labelling in every])
         centres, side = self._places(N)
         square = side / 2 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
         self._tiles.set_verts(list(centres[:, np.newaxis] + square))
@@ -101,28 +127,28 @@ class _Tiles:
         placed = centres[:, np.newaxis] + 0.4 * side * X
         for markers, chosen in zip(self._dots, (~every, every), strict=True):
             markers.set(data=placed[chosen].T, markersize=3 + 4 * side, markeredgewidth=1.5)
-        no_boundary = every.all(axis=1) & family.endswith(("planes", "thresholds"))
-        drawn = made & every.any(axis=1) & ~no_boundary
-        outlines = [
-            c + 0.4 * side * _witness(family, X, orange)
-            for c, orange in zip(centres[drawn], every[drawn], strict=True)
-        ]
-        self._shapes.set_data(*segments(*np.reshape(outlines, (-1, 5, 2)).transpose(2, 0, 1)))
+        outlines = []
+        for centre, orange in zip(centres[made], every[made], strict=True):
+            if _has_boundary(family, orange):
+                outlines.append(centre + 0.4 * side * _outline_of_classifier(family, X, orange))
+        xs, ys = np.reshape(outlines, (-1, _OUTLINE_POINTS, 2)).transpose(2, 0, 1)
+        self._shapes.set_data(*segments(xs, ys))
         return {"labellings": made.sum(), "of": 2**N}
 
     def _places(self, N: int) -> tuple[Floats, float]:
-        """The centres of the 2^N tiles, and the length of a tile's side."""
-        (width, height) = self._size
+        """Return the centres of the 2^N tiles, and the length of a tile's side."""
+        width, height = self._size
         columns = self._columns[N - 1]
-        side = min(width / columns, height / -(-(2**N) // columns), 2.2)
+        rows = math.ceil(2**N / columns)
+        side = min(width / columns, height / rows, 2.2)
         row, column = np.divmod(np.arange(2**N), columns)
         across = width / 2 + side * (column - (columns - 1) / 2)
         up = height - side * (row + 0.5)
         return np.column_stack([across, up]), side
 
 
-def _in_words(family: str, numbers: dict[str, float]) -> tuple[str, str]:
-    """The count of labellings, and what follows from it."""
+def _describe_count(family: str, numbers: dict[str, float]) -> tuple[str, str]:
+    """Return two half sentences: the count of labellings, and whether that is all of them."""
     made = numbers["labellings"]
     every = numbers["of"]
     verdict = "shattered" if made == every else "not shattered"
@@ -130,7 +156,10 @@ def _in_words(family: str, numbers: dict[str, float]) -> tuple[str, str]:
 
 
 def shattering() -> live.LiveFigure:
-    """Every labelling of a few points, and which of them a class can make."""
+    """Draw every labelling of N points, each with a classifier of the class that makes it.
+
+    A labelling that the class cannot make gets a cross.
+    """
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.1, 8.8, bottom=0.05, top=3.95, xlim=(0, 8.8), ylim=(0, 3.9))
@@ -138,8 +167,8 @@ def shattering() -> live.LiveFigure:
         title = heading(ax, x=0.01)
 
         def update(N: int, family: str, layout: int) -> dict[str, float]:
-            numbers = tiles.show(family, _points(family, N, layout))
-            title.set_text(" ".join(_in_words(family, numbers)))
+            numbers = tiles.show(family, _arrange_points(family, N, layout))
+            title.set_text(" ".join(_describe_count(family, numbers)))
             return numbers
 
         return update
@@ -154,8 +183,8 @@ def shattering() -> live.LiveFigure:
     )
 
 
-def _merged(points: Floats) -> Floats:
-    """The points, with any that are too close to show a line between them put in one place."""
+def _merge_close_points(points: Floats) -> Floats:
+    """Return the points, with any that are too close to draw a line between moved to one place."""
     X = points.copy()
     for point in X:
         X[np.abs(X - point).max(axis=1) < 1e-5] = point
@@ -163,7 +192,7 @@ def _merged(points: Floats) -> Floats:
 
 
 def shatter_your_points() -> live.LiveFigure:
-    """Up to five points to arrange, and the labellings of them that a class can make."""
+    """Draw up to five points that you can move, beside the labellings that a class can make."""
 
     def setup(figure: Figure) -> live.Update:
         board = panel(figure, 0.65, 3.0, bottom=0.75, xlim=(-1, 1), ylim=(-1, 1))
@@ -177,13 +206,13 @@ def shatter_your_points() -> live.LiveFigure:
         texts = heading(ax, line=1, x=0.01), heading(ax, x=0.01)
 
         def update(family: str, points: Floats) -> dict[str, float]:
-            points = _merged(points)
+            points = _merge_close_points(points)
             dots.set_data(*points.T)
             title.set_text(f"Your {len(points)} points" if len(points) > 1 else "Your point")
             note.set_text("some coincide" if len(np.unique(points, axis=0)) < len(points) else "")
             reach = 1.2 * np.abs(points).max(initial=1)  # code can put a point off the board
             numbers = tiles.show(family, points, reach)
-            for text, words in zip(texts, _in_words(family, numbers), strict=True):
+            for text, words in zip(texts, _describe_count(family, numbers), strict=True):
                 text.set_text(words)
             return numbers
 
@@ -199,12 +228,13 @@ def shatter_your_points() -> live.LiveFigure:
 
 
 def growth() -> live.LiveFigure:
-    """The labellings that a class makes, counted, beside 2^N and Sauer's bound."""
+    """Draw how many labellings a class makes on N points, beside 2^N and Sauer's bound."""
     sizes = range(1, 21)
-    counts = {
-        name: [len(vc.labellings(name, _points(name, N))) for N in sizes] for name in _CLASSES
-    }
-    dimensions = {name: vc.dimension(vc.labellings(name, _points(name, 8))) for name in _CLASSES}
+    counts = {}
+    dimensions = {}
+    for name in _CLASSES:
+        counts[name] = [len(vc.labellings(name, _arrange_points(name, N))) for N in sizes]
+        dimensions[name] = vc.dimension(vc.labellings(name, _arrange_points(name, 8)))
 
     def setup(figure: Figure) -> live.Update:
         ax = panel(figure, 0.95, 7.8)
@@ -243,7 +273,7 @@ def growth() -> live.LiveFigure:
 
 
 def _real_gaps(N: int, samples: int = 200) -> Floats:
-    """For thresholds on the mixture's x₂, the largest gap in each of many samples."""
+    """Return the largest |risk − training error| of thresholds on x₂, in each of many samples."""
     data = sample().mixture.sample(N * samples, seed=N)
     cuts = np.linspace(-5, 6, 1000)
     risks = data.mixture.linear_risk([0, 0, 1], cuts)
@@ -253,7 +283,10 @@ def _real_gaps(N: int, samples: int = 200) -> Floats:
 
 
 def real_gap() -> live.LiveFigure:
-    """The largest gap between risk and training error in a small class, under two bounds."""
+    """Draw the largest gap between risk and training error of thresholds, against N.
+
+    The gaps of real samples are shown under the Rademacher bound, and the VC bound for dimension d.
+    """
     sizes = (10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
     gaps = np.array([_real_gaps(N) for N in sizes])
     rademacher = np.array([vc.threshold_rademacher(N, draws=200, seed=N) for N in sizes])
@@ -268,7 +301,8 @@ def real_gap() -> live.LiveFigure:
         ax.plot(*segments(np.reshape(sizes, (-1, 1)), middle), color=ORANGE, linewidth=1.4)
         ax.plot(sizes, gaps.mean(axis=1), "o-", color=ORANGE)
         ax.plot(sizes, rademacher, "s-.", color=GREY, markersize=4, linewidth=1.5)
-        curves = (line(ax, color=GREEN), line(ax, "--", color=BLUE))
+        vc_curve = line(ax, color=GREEN)
+        rademacher_curve = line(ax, "--", color=BLUE)
         move = cursor(ax)
         names = {
             "— VC bound": GREEN,
@@ -286,8 +320,8 @@ def real_gap() -> live.LiveFigure:
                 "rademacher": rademacher,
                 "largest_gap": gaps.mean(axis=1),
             }
-            for curve, values in zip(curves, table.values(), strict=False):
-                curve.set_data(sizes, values)
+            vc_curve.set_data(sizes, table["vc_bound"])
+            rademacher_curve.set_data(sizes, table["rademacher_bound"])
             numbers = {name: values[sizes.index(N)] for name, values in table.items()}
             for text, name, value in zip(texts, names, numbers.values(), strict=True):
                 text.set_text(f"{name} {value:.3f}")
@@ -311,7 +345,7 @@ _GRIDS = (1, 2, 4, 8, 16, 32)
 
 @lru_cache(64)
 def _grid_risks(N: int, seed: int) -> Floats:
-    """For each grid, the least risk in its class, and the risk of the vote on one sample."""
+    """Return two rows over _GRIDS: the least risk in the class, and the risk of the vote."""
     data = sample(N, seed)
     risks = []
     for g in _GRIDS:
@@ -321,8 +355,16 @@ def _grid_risks(N: int, seed: int) -> Floats:
     return np.transpose(risks)
 
 
+def _area_between(lower: Floats, upper: Floats) -> Floats:
+    """Return the corners of the polygon between two curves over _GRIDS."""
+    return np.column_stack([[*_GRIDS, *_GRIDS[::-1]], [*upper, *lower[::-1]]])
+
+
 def grid_errors() -> live.LiveFigure:
-    """Approximation and estimation error, for a vote in each cell of a grid."""
+    """Draw a classifier that votes in each cell of a g × g grid.
+
+    The right panel splits its excess risk into approximation and estimation error, for each g.
+    """
     bayes = sample().mixture.bayes_error()
 
     def setup(figure: Figure) -> live.Update:
@@ -334,36 +376,41 @@ def grid_errors() -> live.LiveFigure:
         ax.set(ylim=(0.17, 0.52), ylabel="risk")
         ax.axhline(bayes, color=PURPLE, linestyle="--")
         label(ax, 1, bayes - 0.023, "Bayes error", color=PURPLE)
-        gaps = area(ax, color=BLUE, alpha=0.2, lw=0), area(ax, color=GREEN, alpha=0.25, lw=0)
-        curves = (line(ax, "s--", color=BLUE), line(ax, "o-", color=ORANGE))
+        approximation_area = area(ax, color=BLUE, alpha=0.2, lw=0)
+        estimation_area = area(ax, color=GREEN, alpha=0.25, lw=0)
+        best_curve = line(ax, "s--", color=BLUE)
+        vote_curve = line(ax, "o-", color=ORANGE)
         move = cursor(ax, 0.82, 0.1)
         legend(ax, 0.2, 0.99, {"● the vote": ORANGE, "■ best in the class": BLUE})
         class_text = heading(plane.ax, line=1)
         risk_text = heading(plane.ax, color=ORANGE)
-        texts = heading(ax, line=1, color=GREEN), heading(ax, color=BLUE)
+        estimation_text = heading(ax, line=1, color=GREEN)
+        approximation_text = heading(ax, color=BLUE)
 
         def update(g: int, N: int, seed: int) -> dict[str, float]:
             data = sample(N, seed)
-            (best, voted) = _grid_risks(N, seed)
+            best, voted = _grid_risks(N, seed)
             low, high, says = vc.grid_vote(data.X, data.y, g)
-            (a, b) = np.clip(low[says], -9, 9).T
-            (c, d) = np.clip(high[says], -9, 9).T
-            boxes = np.array([[a, b], [c, b], [c, d], [a, d]]).transpose(2, 0, 1)
+            # The outer cells are unbounded, so cut them off well outside the map.
+            left, bottom = np.clip(low[says], -9, 9).T
+            right, top = np.clip(high[says], -9, 9).T
+            corners = [[left, bottom], [right, bottom], [right, top], [left, top]]
+            boxes = np.transpose(corners, (2, 0, 1))
             plane.region.set_path(polygons(list(boxes)))
             plane.show_points(data.X[:500], data.y[:500])  # more would hide the map
 
-            floors = np.full(len(_GRIDS), bayes), best
-            for gap, curve, floor, top in zip(gaps, curves, floors, (best, voted), strict=True):
-                curve.set_data(_GRIDS, top)
-                gap.set_xy(np.column_stack([_GRIDS + _GRIDS[::-1], [*top, *floor[::-1]]]))
+            best_curve.set_data(_GRIDS, best)
+            vote_curve.set_data(_GRIDS, voted)
+            approximation_area.set_xy(_area_between(np.full(len(_GRIDS), bayes), best))
+            estimation_area.set_xy(_area_between(best, voted))
             move(g)
             i = _GRIDS.index(g)
             estimation = max(voted[i] - best[i], 0)
             approximation = best[i] - bayes
             class_text.set_text(f"VC dimension {g * g:,}")
             risk_text.set_text(f"risk of the vote {voted[i]:.3f}")
-            texts[0].set_text(f"estimation error {estimation:.3f}")
-            texts[1].set_text(f"approximation error {approximation:.3f}")
+            estimation_text.set_text(f"estimation error {estimation:.3f}")
+            approximation_text.set_text(f"approximation error {approximation:.3f}")
             return {"risk": voted[i], "approximation": approximation, "estimation": estimation}
 
         return update

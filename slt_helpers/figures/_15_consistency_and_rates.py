@@ -18,35 +18,45 @@ from ._shared.text import heading, label, rounded, signed
 from .style import BLUE, GREEN, GREY, ORANGE, PURPLE
 
 
-def _summary(excess: Floats) -> Floats:
-    """The mean over samples, and two standard errors of it, for each k."""
+def _summarise(excess: Floats) -> Floats:
+    """Return two rows over k: the average over the samples, and two standard errors of it."""
     return np.array([excess.mean(axis=0), two_standard_errors(excess)])
 
 
-def _k(N: int, alpha: float) -> int:
+def _choose_k(N: int, alpha: float) -> int:
+    """Return the whole number nearest to N^α."""
     return round(N**alpha)
 
 
-def _along(sizes: tuple[int, ...], summaries: list[Floats], alpha: float) -> Floats:
-    """The mean and its margin at each N, with k = N^α."""
-    return np.transpose([s[:, _k(N, alpha) - 1] for N, s in zip(sizes, summaries, strict=True)])
+def _excess_by_size(sizes: tuple[int, ...], summaries: list[Floats], alpha: float) -> Floats:
+    """Return two rows over the sizes N: the average excess risk at k = N^α, and its margin."""
+    columns = []
+    for N, summary in zip(sizes, summaries, strict=True):
+        columns.append(summary[:, _choose_k(N, alpha) - 1])
+    return np.transpose(columns)
 
 
 _MIXTURE_SIZES = (10, 30, 100, 300, 1000, 3000, 10_000)
 
 
 @lru_cache(maxsize=1)
-def _on_the_mixture() -> list[Floats]:
-    return [
-        _summary(rates.classification_excess(sample().mixture, N, samples=150 if N < 1000 else 40))
-        for N in live.progress(_MIXTURE_SIZES, "Fitting")
-    ]
+def _simulate_mixture() -> list[Floats]:
+    """Return a summary of the excess risk of k-NN at each of _MIXTURE_SIZES."""
+    summaries = []
+    for N in live.progress(_MIXTURE_SIZES, "Fitting"):
+        samples = 150 if N < 1000 else 40
+        excess = rates.classification_excess(sample().mixture, N, samples=samples)
+        summaries.append(_summarise(excess))
+    return summaries
 
 
 def consistency() -> live.LiveFigure:
-    """The risk of k-NN on the mixture as N grows, with k = N^α."""
+    """Draw the risk of k-NN on the mixture against N, with k = N^α.
+
+    Lines mark the Bayes error, the limit of 1-NN, and Cover and Hart's bound on that limit.
+    """
     mixture = sample().mixture
-    tables = _on_the_mixture()
+    tables = _simulate_mixture()
     bayes = mixture.bayes_error()
     limit = mixture.nearest_neighbor_limit()
 
@@ -68,13 +78,13 @@ def consistency() -> live.LiveFigure:
         move = cursor(ax)
 
         def update(alpha: float, N: int) -> dict[str, float]:
-            excess, margin = _along(_MIXTURE_SIZES, tables, alpha)
+            excess, margin = _excess_by_size(_MIXTURE_SIZES, tables, alpha)
             curve.set_data(_MIXTURE_SIZES, bayes + excess)
             bars.set_data(*error_bars(_MIXTURE_SIZES, bayes + excess, margin))
             move(N)
             risk = bayes + excess[_MIXTURE_SIZES.index(N)]
-            title.set_text(f"N = {N:,} and k = {_k(N, alpha):,}: risk {risk:.3f}")
-            return {"k": _k(N, alpha), "risk": risk}
+            title.set_text(f"N = {N:,} and k = {_choose_k(N, alpha):,}: risk {risk:.3f}")
+            return {"k": _choose_k(N, alpha), "risk": risk}
 
         return update
 
@@ -93,22 +103,28 @@ _TARGETS = "hard at every N", "one smooth wave"
 
 
 def _wave(X: Floats, frequency: float) -> Floats:
-    """Its steepest slope is 2π at every frequency."""
+    """Return a cosine of the first input, scaled so that its steepest slope is always 2π."""
     return np.cos(2 * np.pi * frequency * X[:, 0]) / frequency
 
 
 @lru_cache(maxsize=1)
-def _on_waves() -> dict[tuple[int, str, int], Floats]:
+def _simulate_waves() -> dict[tuple[int, str, int], Floats]:
+    """Return a summary of the excess squared error of k-NN for each p, target and N."""
     tables = {}
     for N, p, target in live.progress(list(product(_SIZES, _INPUTS, _TARGETS)), "Fitting"):
-        f = partial(_wave, frequency=(N / 2) ** (1 / (p + 2)) if target == _TARGETS[0] else 1)
-        tables[p, target, N] = _summary(rates.regression_excess(f, p, N, samples=10))
+        # The hard target has a wavelength near the best radius of a neighbourhood at this N.
+        frequency = (N / 2) ** (1 / (p + 2)) if target == "hard at every N" else 1
+        f = partial(_wave, frequency=frequency)
+        tables[p, target, N] = _summarise(rates.regression_excess(f, p, N, samples=10))
     return tables
 
 
 def rates_of_knn() -> live.LiveFigure:
-    """The excess squared error of k-NN against N, beside the minimax slope."""
-    tables = _on_waves()
+    """Draw the excess squared error of k-NN against N, on logarithmic axes.
+
+    One curve has k = N^α and one has the best k at each N. A dashed line has the minimax slope.
+    """
+    tables = _simulate_waves()
     sizes = np.array(_SIZES)
 
     def setup(figure: Figure) -> live.Update:
@@ -126,7 +142,7 @@ def rates_of_knn() -> live.LiveFigure:
 
         def update(alpha: float, p: int, target: str) -> dict[str, float]:
             ours = [tables[p, target, N] for N in _SIZES]
-            excess, margin = _along(_SIZES, ours, alpha)
+            excess, margin = _excess_by_size(_SIZES, ours, alpha)
             least = np.array([table[0].min() for table in ours])
             minimax = -2 / (p + 2)
             curve.set_data(sizes, excess)
@@ -152,7 +168,10 @@ def rates_of_knn() -> live.LiveFigure:
 
 
 def two_coins() -> live.LiveFigure:
-    """The laws of two nearly fair coins, and the least error of any test between them."""
+    """Draw the distributions of the fraction of heads for two coins, with chances 1/2 ± `gap`.
+
+    The right panel shows the least average error of any test between them, and a lower bound on it.
+    """
     sizes = np.unique(np.geomspace(1, 10_000, 200).round())
 
     def setup(figure: Figure) -> live.Update:
@@ -175,20 +194,25 @@ def two_coins() -> live.LiveFigure:
         def update(N: int, gap: float) -> dict[str, float]:
             a = 0.5 - gap
             b = 0.5 + gap
-            n = np.append(sizes, N)
             heads = np.unique(np.linspace(0, N, 1001).round())
             heights = binom.pmf(heads, N, [[a], [b]])
-            heights = np.pad(np.repeat(heights / heights.max(), 2, axis=1), ((0, 0), (1, 1)))
+            heights = heights / heights.max()
+            # Draw each distribution as steps: every height twice, and 0 at both ends.
+            heights = np.pad(np.repeat(heights, 2, axis=1), ((0, 0), (1, 1)))
             x = np.repeat(np.append(heads, N + 1) / (N + 1), 2)
             for law, height in zip(laws, heights, strict=True):
                 law.set_data(x, height)
             overlap.set_xy(np.column_stack([x, heights.min(axis=0)]))
-            table = np.array([rates.two_coins(n, a, b), np.exp(-n * bounds.kl(a, b)) / 4])
-            curves.show(sizes, table[:, :-1], table[:, -1])
+            n = np.append(sizes, N)  # the sizes on the curves, and last that of the cursor
+            least_error = rates.two_coins(n, a, b)
+            lower_bound = np.exp(-n * bounds.kl(a, b)) / 4
+            curves.show(
+                sizes, [least_error[:-1], lower_bound[:-1]], [least_error[-1], lower_bound[-1]]
+            )
             move(N)
             title.set_text(f"{N:,} flips of a {a:.2f} or a {b:.2f} coin")
-            overlap_text.set_text(f"the overlap 1 − TV = {rounded(2 * table[0][-1])}")
-            return {"least_error": table[0][-1], "lower_bound": table[1][-1]}
+            overlap_text.set_text(f"the overlap 1 − TV = {rounded(2 * least_error[-1])}")
+            return {"least_error": least_error[-1], "lower_bound": lower_bound[-1]}
 
         return update
 
