@@ -21,6 +21,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.spatial.distance import cdist
 from scipy.stats import binom
 
 from ._fitting import last_choice, table_fits
@@ -35,7 +36,6 @@ from ._input.dependence import checked_units, require_random_test
 from ._input.labels import ZERO_ONE
 from ._input.splitting import Units
 from .classifiers import PlugIn
-from .neighbors import KNN
 from .risk_certificate import Certificate, class_bounds, risk_bound
 
 __all__ = [
@@ -266,29 +266,39 @@ def _check_candidates(candidates: Any) -> None:
         require_learner(learner)
 
 
-def _hold_out_each_k(X: Floats, y: Ints, ks: Ints, m: int, seed: int) -> Floats:
-    """Return the error of k-NN on m held-out rows, for each k. The labels are 0 and 1.
+class _ScoresOfEachK:
+    """The scores of k-NN for several k on one sample, with the labels 0 and 1.
 
-    The result is that of `hold_out` for each k, but the neighbours are found only once.
+    They are those of `hold_out` and `cross_validate`, if no two distances are tied. But the
+    neighbours are ranked only once, so that many splits can be tried quickly.
     """
-    held = assign_folds(len(y), len(y), seed) < m
-    votes = KNN(ks.max()).fit(X[~held], y[~held]).predict_each_k(X[held])
-    return _error_of_each_column(votes[:, ks - 1], y[held])
 
+    def __init__(self, X: Floats, y: Ints, ks: Ints) -> None:
+        self._y = y
+        self._ks = ks
+        self._ranking = cdist(X, X).argsort(axis=1)  # each point's neighbours, the nearest first
 
-def _cross_validate_each_k(X: Floats, y: Ints, ks: Ints, folds: int, seed: int) -> Floats:
-    """Return the cross-validation error of k-NN, for each k. The labels are 0 and 1.
+    def hold_out(self, m: int, seed: int) -> Floats:
+        """Return the error on m held-out rows, for each k."""
+        N = len(self._y)
+        held = assign_folds(N, N, seed) < m
+        ranking = self._ranking[held]
+        return self._error_rates(self._y[held], ranking, usable=~held[ranking])
 
-    The result is that of `cross_validate` for each k, but the neighbours are found only once.
-    """
-    fold = assign_folds(len(y), folds, seed)
-    votes = KNN(ks.max()).fit(X, y).leave_one_out_each_k(fold=fold)
-    return _error_of_each_column(votes[:, ks - 1], y)
+    def cross_validate(self, folds: int, seed: int) -> Floats:
+        """Return the cross-validation error, for each k."""
+        fold = assign_folds(len(self._y), folds, seed)
+        in_other_fold = fold[self._ranking] != fold[:, np.newaxis]
+        return self._error_rates(self._y, self._ranking, usable=in_other_fold)
 
-
-def _error_of_each_column(votes: Floats, y: Ints) -> Floats:
-    """Return the error rate of each column of votes. A vote above 1/2 predicts class 1."""
-    return np.mean((votes > 0.5) != y[:, np.newaxis], axis=0)
+    def _error_rates(self, y: Ints, ranking: Ints, usable: Bools) -> Floats:
+        """Return the error on the labels y, when only the `usable` entries of `ranking` vote."""
+        largest_k = self._ks.max()
+        votes = usable & (usable.cumsum(axis=1) <= largest_k)
+        voters = ranking[votes].reshape(len(y), largest_k)
+        ones = self._y[voters].cumsum(axis=1)[:, self._ks - 1]
+        predicted = ones > self._ks / 2
+        return np.mean(predicted != y[:, np.newaxis], axis=0)
 
 
 def _mcnemar_null_distribution(only_a: int, only_b: int) -> tuple[Floats, Bools]:

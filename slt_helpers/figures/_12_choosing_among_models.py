@@ -97,23 +97,21 @@ def _true_risks(seed: int) -> Floats:
 
 
 @lru_cache(maxsize=1)
+def _rank_neighbours(seed: int) -> selection._ScoresOfEachK:
+    data = sample(_N, seed)
+    return selection._ScoresOfEachK(data.X, data.y, _KS)
+
+
+@lru_cache(maxsize=1)
 def _hold_out_scores(seed: int, m: int) -> Floats:
     """Return the error on m held-out points, with a row for each split and a column for each k."""
-    data = sample(_N, seed)
-    scores = []
-    for split in range(_SPLITS):
-        scores.append(selection._hold_out_each_k(data.X, data.y, _KS, m, seed=split))
-    return np.array(scores)
+    return np.array([_rank_neighbours(seed).hold_out(m, split) for split in range(_SPLITS)])
 
 
 @lru_cache(maxsize=1)
 def _v_fold_scores(seed: int, V: int) -> Floats:
     """Return the V-fold error, with a row for each split and a column for each k."""
-    data = sample(_N, seed)
-    scores = []
-    for split in range(_SPLITS):
-        scores.append(selection._cross_validate_each_k(data.X, data.y, _KS, V, seed=split))
-    return np.array(scores)
+    return np.array([_rank_neighbours(seed).cross_validate(V, split) for split in range(_SPLITS)])
 
 
 def choose_k() -> live.LiveFigure:
@@ -258,6 +256,7 @@ def two_classifiers() -> live.LiveFigure:
 _PEOPLE = 400
 _MOST_ROWS = 10
 _PEOPLE_DRAWN = 12
+_FIRST_SPREAD = 0.01
 
 
 @lru_cache(maxsize=200)
@@ -298,6 +297,8 @@ def _split_diagram(ax: Axes, title: str, colour: str) -> Callable[[Bools], None]
 
 def rows_per_person() -> live.LiveFigure:
     """A certificate that splits the rows, and one that splits the people, as rows are added."""
+    for rows in range(1, _MOST_ROWS + 1):  # certify now, so that the first slider need not wait
+        _certify_both_splits(rows, _FIRST_SPREAD, 0)
 
     def setup(figure: Figure) -> live.Update:
         upper = panel(figure, 0.25, 2.9, bottom=2.55, top=4.0)
@@ -344,6 +345,6 @@ def rows_per_person() -> live.LiveFigure:
         "person gets more rows, the certificate by rows falls far below the true risk, and the "
         "certificate by people stays above it.",
         rows=live.slider(1, 1, _MOST_ROWS, label="rows per person"),
-        spread=live.steps(0.01, (0.003, 0.01, 0.03, 0.1, 0.3)),
+        spread=live.steps(_FIRST_SPREAD, (0.003, 0.01, 0.03, 0.1, 0.3)),
         seed=seed_slider(),
     )

@@ -294,6 +294,7 @@ def margin_bound() -> live.LiveFigure:
 
 
 _BANDWIDTHS = 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5
+_KERNEL_COSTS = 1, 10, 100, 10_000
 
 
 def _score_on_plane(model: svm.SVM, X: Floats, y: Ints) -> Floats:
@@ -326,6 +327,8 @@ def _fit_each_bandwidth(C: float) -> tuple[list[svm.SVM], list[Floats], Floats]:
 
 def kernel_svm() -> live.LiveFigure:
     """The SVM with a Gaussian kernel on the mixture, and its errors at every bandwidth."""
+    for C in _KERNEL_COSTS:  # fit now, so that the slider need not wait
+        _fit_each_bandwidth(C)
 
     def setup(figure: Figure) -> live.Update:
         plane = mixture_with_signs(figure)
@@ -356,7 +359,7 @@ def kernel_svm() -> live.LiveFigure:
         "With a Gaussian kernel, the boundary on the mixture is smooth and curved. The risk comes "
         "close to the Bayes error at a middling bandwidth, and is far above it at a small one.",
         bandwidth=live.steps(1, _BANDWIDTHS, label="bandwidth h"),
-        C=live.steps(1, (1, 10, 100, 10_000)),
+        C=live.steps(1, _KERNEL_COSTS),
     )
 
 

@@ -99,7 +99,7 @@ def test_mistakes_are_named(learner, y, options, error, message):
 
 
 def test_the_scores_of_every_k_at_once_agree_with_scikit_learn(book):
-    ks = np.array([1, 5, 21])
+    ks = np.array([1, 4, 21])
     held = selection.set_aside(200, fraction=0.15, seed=4)
     folds = PredefinedSplit(selection.assign_folds(200, 7, seed=4))
     held_out = []
@@ -109,8 +109,9 @@ def test_the_scores_of_every_k_at_once_agree_with_scikit_learn(book):
         folded.append(np.mean(cross_val_predict(model, book.X, book.y, cv=folds) != book.y))
         model.fit(book.X[~held], book.y[~held])
         held_out.append(1 - model.score(book.X[held], book.y[held]))
-    assert selection._hold_out_each_k(book.X, book.y, ks, 30, seed=4) == approx(held_out)
-    assert selection._cross_validate_each_k(book.X, book.y, ks, 7, seed=4) == approx(folded)
+    scores = selection._ScoresOfEachK(book.X, book.y, ks)
+    assert scores.hold_out(30, seed=4) == approx(held_out)
+    assert scores.cross_validate(7, seed=4) == approx(folded)
 
 
 @pytest.mark.parametrize(("only_a", "only_b"), [(4, 24), (9, 2), (5, 5), (0, 1)])
