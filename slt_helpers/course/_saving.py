@@ -6,7 +6,7 @@ and JupyterLab then shows "model not found" in place of the picture stored besid
 
 import base64
 import io
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -23,26 +23,35 @@ def drop_widget_views(notebook: Mapping[str, Any]) -> None:
     """
     for cell in notebook.get("cells", []):
         outputs = cell.get("outputs", [])
-        outputs[:] = [o for o in outputs if not o.get("metadata", {}).get("live_progress")]
-        for output in outputs:
-            if output.get("metadata", {}).get("live_figure"):
-                output["data"].pop(_WIDGET_VIEW, None)
-                output["metadata"].pop("live_layers", None)
+        outputs[:] = [output for output in outputs if not _is_marked(output, "live_progress")]
+    for output in _live_figures(notebook):
+        output["data"].pop(_WIDGET_VIEW, None)
+        output["metadata"].pop("live_layers", None)
+
+
+def _is_marked(output: Mapping[str, Any], mark: str) -> bool:
+    return bool(output.get("metadata", {}).get(mark))
+
+
+def _live_figures(notebook: Mapping[str, Any]) -> Iterator[Any]:
+    """Yield each output that shows a live figure."""
+    for cell in notebook.get("cells", []):
+        for output in cell.get("outputs", []):
+            if _is_marked(output, "live_figure"):
+                yield output
 
 
 def _shrink_pictures(notebook: Mapping[str, Any]) -> None:
-    """A picture from the browser, of a figure that has moved, comes in millions of colours."""
-    for cell in notebook.get("cells", []):
-        for output in cell.get("outputs", []):
-            if output.get("metadata", {}).get("live_figure"):
-                with suppress(
-                    KeyError, TypeError, ValueError, OSError
-                ):  # it is then saved as it came
-                    output["data"]["image/png"] = _with_a_palette(output["data"]["image/png"])
+    """Reduce each live figure's picture to 256 colours. The browser sends them in full colour."""
+    for output in _live_figures(notebook):
+        # A picture that cannot be read is saved as it came.
+        with suppress(KeyError, TypeError, ValueError, OSError):
+            output["data"]["image/png"] = _with_a_palette(output["data"]["image/png"])
 
 
 @lru_cache(maxsize=32)  # autosave sends the same pictures again and again
 def _with_a_palette(encoded: str) -> str:
+    """Take a PNG in base 64, and return it with at most 256 colours."""
     with Image.open(io.BytesIO(base64.b64decode(encoded))) as picture:
         if picture.mode == "P":
             return encoded
@@ -58,7 +67,8 @@ def _before_save(model: Mapping[str, Any], **_: Any) -> None:
 
 
 def _jupyter_server_extension_points() -> list[dict[str, str]]:
-    return [{"module": __name__}]
+    """Name the extensions that jupyter_server.json turns on: this one, and `_connection`."""
+    return [{"module": __name__}, {"module": f"{__package__}._connection"}]
 
 
 def _load_jupyter_server_extension(server: Any) -> None:

@@ -1,6 +1,6 @@
 """Figures for chapter 02."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -33,11 +33,15 @@ from .style import BLUE, GREY, INK, ORANGE, PALE_BLUE, PALE_ORANGE, PURPLE
 LARGEST_N = 400
 
 
+def _show_sample(plane: ClassMap, N: int, seed: int) -> None:
+    data = sample(N, seed)
+    plane.show_points(data.X, data.y)
+
+
 def _show_knn(plane: ClassMap, k: int, N: int, seed: int, threshold: float) -> dict[str, float]:
-    """Draw k-NN on a sample of the mixture, and return its training error and risk."""
+    """Draw the regions of k-NN on a sample, and return its training error and its risk."""
     data = sample(N, seed)
     fit = knn_on_plane(k, N, seed)
-    plane.show_points(data.X, data.y)
     plane.show_fit(fit, threshold)
     decisions = losses.classify(knn_at_training_points(N, seed)[:, k - 1], threshold)
     training_error = losses.error_rate(data.y, decisions)
@@ -45,7 +49,7 @@ def _show_knn(plane: ClassMap, k: int, N: int, seed: int, threshold: float) -> d
 
 
 def _knn_controls() -> dict[str, ValueWidget]:
-    """The controls that Figures 2.2 and 2.4 share."""
+    """Return the controls that Figures 2.2 and 2.4 share."""
     return {
         "k": live.slider(15, 1, LARGEST_N),
         "N": live.slider(200, 30, LARGEST_N, 10),
@@ -54,12 +58,13 @@ def _knn_controls() -> dict[str, ValueWidget]:
     }
 
 
-def _errors(numbers: dict[str, float]) -> str:
+def _describe_errors(numbers: dict[str, float]) -> str:
     return "training error {training_error:.3f}, risk {risk:.3f}".format(**numbers)
 
 
 def knn_map() -> live.LiveFigure:
     """Figure 2.2: the regions of 15-NN, beside the average itself along one line of the map."""
+    # `cut` holds the indices of the points in the column of the grid that is nearest to x₁ = 1.
     column = int(np.abs(PLANE.mesh[0][0] - 1).argmin())
     cut = np.arange(len(PLANE.points)).reshape(PLANE.shape)[:, column]
     x1, x2 = PLANE.points[cut].T
@@ -77,15 +82,18 @@ def knn_map() -> live.LiveFigure:
         ax.plot(sample().mixture.posterior(PLANE.points[cut]), x2, "--", color=PURPLE)
         average = line(ax, color=INK)
 
+        def show_sample_and_threshold(N: int, seed: int, threshold: float) -> None:
+            _show_sample(plane, N, seed)
+            orange_side.set_x(threshold)
+
         def update(k: int, N: int, threshold: float, seed: int) -> dict[str, float]:
             numbers = _show_knn(plane, k, N, seed, threshold)
             average.set_data(knn_on_plane(k, N, seed)[cut], x2)
-            orange_side.set_x(threshold)
             title.set_text(f"{k}-NN, N = {N}, threshold {threshold:g}")
-            errors.set_text(_errors(numbers))
+            errors.set_text(_describe_errors(numbers))
             return numbers
 
-        return update
+        return with_panel(show_sample_and_threshold, update)
 
     return course_figure(
         setup,
@@ -109,9 +117,10 @@ def voronoi() -> live.LiveFigure:
         heading(tiles.ax, "each coloured by its own point", color=GREY)
         patches = [tiles.outline(fc=fill, ec=GREY, lw=0.5) for fill in ("none", PALE_ORANGE)]
 
-        def show_cells(N: int, seed: int) -> None:
+        def show_sample_and_cells(N: int, seed: int) -> None:
             data = sample(N, seed)
             corners = neighbors.voronoi_cells(data.X)
+            plane.show_points(data.X, data.y)
             tiles.show_points(data.X, data.y, scale=0.7)
             for g, patch in enumerate(patches):
                 patch.set_path(polygons([corners[i] for i in np.flatnonzero(data.y == g)]))
@@ -119,10 +128,10 @@ def voronoi() -> live.LiveFigure:
         def update(k: int, N: int, seed: int) -> dict[str, float]:
             numbers = _show_knn(plane, k, N, seed, 0.5)
             title.set_text(f"{k}-NN, N = {N}")
-            errors.set_text(_errors(numbers))
+            errors.set_text(_describe_errors(numbers))
             return numbers
 
-        return with_panel(show_cells, update)
+        return with_panel(show_sample_and_cells, update)
 
     return course_figure(
         setup,
@@ -146,7 +155,10 @@ def knn_on_your_points() -> live.LiveFigure:
 
     @lru_cache(maxsize=1)
     def for_each_k(rows: tuple[tuple[float, ...], ...]) -> tuple[Floats, Floats, Floats]:
-        """From rows of (x₁, x₂, label): the averages on the grid, and the two error rates."""
+        """Take rows of (x₁, x₂, label), and return three arrays with an entry for each k.
+
+        They are the averages on the grid, the training error and the leave-one-out error.
+        """
         X = np.array(rows)[:, :2]
         y = np.array(rows, int)[:, 2]
         model = neighbors.KNN(ks[-1]).fit(X, y)
@@ -163,21 +175,24 @@ def knn_on_your_points() -> live.LiveFigure:
         title = heading(plane.ax)
         ax = panel(figure, 5.6, 3.2, xlim=(0.5, ks[-1] + 0.5), xticks=ks, ylim=(-0.03, 1.03))
         ax.set(xlabel="neighbours, $k$", ylabel="error rate")
-        curves = line(ax, "D-", color=BLUE), line(ax, "v--", color=ORANGE, markersize=8)
-        texts = (heading(ax, line=1, color=BLUE), heading(ax, color=ORANGE))
-        move = cursor(ax)
+        training_curve = line(ax, "D-", color=BLUE)
+        left_out_curve = line(ax, "v--", color=ORANGE, markersize=8)
+        training_text = heading(ax, line=1, color=BLUE)
+        left_out_text = heading(ax, color=ORANGE)
+        move_cursor = cursor(ax)
 
         def update(k: int, points: tuple[Floats, Ints]) -> dict[str, float]:
             X, y = points
-            fits, training, left_out = for_each_k(tuple(zip(*X.T, y, strict=True)))
+            rows = tuple(zip(*X.T, y, strict=True))  # A cache cannot take arrays.
+            fits, training, left_out = for_each_k(rows)
             plane.show_points(X, y, scale=1.4)
             plane.show_fit(fits[:, k - 1])
             title.set_text(f"{k}-NN on your {len(y)} points")
-            for curve, errors in zip(curves, (training, left_out), strict=True):
-                curve.set_data(ks, errors)
-            move(k)
-            texts[0].set_text(f"◆ training error {training[k - 1]:.3f}")
-            texts[1].set_text(f"▼ leave-one-out error {left_out[k - 1]:.3f}")
+            training_curve.set_data(ks, training)
+            left_out_curve.set_data(ks, left_out)
+            move_cursor(k)
+            training_text.set_text(f"◆ training error {training[k - 1]:.3f}")
+            left_out_text.set_text(f"▼ leave-one-out error {left_out[k - 1]:.3f}")
             return {"training_error": training[k - 1], "leave_one_out_error": left_out[k - 1]}
 
         return update
@@ -198,13 +213,13 @@ def knn_on_your_points() -> live.LiveFigure:
 def neighbourhoods() -> live.LiveFigure:
     """How the metric and the units of one input shape a neighbourhood, and the whole map."""
     data = sample()
-    most = 40
-    turns = np.linspace(0, 2 * np.pi, 721)
-    directions = np.column_stack([np.cos(turns), np.sin(turns)])
+    largest_k = 40
+    angles = np.linspace(0, 2 * np.pi, 721)
+    directions = np.column_stack([np.cos(angles), np.sin(angles)])
 
     @lru_cache(maxsize=1)
     def on_plane(metric: str, stretch: float) -> Floats:
-        model = neighbors.KNN(most, metric).fit(data.X * [1, stretch], data.y)
+        model = neighbors.KNN(largest_k, metric).fit(data.X * [1, stretch], data.y)
         return model.predict_each_k(PLANE.points * [1, stretch])
 
     @lru_cache(maxsize=1)
@@ -219,8 +234,8 @@ def neighbourhoods() -> live.LiveFigure:
         plane = ClassMap(panel(figure, 4.85, 4.05)).legend()
         plane.show_points(data.X, data.y)
         crosses = [
-            line(ax, "+", color=INK, markersize=size, markeredgewidth=2.5)
-            for ax, size in [(near.ax, 14), (plane.ax, 12)]
+            line(near.ax, "+", color=INK, markersize=14, markeredgewidth=2.5),
+            line(plane.ax, "+", color=INK, markersize=12, markeredgewidth=2.5),
         ]
         title = heading(near.ax, line=1)
         vote = heading(near.ax)
@@ -255,7 +270,7 @@ def neighbourhoods() -> live.LiveFigure:
         "on the metric. Beside it is the map that results.",
         metric=live.choice(PLANE_METRICS),
         stretch=live.log_slider(1, 1 / 16, 16, 2**0.5),
-        k=live.slider(15, 1, most),
+        k=live.slider(15, 1, largest_k),
         x1=live.slider(1.0, -0.2, 2.2, 0.1, label="cross's x₁"),
         x2=live.slider(0.5, -0.7, 1.7, 0.1, label="cross's x₂"),
         drag={0: ("x1", "x2"), 1: ("x1", "x2")},
@@ -286,12 +301,13 @@ def _knn_at_test_points(N: int, seed: int, metric: str) -> Floats:
 
 
 def _explore_mixture() -> live.LiveFigure:
+    """Build Figure 2.4 on the book's mixture."""
     test = sample(TEST_SIZE, TEST_SEED)
     bayes_error = test.mixture.bayes_error()
 
     @lru_cache(maxsize=1)
     def errors(N: int, seed: int, metric: str, threshold: float) -> tuple[Any, ...]:
-        """Training and test error: of k-NN for each k, then of least squares."""
+        """Return the training and test errors of k-NN for each k, then those of least squares."""
         data = sample(N, seed)
         model = linear.LeastSquares().fit(data.X, data.y)
         return (
@@ -312,10 +328,8 @@ def _explore_mixture() -> live.LiveFigure:
         label(curves.ax, 1, 0.012, "□ least squares", size=12, zorder=0.9)
 
         def update(k: int, N: int, threshold: float, metric: str, seed: int) -> dict[str, float]:
-            data = sample(N, seed)
             fit = knn_on_plane(k, N, seed, metric)
             training, tested, linear_training, linear_tested = errors(N, seed, metric, threshold)
-            plane.show_points(data.X, data.y)
             plane.show_fit(fit, threshold)
             curves.show(N, k, training, tested, TEST_SIZE)
             curves.show_least_squares(linear_training, linear_tested)
@@ -331,7 +345,7 @@ def _explore_mixture() -> live.LiveFigure:
                 "least_squares_test_error": linear_tested,
             }
 
-        return update
+        return with_panel(partial(_show_sample, plane), update)
 
     return course_figure(
         setup,

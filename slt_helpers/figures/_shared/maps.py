@@ -1,5 +1,6 @@
 """The map of the plane that the classifiers are drawn on."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -8,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 from contourpy import contour_generator
 from matplotlib.axes import Axes
+from matplotlib.colors import same_color
 from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
@@ -19,7 +21,9 @@ from ..._input.sentences import shortened, told_apart
 from ..style import BLUE, GREEN, GREY, INK, ORANGE, PALE_BLUE, PALE_ORANGE, RED
 from .parts import line, panel
 
-NOWHERE = Path(np.empty((0, 2)))
+_FOCUS_RADIUS = 1.5  # Beyond this distance from its focus, a grid's points thin out.
+
+NOWHERE = Path(np.empty((0, 2)))  # an empty path
 SIGNS = "label −1", "label +1"  # the names of the two classes in Part IV
 CLASS_LOOKS = [  # the colour of a class's points, that of its region, and its marker
     (BLUE, PALE_BLUE, "o"),
@@ -39,7 +43,7 @@ CLASS_LOOKS = [  # the colour of a class's points, that of its region, and its m
 class Grid:
     """A rectangle of the plane, and the points at which a fit is evaluated to be drawn.
 
-    With a `focus` the points crowd around it, where the data and so the detail are.
+    The points are densest around the `focus`, if there is one. Put it where the data are.
     """
 
     x1: tuple[float, float]
@@ -49,29 +53,37 @@ class Grid:
 
     @cached_property
     def mesh(self) -> tuple[Floats, ...]:
+        """The two coordinates of the points, each as an array of the grid's shape."""
         rows, columns = self.shape
-        axes = []
-        for i, (ends, count) in enumerate([(self.x1, columns), (self.x2, rows)]):
-            if self.focus is None:
-                axes.append(np.linspace(*ends, count))
-            else:
-                low, high = np.arcsinh((np.array(ends) - self.focus[i]) / 1.5)
-                axes.append(self.focus[i] + 1.5 * np.sinh(np.linspace(low, high, count)))
-        return tuple(np.meshgrid(*axes))
+        if self.focus is None:
+            across = np.linspace(*self.x1, columns)
+            up = np.linspace(*self.x2, rows)
+        else:
+            across = _spaced_around(self.focus[0], self.x1, columns)
+            up = _spaced_around(self.focus[1], self.x2, rows)
+        return tuple(np.meshgrid(across, up))
 
     @cached_property
     def points(self) -> Floats:
+        """The points, one in each row."""
         return np.column_stack([coordinate.ravel() for coordinate in self.mesh])
 
     def above(self, values: Floats, level: float) -> Path:
-        """The outline of the region where the values, one for each point, exceed the level."""
+        """Return the outline of the region where the values, one a point, exceed the level."""
         # A contour at exactly the level would be drawn around tied votes, which are class 0.
         x1, x2 = self.mesh
-        contours: Any = contour_generator(
+        generator = contour_generator(
             x1, x2, values.reshape(self.shape), fill_type="ChunkCombinedCode"
-        ).filled(level + 1e-6, np.inf)
+        )
+        contours: Any = generator.filled(level + 1e-6, np.inf)
         (vertices,), (codes,) = contours
         return NOWHERE if vertices is None else Path(vertices, codes)
+
+
+def _spaced_around(focus: float, ends: tuple[float, float], count: int) -> Floats:
+    """Return `count` numbers from one end to the other, closest together at the focus."""
+    low, high = np.arcsinh((np.array(ends) - focus) / _FOCUS_RADIUS)
+    return focus + _FOCUS_RADIUS * np.sinh(np.linspace(low, high, count))
 
 
 PLANE = Grid((-3.2, 4.85), (-2.55, 3.8), focus=(0.8, 0.9))  # holds 99.97% of the mixture
@@ -85,24 +97,27 @@ sample = lru_cache(maxsize=8)(datasets.esl_mixture)
 
 @lru_cache(maxsize=1)
 def _joint() -> Floats:
+    """Return the mixture's probability of each cell of PLANE (a row) with each class (a column)."""
     area = np.gradient(PLANE.mesh[0], axis=1) * np.gradient(PLANE.mesh[1], axis=0)
     mass = sample().mixture.joint_density(PLANE.points) * area.reshape(-1, 1)
     return mass / mass.sum()
 
 
 def risk_on_plane(fit: Floats, threshold: float = 0.5) -> float:
-    """`Mixture.risk` for a fit already evaluated on PLANE. The coarser sum is within 0.002."""
+    """Return the risk of a fit that is given at PLANE's points, within 0.002 of `Mixture.risk`."""
     return losses.risk(_joint(), fit > threshold)
 
 
 def knn_on_plane(k: int, N: int = 200, seed: int = 0, metric: str = "euclidean") -> Floats:
-    """The k-NN average over PLANE. For the same sample, another k is only a look-up."""
-    few = 75 if N > 200 else 30  # ranking all of the sample would slow the other controls down
+    """Return the k-NN average at PLANE's points. For the same sample, another k is a look-up."""
+    # Ranking the whole sample is slow. While k is small, only the nearest few points are ranked.
+    few = 75 if N > 200 else 30
     most = min(few, N) if k <= few else N
-    return _each_k_on_plane(most, N, seed, metric)[:, k - 1]
+    column = _each_k_on_plane(most, N, seed, metric)[:, k - 1]
+    return np.ascontiguousarray(column)  # It is read several times, and a copy is faster to read.
 
 
-@lru_cache(maxsize=2)  # shared by the figures, so running a cell again keeps no further table
+@lru_cache(maxsize=2)  # The figures share this, so running a cell again adds no table.
 def _each_k_on_plane(most: int, N: int, seed: int, metric: str) -> Floats:
     data = sample(N, seed)
     model = neighbors.KNN(most, metric).fit(data.X, data.y)
@@ -112,13 +127,13 @@ def _each_k_on_plane(most: int, N: int, seed: int, metric: str) -> Floats:
 
 @lru_cache(maxsize=2)
 def knn_at_training_points(N: int = 200, seed: int = 0, metric: str = "euclidean") -> Floats:
-    """The k-NN average at the sample's own points, a column for each k."""
+    """Return the k-NN average at the sample's own points, with a column for each k."""
     data = sample(N, seed)
     return neighbors.KNN(N, metric).fit(data.X, data.y).predict_each_k(data.X)
 
 
 def limits_around(points: Floats) -> list[tuple[float, float]]:
-    """For each column, limits that leave a margin around its values."""
+    """Return, for each column, limits that leave a margin around its values."""
     low = points.min(axis=0)
     high = points.max(axis=0)
     margin = np.where(high > low, (high - low) / 12, np.maximum(1, np.abs(high) / 100))
@@ -136,7 +151,9 @@ def name_axes(ax: Axes, names: Sequence[object]) -> None:
 class ClassMap:
     """Labelled points over the regions of a classifier.
 
-    The classes are drawn in alternate `layers`: in a crowd, one alone would hide the other.
+    `boundary` is the colour of the regions' outlines. With several `layers`, each class's points
+    are split into that many groups, drawn in turn with the other classes' groups. In a dense
+    sample the class that is drawn last would otherwise hide the others.
     """
 
     def __init__(
@@ -145,9 +162,10 @@ class ClassMap:
         self.ax = ax
         self._grid = grid
         self._classes = classes
+        self._layer_count = layers
         # The view stops just short of the grid, which hides the outline along the grid's edge.
-        for limits, (low, high) in (ax.set_xlim, grid.x1), (ax.set_ylim, grid.x2):
-            limits(low + (high - low) / 200, high - (high - low) / 200)
+        ax.set_xlim(_slightly_inside(*grid.x1))
+        ax.set_ylim(_slightly_inside(*grid.x2))
         ax.set(xlabel="$x_1$", ylabel="$x_2$", facecolor=PALE_BLUE)
         ax.spines[:].set_visible(True)
         self._regions = [
@@ -155,17 +173,17 @@ class ClassMap:
             for _, pale, _ in CLASS_LOOKS[1:classes]
         ]
         self.region = self._regions[0]
-        self._markers = [
-            line(ax, marker, color=colour, markeredgewidth=0.4 if g else 1.3)
-            for _ in range(layers)
-            for g, (colour, _, marker) in enumerate(CLASS_LOOKS[:classes])
-        ]
-        for rings in self._markers[::classes]:
-            rings.set_markerfacecolor("none")
+        self._markers = []  # a line of markers for each class, in each layer
+        for _ in range(layers):
+            for g, (colour, _, shape) in enumerate(CLASS_LOOKS[:classes]):
+                markers = line(ax, shape, color=colour, markeredgewidth=0.4)
+                if g == 0:  # Class 0 is drawn as rings.
+                    markers.set(markerfacecolor="none", markeredgewidth=1.3)
+                self._markers.append(markers)
 
     def key(self, names: Sequence[str]) -> None:
-        """Like `legend`, for up to ten classes, in two lines below the axis."""
-        columns = len(names) if len(names) <= 3 else -(-len(names) // 2)
+        """Name up to ten classes, in at most two lines below the map."""
+        columns = len(names) if len(names) <= 3 else math.ceil(len(names) / 2)
         names = told_apart(names, 42 // columns - 4)
         key = self.ax.legend(
             self._markers[: len(names)],
@@ -194,13 +212,14 @@ class ClassMap:
         return self
 
     def show_points(self, X: Floats, y: Ints, scale: float = 1) -> float:
-        """Draw the sample, smaller the more points it has. Returns the markers' size."""
+        """Draw the sample, smaller the more points it has. Return the markers' size."""
         size = scale * float(np.clip(5 * (200 / max(len(y), 1)) ** 0.3, 1.5, 7))
         for i, markers in enumerate(self._markers):
             layer, g = divmod(i, self._classes)
-            markers.set_data(*X[y == g][layer :: len(self._markers) // self._classes].T)
+            points = X[y == g][layer :: self._layer_count]
+            markers.set_data(*points.T)
             markers.set_markersize(size)
-            markers.set_markeredgewidth(size / (12 if g else 4))
+            markers.set_markeredgewidth(size / 4 if g == 0 else size / 12)
         return size
 
     def show_fit(self, fit: Floats, threshold: float = 0.5) -> None:
@@ -209,26 +228,38 @@ class ClassMap:
 
     def show_classes(self, said: Ints | None) -> None:
         """Colour the plane by the class at each of the grid's points, or leave it blank."""
-        if (said is None) != (self.ax.get_facecolor() == (1, 1, 1, 1)):
-            self.ax.set_facecolor("white" if said is None else PALE_BLUE)
+        background = "white" if said is None else PALE_BLUE
+        if not same_color(self.ax.get_facecolor(), background):  # Setting it would redraw it.
+            self.ax.set_facecolor(background)
         for g, region in enumerate(self._regions, 1):
-            region.set_path(NOWHERE if said is None else self._grid.above(1.0 * (said == g), 0.5))
+            if said is None:
+                region.set_path(NOWHERE)
+            else:
+                region.set_path(self._grid.above((said == g).astype(float), 0.5))
 
     def outline(self, **properties: Any) -> PathPatch:
-        """A second boundary or region, for `set_path` to fill in."""
+        """Add an empty boundary or region, and return it. Give it a shape with `set_path`."""
         patch = PathPatch(NOWHERE, **({"fc": "none", "lw": 2} | properties))
         self.ax.add_artist(patch)
         return patch
 
 
+def _slightly_inside(low: float, high: float) -> tuple[float, float]:
+    margin = (high - low) / 200
+    return low + margin, high - margin
+
+
 def mixture_with_signs(figure: Figure) -> ClassMap:
-    """The book's sample in the left panel, with its classes named −1 and +1."""
+    """Draw the book's sample in the left panel, with its classes named −1 and +1."""
     plane = ClassMap(panel(figure, 0.6, 3.7)).legend(SIGNS)
     plane.show_points(sample().X, sample().y)
     return plane
 
 
 def polygons(corners: list[ArrayLike]) -> Path:
-    """One path made of many closed shapes."""
-    closed = (np.vstack([shape, np.asarray(shape)[0]]) for shape in corners)
-    return Path.make_compound_path(*(Path(shape, closed=True) for shape in closed))
+    """Return one path of many closed shapes, given the corners of each."""
+    paths = []
+    for shape in corners:
+        vertices = np.asarray(shape)
+        paths.append(Path(np.vstack([vertices, vertices[0]]), closed=True))
+    return Path.make_compound_path(*paths)
