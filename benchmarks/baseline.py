@@ -12,10 +12,11 @@ DATA = datasets.esl_mixture()
 
 
 def draw(k: int) -> Figure:
-    """One k-NN map on a 150 x 150 grid, at the size and pixel density of a live figure."""
+    """Draw one k-NN map on a 150 x 150 grid, at the size and pixel density of a live figure."""
     x1, x2 = np.meshgrid(np.linspace(-3.2, 4.85, 150), np.linspace(-2.55, 3.8, 150))
     model = KNeighborsClassifier(k).fit(DATA.X, DATA.y)
-    fit = model.predict_proba(np.column_stack([x1.ravel(), x2.ravel()]))[:, 1].reshape(x1.shape)
+    grid = np.column_stack([x1.ravel(), x2.ravel()])
+    fit = model.predict_proba(grid)[:, 1].reshape(x1.shape)
     figure, ax = plt.subplots(figsize=(9, 4.5), dpi=200)
     ax.contourf(x1, x2, fit, [-1, 0.5, 2], colors=["#e0eefa", "#fdebd2"])
     ax.contour(x1, x2, fit, [0.5], colors="black")
@@ -25,7 +26,7 @@ def draw(k: int) -> Figure:
 
 
 def show() -> None:
-    """For a notebook cell."""
+    """Show the map under a slider for k. Call this in a notebook."""
 
     def step(k: int) -> None:
         draw(k)

@@ -11,6 +11,10 @@ from .kernel import milliseconds
 
 _IMPORT = "from slt_helpers import figures"
 _WORK = "total = sum(i * i for i in range(20_000_000))"
+_KERNEL_BYTES = """import gc, psutil
+live.reset()
+gc.collect()
+psutil.Process().memory_info().rss"""
 _MOVE = """async ([control, fraction]) => {
     const inputs = jupyterapp.shell.currentWidget.node.querySelectorAll("input[type=range]");
     const input = inputs[control % inputs.length];
@@ -34,7 +38,7 @@ _APPEAR = """async () => {
 
 
 def cell_beside_a_figure() -> tuple[float, float]:
-    """Median seconds of a busy cell: alone, and started while a figure above it draws ahead."""
+    """Return a busy cell's median seconds: alone, and started while a figure draws ahead."""
     alone: list[float] = []
     beside: list[float] = []
     with lab() as (page, folder):
@@ -48,7 +52,7 @@ def cell_beside_a_figure() -> tuple[float, float]:
 
 
 def memory() -> dict[str, list[float]]:
-    """Megabytes after each 250 random moves of Figure 2.4's sliders in the browser."""
+    """Return the megabytes in use after each 250 random moves of Figure 2.4's sliders."""
     sizes: dict[str, list[float]] = {"The kernel": [], "The page's heap": []}
     shuffle = random.Random(0)
     with lab() as (page, folder):
@@ -58,11 +62,9 @@ def memory() -> dict[str, list[float]]:
         session = page.context.new_cdp_session(page)
         for _ in range(5):
             for _ in range(250):
-                page.evaluate(_MOVE, [max(0, shuffle.randrange(-8, 4)), shuffle.random()])
-            size = (
-                "import gc, psutil\nlive.reset()\ngc.collect()\npsutil.Process().memory_info().rss"
-            )
-            run_again(page, 1, size)
+                control = max(0, shuffle.randrange(-8, 4))  # Three moves in four are of k.
+                page.evaluate(_MOVE, [control, shuffle.random()])
+            run_again(page, 1, _KERNEL_BYTES)
             shown = jupyterlab.outputs(page).nth(1).locator("pre").inner_text()
             sizes["The kernel"].append(int(shown) / 1e6)
             session.send("HeapProfiler.collectGarbage")
@@ -71,7 +73,7 @@ def memory() -> dict[str, list[float]]:
 
 
 def appearance() -> dict[str, float]:
-    """Median milliseconds from running a figure's cell to its picture."""
+    """Return the median milliseconds from running a figure's cell to its picture."""
     laps = {}
     with lab() as (page, folder):
         jupyterlab.run_cells(page, folder / "first.ipynb", [_IMPORT])
@@ -82,7 +84,7 @@ def appearance() -> dict[str, float]:
 
 
 def run_all() -> dict[str, float]:
-    """Milliseconds for each chapter."""
+    """Return the milliseconds that Run All takes in each chapter."""
     laps = {}
     with lab() as (page, folder):
         for chapter in sorted(path.name for path in folder.glob("[0-9]*.ipynb")):

@@ -12,6 +12,7 @@ from PIL import Image
 from playwright.sync_api import Locator, Page
 
 _SHRINK = 2  # so that filming takes little of the processor
+_NOISE = 24  # JPEG may change a colour by this much, out of 255.
 _NOTE_THE_PRESS = """addEventListener("keydown", (event) => {
     window.pressed = (performance.timeOrigin + event.timeStamp) / 1000
 }, {once: true, capture: true})"""
@@ -28,9 +29,13 @@ class Film:
         self.frames: list[tuple[float, str]] = []
 
     def changes(self) -> list[float]:
-        """When the part looked different from the frame before."""
+        """Return the times at which the part looked different from the frame before."""
         pictures = [(time, self._pixels(data)) for time, data in self.frames]
-        return [time for (_, a), (time, b) in pairwise(pictures) if np.abs(a - b).max() > 24]
+        times = []
+        for (_, before), (time, after) in pairwise(pictures):
+            if np.abs(after - before).max() > _NOISE:
+                times.append(time)
+        return times
 
     def _pixels(self, data: str) -> Any:
         picture = Image.open(io.BytesIO(base64.b64decode(data)))
@@ -39,6 +44,7 @@ class Film:
 
 @contextmanager
 def filming(page: Page, part: Locator) -> Iterator[Film]:
+    """Film a part of the page for as long as this block runs."""
     film = Film(part)
     session = page.context.new_cdp_session(page)
 
@@ -59,7 +65,10 @@ def filming(page: Page, part: Locator) -> Iterator[Film]:
 
 
 def press(page: Page, part: Locator, keys: list[str], gap: float) -> list[float]:
-    """Milliseconds from each key, `gap` apart, until the part differs. Infinite if it did not."""
+    """Press keys `gap` milliseconds apart, and return the milliseconds until the part changed.
+
+    The time is infinite for a key after which it did not change.
+    """
     presses = []
     with filming(page, part) as film:
         for key in keys:
@@ -69,7 +78,8 @@ def press(page: Page, part: Locator, keys: list[str], gap: float) -> list[float]
             page.wait_for_timeout(gap)
             presses.append(page.evaluate("pressed"))
     changes = film.changes()
-    return [
-        1000 * (min((t for t in changes if start < t < end), default=np.inf) - start)
-        for start, end in pairwise([*presses, np.inf])
-    ]
+    delays = []
+    for pressed, next_pressed in pairwise([*presses, np.inf]):
+        between = [time for time in changes if pressed < time < next_pressed]
+        delays.append(1000 * (min(between, default=np.inf) - pressed))
+    return delays

@@ -27,8 +27,10 @@ def main(arguments: list[str] | None = None) -> None:
     except (ValueError, OSError) as error:
         sys.exit(f"slt {given.command}: {error}")
     except KeyboardInterrupt:
-        resume = " Run the same command to go on from here." if given.command == "grade" else ""
-        sys.exit(f"slt {given.command}: interrupted.{resume}")
+        message = f"slt {given.command}: interrupted."
+        if given.command == "grade":
+            message += " Run the same command to go on from here."
+        sys.exit(message)
 
 
 def _has_instructors_tools() -> bool:
@@ -36,7 +38,8 @@ def _has_instructors_tools() -> bool:
 
 
 def _run(given: argparse.Namespace, others: list[str]) -> None:
-    match given.command:  # each command imports its own machinery, which is slow to load
+    """Run the chosen command. Its module is imported only now, since each is slow to load."""
+    match given.command:
         case "lab":
             from ._lab import lab
 
@@ -67,22 +70,28 @@ def _parser() -> argparse.ArgumentParser:
         "--instructor opens the sources of the homework and labs, in instructor/, instead. "
         "Other options, such as --port 8890 or --no-browser, go to Jupyter.",
     )
-    commands.add_parser(
+
+    refresh = commands.add_parser(
         "refresh",
         help="run notebooks and store them in committed form",
         description="Run notebooks from the top and store them with their pictures, without "
         "widget state. A notebook that fails or whose outputs are unchanged is not touched.",
-    ).add_argument("notebooks", nargs="*", type=Path, help="default: every chapter")
+    )
+    refresh.add_argument("notebooks", nargs="*", type=Path, help="default: every chapter")
 
-    add = commands.add_parser(
+    export = commands.add_parser(
         "export",
         help="write the figures as files",
         description="Write each figure as PDF, SVG and PNG, and a sweep of its main control as "
         "an animated GIF. Files that are already there are kept.",
-    ).add_argument
-    add("folder", type=Path, metavar="DIR")
-    add("figures", nargs="*", help="such as esl-2.4, or a notebook; default: all of the course's")
-    add("--frames", type=int, default=32, metavar="N", help="at most, in a sweep; default 32")
+    )
+    export.add_argument("folder", type=Path, metavar="DIR")
+    export.add_argument(
+        "figures", nargs="*", help="such as esl-2.4, or a notebook; default: all of the course's"
+    )
+    export.add_argument(
+        "--frames", type=int, default=32, metavar="N", help="at most, in a sweep; default 32"
+    )
 
     if _has_instructors_tools():
         from slt_teach._commands import add_commands

@@ -11,27 +11,30 @@ def lab(arguments: list[str]) -> None:
     """Run JupyterLab until it is stopped. `arguments` are DIR and Jupyter's options."""
     folder, options = split_arguments([word for word in arguments if word != "--instructor"])
     if "--instructor" in arguments:
-        LabApp.launch_instance(
-            jupyter_arguments(_sources_folder(folder), options, opening="homework")
-        )
+        options = jupyter_arguments(_sources_folder(folder), options, opening="homework")
     else:
-        LabApp.launch_instance(jupyter_arguments(prepare_folder(folder), options))
+        options = jupyter_arguments(prepare_folder(folder), options)
+    LabApp.launch_instance(options)
 
 
 def _sources_folder(folder: Path | None) -> Path:
+    """Return the checkout's instructor/ folder, or raise if `--instructor` cannot be used."""
     if folder is not None:
         raise ValueError(f"--instructor opens instructor/ in place: leave out {folder}")
     notebooks = checkout_notebooks()
-    if notebooks is None or not (sources := notebooks.parent / "instructor/homework").is_dir():
+    if notebooks is None or not (notebooks.parent / "instructor/homework").is_dir():
         raise ValueError(
             "there is no instructor/homework here. Run this inside the instructor's edition: "
             "a student edition or a wheel has no solutions."
         )
-    return sources.parent
+    return notebooks.parent / "instructor"
 
 
 def split_arguments(arguments: list[str]) -> tuple[Path | None, list[str]]:
-    """Tell DIR from the value of an option, as in `--no-browser DIR --port 8890`."""
+    """Return DIR, or None if it is not given, and the options for Jupyter.
+
+    In `--no-browser DIR --port 8890`, DIR follows a flag, while 8890 is an option's value.
+    """
     folders = []
     options = []
     expects_value = False
@@ -44,12 +47,15 @@ def split_arguments(arguments: list[str]) -> tuple[Path | None, list[str]]:
         expects_value = is_option and "=" not in word and word.lstrip("-") not in LabApp.flags
     if len(folders) > 1:
         raise ValueError(f"got the folders {folders}: give one DIR, in quotes if it has spaces")
-    return (Path(folders[0]).expanduser() if folders else None), options
+    if not folders:
+        return None, options
+    return Path(folders[0]).expanduser(), options
 
 
 def prepare_folder(folder: Path | None) -> Path:
-    """The folder to open: the checkout's notebooks, or a copy that is first brought up to date."""
-    if folder is None and (notebooks := checkout_notebooks()):
+    """Return the folder to open: the checkout's notebooks, or a copy with any new files added."""
+    notebooks = checkout_notebooks()
+    if folder is None and notebooks:
         return notebooks
     folder = folder or Path("slt-course")
     added, different = copy_course(folder)
@@ -63,10 +69,8 @@ def prepare_folder(folder: Path | None) -> Path:
 
 
 def jupyter_arguments(folder: Path, options: list[str], opening: str = FIRST_CHAPTER) -> list[str]:
-    """The user's options, and ours wherever the user has not chosen otherwise."""
-    given = {
-        option.lstrip("-").split("=")[0].split(".")[-1].replace("-", "_") for option in options
-    }
+    """Return the user's options, with ours wherever the user has not chosen otherwise."""
+    given = {_setting_name(option) for option in options}
     ours = []
     if not given & {"root_dir", "notebook_dir"}:
         ours.append(f"--ServerApp.root_dir={folder.resolve()}")
@@ -75,3 +79,9 @@ def jupyter_arguments(folder: Path, options: list[str], opening: str = FIRST_CHA
     if "allow_root" not in given:
         ours.append("--allow-root")  # containers usually run as root
     return ours + options
+
+
+def _setting_name(option: str) -> str:
+    """Return "root_dir" for `--ServerApp.root_dir=x`, and "allow_root" for `--allow-root`."""
+    name, _, _ = option.lstrip("-").partition("=")
+    return name.split(".")[-1].replace("-", "_")

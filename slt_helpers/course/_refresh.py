@@ -21,7 +21,8 @@ _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name":
 def refresh(paths: list[Path]) -> None:
     """Refresh the given notebooks, or every chapter of the checkout."""
     if not paths:
-        if (notebooks := checkout_notebooks()) is None:
+        notebooks = checkout_notebooks()
+        if notebooks is None:
             raise ValueError("this is not a checkout of the course: name the notebooks to refresh")
         paths = sorted(notebooks.glob("*.ipynb"))
     edited = []
@@ -56,6 +57,7 @@ def run(notebook: nbformat.NotebookNode, path: Path) -> nbformat.NotebookNode:
 async def _execute(
     notebook: nbformat.NotebookNode, folder: Path, stop: Event
 ) -> nbformat.NotebookNode:
+    """Run the notebook in `folder`. If `stop` is set meanwhile, kill its kernel."""
     # With no folders of installed kernels to search, "python3" is the Python running this.
     kernel = AsyncKernelManager(
         kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[])
@@ -74,7 +76,7 @@ async def _execute(
 
 
 def _committed_form(notebook: nbformat.NotebookNode) -> bytes:
-    """The notebook without anything that depends on the machine or the moment."""
+    """Return the notebook's file, without anything that depends on the machine or the moment."""
     drop_widget_views(notebook)
     notebook.metadata.pop("widgets", None)
     notebook.metadata.update(kernelspec=_KERNEL, language_info={"name": "python"})

@@ -12,6 +12,7 @@ DRAFTS = ".slt-draft-"  # begins the name of a folder that holds a file while it
 
 
 def read_notebook(path: Path) -> nbformat.NotebookNode:
+    """Return the notebook in a file. Raise a ValueError that names the file if it is not one."""
     try:
         return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
@@ -20,15 +21,16 @@ def read_notebook(path: Path) -> nbformat.NotebookNode:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write to, which takes the place of `path` if the block succeeds."""
-    # Not a temporary folder: on Windows its private permissions would stay with what leaves it.
+    """Give the path of a draft to write. If the block succeeds, the draft replaces `path`."""
+    # On Windows, a file that was made in a folder from `tempfile` keeps its private permissions.
     scratch = path.parent / f"{DRAFTS}{secrets.token_hex(4)}"
     try:
         scratch.mkdir(parents=True)
     except PermissionError:
         raise PermissionError(f"you may not write in the folder {path.parent}") from None
+    draft = scratch / path.name
     try:
-        yield (draft := scratch / path.name)
+        yield draft
         try:
             draft.replace(path)
         except PermissionError:
@@ -41,5 +43,6 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write(path: Path, content: bytes) -> None:
+    """Write a whole file, or else leave it as it was. Missing folders are made."""
     with replacing(path) as draft:
         draft.write_bytes(content)

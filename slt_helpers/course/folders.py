@@ -9,7 +9,10 @@ _PACKAGED = Path(__file__).parent / "notebooks"  # only in a wheel
 
 
 def checkout_notebooks() -> Path | None:
-    """`notebooks/` of the checkout that we are in, or else that this code runs from."""
+    """Return `notebooks/` of a checkout of the course, or None if there is no checkout.
+
+    The checkout around the working folder comes first, then the one that holds this file.
+    """
     for root in (Path.cwd(), *Path.cwd().parents, Path(__file__).parents[2]):
         if (root / "slt_helpers").is_dir() and (root / "notebooks" / FIRST_CHAPTER).is_file():
             return root / "notebooks"
@@ -17,12 +20,15 @@ def checkout_notebooks() -> Path | None:
 
 
 def course_notebooks() -> Path:
-    """The checkout's notebooks, or else those that came in the wheel."""
+    """Return the checkout's notebooks, or else those that came in the wheel."""
     return checkout_notebooks() or _PACKAGED
 
 
 def copy_course(destination: Path) -> tuple[list[Path], list[Path]]:
-    """Add the files that `destination` lacks. Returns those, and the ones that differ from ours."""
+    """Copy the course's files that `destination` lacks. No file is overwritten.
+
+    Returns the names of the files that were added, and of those that differ from the course's.
+    """
     source = course_notebooks()
     if destination.exists() and not destination.is_dir():
         raise ValueError(f"{destination} is a file: DIR must be a folder, or a name for a new one")

@@ -11,18 +11,24 @@ import numpy as np
 
 __all__ = ["trying"]
 
+# What a failed check reports.
+_MOST_CALLS = 5
+_MOST_ENTRIES = 30  # of an array
+_MOST_ITEMS = 10  # of a list or tuple
+
 
 @contextmanager
 def trying(answer: Callable[..., Any], *, array: bool = False) -> Iterator[Callable[..., Any]]:
-    """A student's function, watched for the slips that would only show in a later cell.
+    """Give a wrapper of a student's function, which catches mistakes that would show only later.
 
-    It must return something, leave its arguments alone, and with `array` return a NumPy array.
+    The function must return something and leave its arguments unchanged. With `array`, it must
+    return a NumPy array.
     A failed assertion inside the block also reports the last few calls, with their results.
     """
     if not callable(answer):
         raise AssertionError("The function is not defined. Run its cell, and keep its name.")
     name = answer.__name__
-    calls: deque[tuple[list[Any], Any]] = deque(maxlen=5)
+    calls: deque[tuple[list[Any], Any]] = deque(maxlen=_MOST_CALLS)
 
     def watched(*arguments: Any) -> Any:
         before = [copy.copy(a) if isinstance(a, np.ndarray) else a for a in arguments]
@@ -45,19 +51,25 @@ def trying(answer: Callable[..., Any], *, array: bool = False) -> Iterator[Calla
     try:
         yield watched
     except AssertionError as error:
-        lines = [f"{name}{_written(tuple(given))} gave {_written(got)}" for given, got in calls]
-        error.args = ("\n".join([str(error), "", "What the check tried last:", *lines]),)
+        lines = [str(error), "", "What the check tried last:"]
+        for arguments, result in calls:
+            lines.append(f"{name}{_describe(tuple(arguments))} gave {_describe(result)}")
+        error.args = ("\n".join(lines),)
         raise
 
 
-def _written(value: Any) -> str:
+def _describe(value: Any) -> str:
+    """Return a short text for an argument or a result, on one line."""
     if isinstance(value, np.ndarray):
-        if value.size > 30:
+        if value.size > _MOST_ENTRIES:
             return f"an array of shape {value.shape}"
         return " ".join(np.array2string(value, precision=4, separator=", ").split())
     if isinstance(value, list | tuple):
-        items = ", ".join([*map(_written, value[:10]), *["..."] * (len(value) > 10)])
-        return f"[{items}]" if isinstance(value, list) else f"({items})"
+        items = [_describe(item) for item in value[:_MOST_ITEMS]]
+        if len(value) > _MOST_ITEMS:
+            items.append("...")
+        listed = ", ".join(items)
+        return f"[{listed}]" if isinstance(value, list) else f"({listed})"
     if value is None or isinstance(value, Number | np.generic | str):
         return str(value)
     return f"a {type(value).__name__}"

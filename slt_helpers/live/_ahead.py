@@ -8,33 +8,37 @@ from functools import cache
 
 from IPython import get_ipython
 
-_QUIET = 0.25  # seconds after a cell, in which Run All may start the next
+_QUIET_SECONDS = 0.25  # For this long after a cell, Run All may still start the next.
 
 
 class Idleness:
-    """JupyterLab handles a figure's messages in a thread of their own, beside the running cell."""
+    """Knows whether a cell is running.
+
+    JupyterLab handles a figure's messages in a thread of their own, beside the running cell.
+    """
 
     def __init__(self) -> None:
         self._drawing = threading.Lock()
-        self._since = 0.0
-        if shell := get_ipython():
-            self._since = float("inf")  # the cell that is making the first figure
+        self._idle_since = 0.0  # when the last cell ended, or infinity while one runs
+        shell = get_ipython()
+        if shell:
+            self._idle_since = float("inf")  # A cell is making the first figure right now.
             shell.events.register("pre_run_cell", self._cell_starts)
             shell.events.register("post_run_cell", self._cell_ends)
 
     @contextmanager
     def turn(self) -> Iterator[bool]:
-        """Whether one frame may be drawn in this block."""
+        """Give whether one frame may be drawn in this block. No cell starts before it ends."""
         with self._drawing:
-            yield time.monotonic() > self._since + _QUIET
+            yield time.monotonic() > self._idle_since + _QUIET_SECONDS
 
     def _cell_starts(self, _: object) -> None:
-        self._since = float("inf")
+        self._idle_since = float("inf")
         with self._drawing:  # Matplotlib is not safe in two threads, so let the frame finish
             pass
 
     def _cell_ends(self, _: object) -> None:
-        self._since = time.monotonic()
+        self._idle_since = time.monotonic()
 
 
-idleness = cache(Idleness)
+idleness = cache(Idleness)  # returns the one instance

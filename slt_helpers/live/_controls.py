@@ -8,6 +8,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
+_FARTHEST = 1e15  # From farther out, rounding would make every option equally near.
+
 
 def slider(
     value: float, low: float, high: float, step: float = 1, *, label: str = ""
@@ -17,8 +19,8 @@ def slider(
     whole = all(isinstance(number, Integral) for number in (value, low, high, step))
     kind = _IntSlider if whole else _FloatSlider
     decimals = len(f"{step:.6f}".rstrip("0").partition(".")[2])
-    shown = f".{decimals}f"
-    return kind(value, min=low, max=high, step=step, description=label, readout_format=shown)
+    readout = f".{decimals}f"
+    return kind(value, min=low, max=high, step=step, description=label, readout_format=readout)
 
 
 def log_slider(
@@ -37,9 +39,16 @@ def log_slider(
     if not (low > 0 and factor > 1):
         raise ValueError(f"low = {low}, factor = {factor}: need low > 0 and factor > 1")
     _check_range(value, low, high, factor)
-    ends = {"min": math.log2(low), "max": math.log2(high), "step": math.log2(factor)}
-    kind, shown = (_WholeLogSlider, ",.0f") if whole else (_LogSlider, ".3g")
-    return kind(value, base=2, description=label, readout_format=shown, **ends)
+    kind = _WholeLogSlider if whole else _LogSlider
+    return kind(
+        value,
+        base=2,
+        min=math.log2(low),
+        max=math.log2(high),
+        step=math.log2(factor),
+        description=label,
+        readout_format=",.0f" if whole else ".3g",
+    )
 
 
 def steps(value: float, options: Sequence[float], *, label: str = "") -> widgets.ValueWidget:
@@ -71,18 +80,20 @@ def _check_range(value: float, low: float, high: float, step: float) -> None:
 
 
 def is_ours(control: widgets.ValueWidget) -> bool:
-    """Whether the figure shows it itself. Any other is left to ipywidgets.
+    """Return whether our own script shows this control. ipywidgets shows any other.
 
-    So is a slider with no end, or with a format that its author has chosen.
+    It also shows a slider of ours that has no end, or whose format its author has changed.
     """
     if isinstance(control, _Menu | _Steps):
         return True
-    plain = isinstance(control, _Slider) and control.readout_format == control._own_format
-    return plain and math.isfinite(control.max - control.min)
+    if not isinstance(control, _Slider):
+        return False
+    has_ends = math.isfinite(control.max - control.min)
+    return has_ends and control.readout_format == control._own_format
 
 
 def reading(control: widgets.ValueWidget, value: Any = ...) -> Any:
-    """What `update` is given for the control's value, or for another that it might have."""
+    """Return what `update` is given for this value of the control, by default its present one."""
     value = control.value if value is ... else value
     if isinstance(control, _WholeLogSlider):
         return round(value)
@@ -91,7 +102,7 @@ def reading(control: widgets.ValueWidget, value: Any = ...) -> Any:
 
 
 def stops(control: Any) -> list[Any]:
-    """The values at which the control stops under a hand, in order. No two read the same."""
+    """Return the values that a reader can move the control to, in order and all different."""
     if hasattr(control, "options"):
         return list(control.options)
     if isinstance(control.value, bool):
@@ -101,25 +112,31 @@ def stops(control: Any) -> list[Any]:
     count = math.ceil((control.max - control.min) / control.step - 1e-7)
     places = [control.min + control.step * i for i in range(count)] + [control.max]
     if not hasattr(control, "base"):
-        return [round(at, 10) for at in places]
-    return list({reading(control, v): v for v in (control.base**at for at in places)}.values())
+        return [round(place, 10) for place in places]
+    # On a logarithmic slider the places are exponents. Several may round to one whole number.
+    by_reading = {}
+    for exponent in places:
+        value = control.base**exponent
+        by_reading[reading(control, value)] = value
+    return list(by_reading.values())
 
 
 def move(control: widgets.ValueWidget, value: Any) -> None:
-    """Go as near to the value as the control can, with no warning."""
+    """Move the control as near to the value as it can go, with no warning."""
     if isinstance(value, Real) and math.isnan(value):
         raise ValueError(f"{control.description or 'value'} = nan: it must be a number")
     stepped = isinstance(control, _Steps | _NamedSteps)
     if stepped and isinstance(value, Real) and value not in control._options_values:
-        wanted = max(-1e15, min(float(value), 1e15))  # further out, all would be equally far
+        wanted = max(-_FARTHEST, min(float(value), _FARTHEST))
         numbers = [option for option in control._options_values if isinstance(option, Real)]
         value = min(numbers, key=lambda option: abs(float(option) - wanted), default=value)
-    object.__setattr__(control, "value", value)
+    object.__setattr__(control, "value", value)  # `_Slider.__setattr__` would warn.
 
 
 def warn_unless_at(control: widgets.ValueWidget, wanted: Any) -> None:
-    numbers = isinstance(wanted, Real) and isinstance(control.value, Real)
-    if numbers and not math.isclose(control.value, wanted, rel_tol=1e-9, abs_tol=1e-15):
+    """Warn if the control was to take a number, and has taken another."""
+    are_numbers = isinstance(wanted, Real) and isinstance(control.value, Real)
+    if are_numbers and not math.isclose(control.value, wanted, rel_tol=1e-9, abs_tol=1e-15):
         warnings.warn(
             f"{control.description or 'value'} = {float(wanted):g} is not on its slider: "
             f"it is now {reading(control):g}",
@@ -128,7 +145,7 @@ def warn_unless_at(control: widgets.ValueWidget, wanted: Any) -> None:
 
 
 class _Slider(widgets.ValueWidget):
-    """ipywidgets silently moves a value that is out of range. These say so."""
+    """A slider that warns if it cannot take a value. Those of ipywidgets silently take another."""
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
@@ -159,7 +176,7 @@ class _Steps(_Slider, widgets.SelectionSlider):
 
 
 class _WholeLogSlider(_LogSlider):
-    """It is rounded only when read: a rounded value would pull the knob off its steps."""
+    """Its value is rounded only by `reading`. Storing it rounded would move it off its steps."""
 
 
 class _Menu(widgets.Dropdown):
@@ -167,6 +184,6 @@ class _Menu(widgets.Dropdown):
 
 
 class _NamedSteps(_Slider, _Menu):
-    """ipywidgets' own slider cannot hold None."""
+    """A menu that is shown as a slider. The sliders of ipywidgets cannot hold None."""
 
     readout = True

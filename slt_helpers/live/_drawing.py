@@ -34,7 +34,10 @@ class Layer(NamedTuple):
 
 
 class Drawing:
-    """Finds out for itself which artists `update` changes, and records only those again."""
+    """A Matplotlib figure that `setup` has drawn on, with a layer recorded for each artist.
+
+    It notices which artists `update` changes, and records only those again.
+    """
 
     def __init__(
         self, setup: Callable[[Figure], Update], size: tuple[float, float], style: Mapping[str, Any]
@@ -47,9 +50,9 @@ class Drawing:
         FigureCanvasAgg(self.figure)
         self.recorder = Recorder(*self.figure.bbox.size)
         self._layers: dict[Artist, Layer | None] = {}
-        self._views: dict[Axes, object] = {}
-        self._moving: WeakSet[Artist] = WeakSet()
-        self._edges: list[float] = []  # where each panel but the first begins
+        self._views: dict[Axes, object] = {}  # as they were when the layers were recorded
+        self._moving: WeakSet[Artist] = WeakSet()  # the artists that have ever changed
+        self._panel_edges: list[float] = []  # where each panel but the first begins
 
     def run(self, values: Mapping[str, Any]) -> dict[str, float]:
         """Call `update`, and return its numbers."""
@@ -60,26 +63,27 @@ class Drawing:
                 f"update returned a {type(numbers).__name__}: it must return a dict of numbers, "
                 "or nothing (the artists that changed are found automatically)"
             )
-        return {name: _number(name, number) for name, number in (numbers or {}).items()}
+        return {name: _checked_number(name, number) for name, number in (numbers or {}).items()}
 
     def layers(self) -> list[Layer]:
-        """The figure as it is now, from the bottom up."""
+        """Return the layers of the figure as it is now, from the bottom up."""
         if not self._layers:
             self._lay_out()
         self._forget_changed()
-        kept = self._layers
-        layers = {}
-        artists = [artist for _, stack in self._stacks() for artist in stack]
-        ticks = any(isinstance(a, Axis | Axes | SubFigure) and a not in kept for a in artists)
-        with self._styled() if ticks else nullcontext():  # ticks look up their style when drawn
-            for artist in artists:
-                layers[artist] = kept[artist] if artist in kept else self._record(artist)
-        self._layers = layers
+        artists = []
+        for _, stack in self._stacks():
+            artists += stack
+        missing = [artist for artist in artists if artist not in self._layers]
+        # Ticks look up their style when they are drawn. Applying a style is slow.
+        has_ticks = any(isinstance(artist, Axis | Axes | SubFigure) for artist in missing)
+        with self._styled() if has_ticks else nullcontext():
+            known = self._layers | {artist: self._record(artist) for artist in missing}
+        self._layers = {artist: known[artist] for artist in artists}
         self._mark_clean()
-        return [layer for layer in layers.values() if layer]
+        return [layer for layer in self._layers.values() if layer]
 
     def picture(self) -> Image.Image:
-        """The figure as Matplotlib itself draws it."""
+        """Return the figure as Matplotlib itself draws it."""
         self._forget_changed()  # drawing would hide the changes
         renderer = Pixels(*self.figure.bbox.size, DPI)
         with self._styled():
@@ -91,84 +95,95 @@ class Drawing:
         return Image.frombuffer("RGBX", size, renderer.buffer_rgba(), "raw").convert("RGB")
 
     def panel(self, artist: Artist) -> int:
-        """Which of the figure's columns of axes it is in. A narrow page stacks the columns."""
+        """Return which column of axes holds an artist. A narrow page stacks these columns."""
         owner = artist.axes if isinstance(artist.axes, Axes) else artist
         box = owner.bbox if isinstance(owner, Axes) else owner.get_window_extent(self.recorder)
-        return bisect(self._edges, (box.x0 + box.x1) / 2)
+        return bisect(self._panel_edges, (box.x0 + box.x1) / 2)
 
     def _styled(self) -> AbstractContextManager[None]:
         # Hinting fits letters to Matplotlib's pixels, which are not the browser's.
         return matplotlib.style.context(["default", {"text.hinting": "none"}, self._style])
 
     def _lay_out(self) -> None:
-        """Once, so that nothing jumps."""
-        if engine := self.figure.get_layout_engine():
+        """Fix the places of the axes for good, so that they never jump, and find the panels."""
+        engine = self.figure.get_layout_engine()
+        if engine:
             with self._styled():
                 engine.execute(self.figure)
             self.figure.set_layout_engine("none")
         spans = sorted((ax.bbox.x0, ax.bbox.x1) for ax in self.figure.axes)
-        self._edges = []
-        reach = spans[0][1] if spans else 0
+        self._panel_edges = []
+        reach = spans[0][1] if spans else 0  # the right edge of the axes so far
         for left, right in spans:
             if left > reach:
-                self._edges.append((reach + left) / 2)
+                self._panel_edges.append((reach + left) / 2)
             reach = max(reach, right)
 
     def _record(self, artist: Artist) -> Layer | None:
-        if not (marks := self.recorder.record(artist)):
+        """Return an artist's layer, or None if it draws nothing."""
+        marks = self.recorder.record(artist)
+        if not marks:
             return None
         panel = None if artist is self.figure.patch else self.panel(artist)
         layer: dict[str, Any] = {"panel": panel, "marks": marks}
-        if isinstance(artist, YAxis) and (borrowers := self._borrowers(artist.axes)):
-            layer["lent"] = borrowers
+        if isinstance(artist, YAxis):
+            sharing = self._panels_sharing_y_axis(artist.axes)
+            if sharing:
+                layer["lent"] = sharing
         text = json.dumps(layer, separators=(",", ":"))
         return Layer(hashlib.blake2b(text.encode(), digest_size=6).hexdigest(), text)
 
-    def _borrowers(self, ax: Axes) -> list[tuple[int, int]]:
-        """The panels that are read against the y axis of these axes, and how far off they are.
+    def _panels_sharing_y_axis(self, ax: Axes) -> list[tuple[int, int]]:
+        """Return the panels that are read against the y axis of these axes, with their distances.
 
-        When the panels are stacked, each gets a copy of that axis.
+        When the panels are stacked, each of them gets a copy of that axis.
         """
-
-        def scale(axes: Axes) -> object:
-            return axes.get_ylim(), axes.get_yscale(), axes.bbox.y0, axes.bbox.y1
-
-        def bare(axes: Axes) -> bool:
-            return len(axes.get_yticks()) > 0 and not any(
-                name.get_text() for name in axes.get_yticklabels()
-            )
-
-        return [
-            (self.panel(other), round(UNITS * (other.bbox.x0 - ax.bbox.x0)))
-            for other in self.figure.axes
-            if other.bbox.x0 > ax.bbox.x1 and scale(other) == scale(ax) and bare(other)
-            if not bare(ax)
-        ]
+        panels = []
+        for other in self.figure.axes:
+            is_beside = other.bbox.x0 > ax.bbox.x1 and _y_scale(other) == _y_scale(ax)
+            if is_beside and _has_unlabelled_y_ticks(other) and not _has_unlabelled_y_ticks(ax):
+                distance = round(UNITS * (other.bbox.x0 - ax.bbox.x0))
+                panels.append((self.panel(other), distance))
+        return panels
 
     def _forget_changed(self) -> None:
+        """Drop the layers that are out of date."""
+        background = self.figure.patch
         if self.recorder.size != tuple(self.figure.bbox.size):
             self.recorder = Recorder(*self.figure.bbox.size)
             self._views = {}
-            self._layers.pop(self.figure.patch, None)
+            self._layers.pop(background, None)
         views = {}
         for ax, stack in self._stacks():
-            changed = {artist for artist in stack if _has_changed(artist)}
-            self._moving.update(a for a in changed if a in self._layers and not _is_frame(a))
-            if ax and (self._views.get(ax) != _view(ax) or any(map(_is_axis, changed))):
-                self._place(ax)
-                changed = set(stack)
-            elif changed:  # these may follow another artist, with no change of their own
-                changed |= {a for a in stack if a in self._moving or isinstance(a, _FOLLOWERS)}
-            for artist in changed:
+            for artist in self._out_of_date(ax, stack):
                 self._layers.pop(artist, None)
             if ax:
                 views[ax] = _view(ax)
-        if views != self._views:  # an artist may join two axes
-            self._layers = {a: layer for a, layer in self._layers.items() if a is self.figure.patch}
+        if views != self._views:  # An artist may join two axes, so only the background is safe.
+            for artist in self._layers.keys() - {background}:
+                del self._layers[artist]
         self._views = views
 
+    def _out_of_date(self, ax: Axes | None, stack: list[Artist]) -> list[Artist]:
+        """Return the artists of one stack that must be recorded again."""
+        changed = [artist for artist in stack if _has_changed(artist)]
+        for artist in changed:
+            if artist in self._layers and not _is_axis_or_background(artist):
+                self._moving.add(artist)
+        axis_changed = any(isinstance(artist, Axis) for artist in changed)
+        if ax and (axis_changed or self._views.get(ax) != _view(ax)):
+            self._place(ax)
+            return stack
+        if not changed:
+            return []
+        # These may follow another artist, and so move with no change of their own.
+        for artist in stack:
+            if artist in self._moving or isinstance(artist, Legend | Annotation):
+                changed.append(artist)
+        return changed
+
     def _place(self, ax: Axes) -> None:
-        """What Matplotlib does before it draws the contents of axes."""
+        """Place axes and their titles, as Matplotlib does before it draws their contents."""
         if any(ax.get_title(side) for side in ("left", "center", "right")):
             with self._styled():
                 ax.get_tightbbox(self.recorder, bbox_extra_artists=[])  # lifts titles over ticks
@@ -177,20 +192,15 @@ class Drawing:
             ax.apply_aspect(locator(ax, self.recorder) if locator else None)
 
     def _stacks(self) -> Iterator[tuple[Axes | None, list[Artist]]]:
-        """Each axes with its artists, and the figure's other artists, in the order of drawing."""
+        """Yield each axes with its artists, and None with any other artist, in drawing order."""
         yield None, [self.figure.patch]
         for child in sorted(self.figure.get_children(), key=Artist.get_zorder):
             if child is self.figure.patch or not child.get_visible():
                 continue
-            if not (isinstance(child, Axes) and child.name == "rectilinear"):
-                yield None, [child]  # polar and 3-D axes draw in their own way, so they move whole
-                continue
-            framed = child.axison and child.get_frame_on()
-            hidden: list[Artist] = [child.patch]
-            hidden += [] if framed else child.spines.values()
-            hidden += [] if child.axison else [child.xaxis, child.yaxis]
-            shown = [artist for artist in child.get_children() if artist not in hidden]
-            yield child, [child.patch] * framed + sorted(shown, key=Artist.get_zorder)
+            if isinstance(child, Axes) and child.name == "rectilinear":
+                yield child, _drawn_artists(child)
+            else:  # Polar and 3-D axes draw in their own way, so each is a single layer.
+                yield None, [child]
 
     @contextmanager
     def _watching(self) -> Iterator[None]:
@@ -204,7 +214,8 @@ class Drawing:
             yield
         finally:
             for part, attributes in before:
-                if not part.stale and any(map(operator.is_not, attributes, vars(part).values())):
+                replaced = map(operator.is_not, attributes, vars(part).values())
+                if not part.stale and any(replaced):
                     part.stale = True
 
     def _mark_clean(self) -> None:
@@ -213,17 +224,18 @@ class Drawing:
                 part.stale = False
 
 
-_FOLLOWERS = (Legend, Annotation)
+def _pyplot_figures() -> set[int]:
+    """Return the numbers of pyplot's open figures, without importing pyplot."""
+    pyplot = sys.modules.get("matplotlib.pyplot")
+    return set(pyplot.get_fignums()) if pyplot else set()
 
 
 def _set_up(setup: Callable[[Figure], Update], figure: Figure) -> Update:
-    def pyplot_figures() -> set[int]:
-        pyplot = sys.modules.get("matplotlib.pyplot")
-        return set(pyplot.get_fignums()) if pyplot else set()
-
-    before = pyplot_figures()
+    """Call `setup` and return its update function. Raise on the two usual mistakes."""
+    before = _pyplot_figures()
     update = setup(figure)
-    if (strays := pyplot_figures() - before) and figure.get_children() == [figure.patch]:
+    strays = _pyplot_figures() - before
+    if strays and figure.get_children() == [figure.patch]:
         for number in strays:
             sys.modules["matplotlib.pyplot"].close(number)
         raise ValueError(
@@ -235,7 +247,7 @@ def _set_up(setup: Callable[[Figure], Update], figure: Figure) -> Update:
     return update
 
 
-def _number(name: str, number: Any) -> float:
+def _checked_number(name: str, number: Any) -> float:
     try:
         return int(number) if isinstance(number, Integral) else float(number)
     except (TypeError, ValueError):
@@ -246,30 +258,54 @@ def _number(name: str, number: Any) -> float:
         ) from None
 
 
+def _drawn_artists(ax: Axes) -> list[Artist]:
+    """Return the artists that Matplotlib would draw for these axes, from the bottom up."""
+    has_frame = ax.axison and ax.get_frame_on()
+    left_out: list[Artist] = [ax.patch]
+    if not has_frame:
+        left_out += ax.spines.values()
+    if not ax.axison:
+        left_out += [ax.xaxis, ax.yaxis]
+    artists = [artist for artist in ax.get_children() if artist not in left_out]
+    artists.sort(key=Artist.get_zorder)
+    if has_frame:
+        artists.insert(0, ax.patch)  # The background comes first, whatever its zorder.
+    return artists
+
+
+def _y_scale(ax: Axes) -> object:
+    return ax.get_ylim(), ax.get_yscale(), ax.bbox.y0, ax.bbox.y1
+
+
+def _has_unlabelled_y_ticks(ax: Axes) -> bool:
+    if len(ax.get_yticks()) == 0:
+        return False
+    return not any(label.get_text() for label in ax.get_yticklabels())
+
+
 def _view(ax: Axes) -> object:
-    """All that the places of the axes' artists depend on."""
+    """Return all that the places of the axes' artists depend on."""
     insets = [inset.viewLim.bounds for inset in ax.child_axes]
     scales = ax.get_aspect(), ax.get_xscale(), ax.get_yscale()
     return ax.viewLim.bounds, ax.bbox.bounds, scales, insets
 
 
-def _is_axis(artist: Artist) -> bool:
-    return isinstance(artist, Axis)
-
-
-def _is_frame(artist: Artist) -> bool:
-    return _is_axis(artist) or (isinstance(artist.axes, Axes) and artist is artist.axes.patch)
+def _is_axis_or_background(artist: Artist) -> bool:
+    if isinstance(artist, Axis):
+        return True
+    return isinstance(artist.axes, Axes) and artist is artist.axes.patch
 
 
 def _has_changed(artist: Artist) -> bool:
-    # Axes that are drawn whole do not tell us about their view, so assume that it has.
-    whole = isinstance(artist, Axes)
-    return whole or artist.get_animated() or any(part.stale for part in _parts(artist))
+    if isinstance(artist, Axes):  # Axes that are one layer may change their view with no sign.
+        return True
+    return artist.get_animated() or any(part.stale for part in _parts(artist))
 
 
-def _parts(artist: Artist) -> Iterator[Artist]:
-    """An artist and all it contains, except ticks: merely listing those lays them out."""
-    yield artist
-    if not isinstance(artist, Axis):
-        for child in artist.get_children():
-            yield from _parts(child)
+def _parts(artist: Artist) -> list[Artist]:
+    """Return an artist and all that it contains, except ticks: listing those lays them out."""
+    parts = [artist]
+    for part in parts:  # The list grows as the loop goes on.
+        if not isinstance(part, Axis):
+            parts += part.get_children()
+    return parts

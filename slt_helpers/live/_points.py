@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from ._controls import is_ours, stops
 
 MOST_POINTS = 500
+_MOST_DRAG_STEPS = 2000
 
 
 def points(
@@ -34,6 +35,8 @@ def points(
 
 
 class Points(widgets.ValueWidget):
+    """The control that `points` makes. Its value is X, or the pair (X, labels)."""
+
     value = traitlets.Any()
 
     def __init__(
@@ -42,8 +45,11 @@ class Points(widgets.ValueWidget):
         self.axes = axes
         self.description = label
         self.classes = None if labels is None else np.unique(labels)
-        self.count = count or (len(_coordinates(X)),) * 2
-        if np.shape(self.count) != (2,):
+        if not count:
+            rows = len(_coordinates(X))
+            count = (rows, rows)
+        self.count = count
+        if np.shape(count) != (2,):
             raise ValueError(f"count = {count!r}: it must be the pair (fewest, most)")
         if not 1 <= self.count[0] <= self.count[1] <= MOST_POINTS:
             raise ValueError(
@@ -55,12 +61,13 @@ class Points(widgets.ValueWidget):
 
     @traitlets.validate("value")
     def _checked(self, proposal: Any) -> Any:
-        """Copies that nobody can change in place, so that Reset finds the points as they were."""
-        if self.classes is not None and not (
-            isinstance(proposal.value, tuple) and len(proposal.value) == 2
-        ):
+        """Check a new value and return a read-only copy, which Reset can later rely on."""
+        if self.classes is None:
+            X = _coordinates(proposal.value)
+        elif isinstance(proposal.value, tuple) and len(proposal.value) == 2:
+            X = _coordinates(proposal.value[0])
+        else:
             raise ValueError("these points have labels: give the pair (X, labels)")
-        X = _coordinates(proposal.value if self.classes is None else proposal.value[0])
         if not self.count[0] <= len(X) <= self.count[1]:
             raise ValueError(
                 f"X has {len(X)} rows: count allows {self.count[0]} to {self.count[1]}"
@@ -76,14 +83,20 @@ class Points(widgets.ValueWidget):
         return X, labels
 
     def table(self) -> Any:
-        """A row for each point: x, y and the index of its label."""
+        """Return a row for each point: x, y and the index of its label."""
         if self.classes is None:
             return np.column_stack([self.value, np.zeros(len(self.value))])
         X, labels = self.value
         return np.column_stack([X, np.searchsorted(self.classes, labels)])
 
     def edit(self, edit: Mapping[str, Any]) -> None:
-        """Give point number `at` a `place` or a `kind` of label, or `delete` it. It may be new."""
+        """Change one point, as a message from the browser asks.
+
+        at      the point's index. One past the last adds a point.
+        place   its new (x, y), if it has moved
+        kind    the index of its new label, if that has changed
+        delete  True to remove it
+        """
         rows = self.table().tolist()
         at = edit["at"]
         if at == len(rows):
@@ -100,21 +113,27 @@ class Points(widgets.ValueWidget):
 
 
 def checked_drag(drag: Any, controls: Mapping[str, Any]) -> dict[int, tuple[str, str]]:
-    """For each axes, the two sliders that are the coordinates of a point in it."""
-    if not isinstance(drag, Mapping) or any(
-        isinstance(pair, str) or len(pair) != 2 or pair[0] == pair[1] for pair in drag.values()
-    ):
+    """Check the argument `drag` of `LiveFigure`, and return it as a dict."""
+    if not isinstance(drag, Mapping) or not all(_is_two_names(pair) for pair in drag.values()):
         raise ValueError(f"drag = {drag!r}: give two sliders for some axes, as {{0: ('x', 'y')}}")
-    for name in (name for pair in drag.values() for name in pair):
-        control = controls.get(name)
-        if not (is_ours(control) and hasattr(control, "readout")):
-            raise ValueError(f"drag names {name!r}, which is not one of live's sliders here")
-        if len(stops(control)) > 2001:
-            raise ValueError(f"drag names {name!r}, which has over 2,000 steps: use fewer")
+    for pair in drag.values():
+        for name in pair:
+            control = controls.get(name)
+            if not (is_ours(control) and hasattr(control, "readout")):
+                raise ValueError(f"drag names {name!r}, which is not one of live's sliders here")
+            if len(stops(control)) - 1 > _MOST_DRAG_STEPS:
+                raise ValueError(
+                    f"drag names {name!r}, which has over {_MOST_DRAG_STEPS:,} steps: use fewer"
+                )
     return dict(drag)
 
 
+def _is_two_names(pair: Any) -> bool:
+    return not isinstance(pair, str) and len(pair) == 2 and pair[0] != pair[1]
+
+
 def _coordinates(X: Any) -> Any:
+    """Return X as a read-only array with a row (x, y) for each point, or raise."""
     X = np.array(X, dtype=float)
     if X.ndim != 2 or X.shape[1] != 2:
         raise ValueError(f"X has shape {X.shape}: it must have a row (x, y) for each point")

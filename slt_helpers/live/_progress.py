@@ -30,7 +30,10 @@ def progress(items: Collection[Item], label: str = "") -> Iterator[Item]:
 
 @contextmanager
 def progress_to(report: Report) -> Iterator[None]:
-    """Take over the bars of this block. What a button prints is shown in no cell."""
+    """Within this block, `progress` calls `report` and shows no bar of its own.
+
+    A button's work needs this, since its output belongs to no cell.
+    """
     token = _report.set(report)
     try:
         yield
@@ -40,16 +43,20 @@ def progress_to(report: Report) -> Iterator[None]:
 
 
 def widget_output(widget: widgets.Widget) -> dict[str, object]:
-    """The output that shows a widget. Only from version 8 does ipywidgets offer it."""
+    """Return the data of an output that shows a widget. ipywidgets 7 has no method for this."""
     view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
     return {"application/vnd.jupyter.widget-view+json": view}
 
 
 @contextmanager
 def _bar(label: str) -> Iterator[Report]:
+    """Give a function that shows progress, on a new bar unless `progress_to` has named another."""
     report = _report.get()
-    if report or not hasattr(get_ipython(), "kernel"):
-        yield report or (lambda _: None)
+    if report:
+        yield report
+        return
+    if not hasattr(get_ipython(), "kernel"):
+        yield lambda _: None
         return
     bar = widgets.FloatProgress(max=1, description=label, style={"description_width": "initial"})
     mark = {"raw": True, "metadata": {"live_progress": True}}  # the save hook drops these

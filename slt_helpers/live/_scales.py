@@ -14,11 +14,11 @@ import numpy as np
 
 from ._controls import reading, stops
 
-UNREAD = object()
+UNREAD = object()  # what `typed` gives for text that is no value. None may be a value.
 
 
 class Scale:
-    """Of a slider over a list of values, or of a menu."""
+    """The scale of a menu, or of a slider over a list of values."""
 
     def __init__(self, control: Any) -> None:
         self.control = control
@@ -26,7 +26,7 @@ class Scale:
         self._labels = list(control._options_labels)
 
     def describe(self) -> dict[str, Any]:
-        """What the browser needs to show the control."""
+        """Return what the browser needs to show the control."""
         return {
             "label": self.control.description,
             "menu": not hasattr(self.control, "readout"),
@@ -37,29 +37,36 @@ class Scale:
         }
 
     def value(self, position: int) -> Any:
+        """Return the value at a stop."""
         return self._values[position]
 
     def position(self, value: Any) -> float:
+        """Return the position of a value, or -1 if it is not among the options."""
         return self._values.index(value) if value in self._values else -1
 
     def top(self, limit: Any = None) -> int:
-        """The last position. Only an evenly spaced slider can be limited by another."""
+        """Return the last position. `limit`, another slider's value, lowers only an EvenScale."""
         return len(self._values) - 1
 
     def limited(self, value: Any, limit: Any) -> Any:
+        """Return the value, lowered to `limit` if this scale can be limited."""
         return value
 
     def text(self, value: Any) -> str:
+        """Return a value as the readout shows it."""
         if isinstance(value, Real) and hasattr(self.control, "readout"):
-            return _written(value, digits=6)
+            return _format_number(value, digits=6)
         return self._labels[int(self.position(value))] if self._values else ""
 
     def typed(self, text: str) -> Any:
-        """The value that a reader means by this text, or UNREAD if it names none."""
-        named = [value for value in self._values if self.text(value) == text.strip()]
-        numeric = any(isinstance(value, Real) for value in self._values)
-        number = _number(text) if numeric else None
-        return named[0] if named else UNREAD if number is None else number
+        """Return the value that a reader means by this text, or UNREAD if it names none."""
+        for value in self._values:
+            if self.text(value) == text.strip():
+                return value
+        number = _parse_number(text)
+        if number is not None and any(isinstance(value, Real) for value in self._values):
+            return number
+        return UNREAD
 
     def find_stop(self, text: str) -> int | None:
         """Return the position whose readout is this text or the same number, or else None."""
@@ -79,69 +86,86 @@ class Scale:
 
 
 class LogScale(Scale):
+    """The scale of a logarithmic slider, which began at the value `start`."""
+
     def __init__(self, control: Any, start: float) -> None:
         self.control = control
         self._values = stops(control)
-        away = [
-            abs(math.log(reading(control, value) or 0.5) - math.log(start))
-            for value in self._values
-        ]
-        nearest = away.index(min(away))
-        if min(away) < 1e-9 or 0 < nearest < self.top():  # the hand can return to where it began
+        # The nearest stop is moved to `start`, so that the reader can return there. The ends stay.
+        distances = []
+        for value in self._values:
+            positive = reading(control, value) or 0.5  # A whole number may have been rounded to 0.
+            distances.append(abs(math.log(positive) - math.log(start)))
+        nearest = distances.index(min(distances))
+        if distances[nearest] < 1e-9 or 0 < nearest < self.top():
             self._values[nearest] = start
         self._readings = [reading(control, value) for value in self._values]
 
     def position(self, value: Any) -> float:
-        return _tidy(np.interp(reading(self.control, value), self._readings, range(self.top() + 1)))
+        positions = range(self.top() + 1)
+        return _snap(np.interp(reading(self.control, value), self._readings, positions))
 
     def text(self, value: Any) -> str:
-        return _written(reading(self.control, value), digits=3)
+        return _format_number(reading(self.control, value), digits=3)
 
 
 class EvenScale(Scale):
-    """It may have millions of stops, so they are never listed."""
+    """The scale of a slider with equal steps. It may have millions, so they are never listed."""
 
     def __init__(self, control: Any, high: float) -> None:
         self.control = control
         self._high = high
         self._low = Decimal(str(control.min))
         self._step = Decimal(str(control.step))
-        written = (f"{number:.12f}".rstrip("0") for number in (control.min, control.step))
-        decimals = max(len(number.partition(".")[2]) for number in written)
-        self._decimals = decimals if control.step < 1e-3 else min(decimals, 4)
+        self._decimals = max(_count_decimals(control.min), _count_decimals(control.step))
+        if control.step >= 1e-3:  # A step such as π/12 would otherwise show twelve.
+            self._decimals = min(self._decimals, 4)
 
     def value(self, position: int) -> Any:
-        return type(self.control.min)(min(self._low + self._step * position, Decimal(self._high)))
+        exact = min(self._low + self._step * position, Decimal(self._high))
+        int_or_float = type(self.control.min)
+        return int_or_float(exact)
 
     def position(self, value: Any) -> float:
-        position = _tidy((value - self.control.min) / self.control.step)
+        position = _snap((value - self.control.min) / self.control.step)
         return math.ceil(position) if value == self._high else position
 
     def top(self, limit: Any = None) -> int:
         return math.ceil(self.position(self.limited(self._high, limit)))
 
     def limited(self, value: Any, limit: Any) -> Any:
-        return value if limit is None else type(self.control.min)(min(value, limit))
+        if limit is None:
+            return value
+        int_or_float = type(self.control.min)
+        return int_or_float(min(value, limit))
 
     def text(self, value: Any) -> str:
-        if self.position(value) % 1:
-            return _written(value, digits=6)
+        is_between_stops = self.position(value) % 1 != 0
+        if is_between_stops:
+            return _format_number(value, digits=6)
         return f"{value:z,.{self._decimals}f}".replace("-", "−")
 
     def typed(self, text: str) -> Any:
-        number = _number(text)
+        number = _parse_number(text)
         if number is None:
             return UNREAD
         number = min(max(number, self.control.min), self._high)
         return round(number) if isinstance(self.control.min, int) else number
 
     def _stops(self) -> dict[str, Any]:
-        numbers = self.control.min, self.control.step, self._high, self._decimals
-        return dict(zip(("low", "step", "high", "decimals"), numbers, strict=True))
+        return {
+            "low": self.control.min,
+            "step": self.control.step,
+            "high": self._high,
+            "decimals": self._decimals,
+        }
 
 
 def scale_of(control: Any, start: Any, high: float | None = None) -> Scale:
-    """`high` is the slider's own top, if another slider may have lowered it."""
+    """Return the scale of a slider or menu that began at the value `start`.
+
+    Give `high`, the slider's own maximum, if another slider may have lowered `control.max`.
+    """
     if hasattr(control, "options"):
         return Scale(control)
     if hasattr(control, "base"):
@@ -149,15 +173,22 @@ def scale_of(control: Any, start: Any, high: float | None = None) -> Scale:
     return EvenScale(control, control.max if high is None else high)
 
 
-def _tidy(position: Any) -> float:
+def _count_decimals(number: float) -> int:
+    return len(f"{number:.12f}".rstrip("0").partition(".")[2])
+
+
+def _snap(position: Any) -> float:
+    """Return the nearest integer if only rounding error is between them, else the position."""
     return round(position) if abs(position - round(position)) < 1e-7 else float(position)
 
 
-def _written(number: Any, digits: int) -> str:
+def _format_number(number: Any, digits: int) -> str:
+    """Write a number to this many significant digits. Large numbers are written in full."""
     if isinstance(number, Integral) or 10**digits <= abs(number) < 1e12:
         return f"{number:,.0f}".replace("-", "−")
     text = f"{float(number):z,.{digits}g}".replace("inf", "∞")
-    return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", "−")
+    text = re.sub(r"e\+?(-?)0*", r"e\1", text)  # 1e-06 becomes 1e-6.
+    return text.replace("-", "−")
 
 
 def _number_or_text(text: str) -> str | float:
@@ -167,8 +198,8 @@ def _number_or_text(text: str) -> str | float:
         return text
 
 
-def _number(text: str) -> float | None:
-    """8,000 and 8 000 are eight thousand, and 0,5 is a half."""
+def _parse_number(text: str) -> float | None:
+    """Read a typed number, or return None. 8,000 and 8 000 are eight thousand; 0,5 is a half."""
     text = "".join(text.split()).replace("−", "-").replace("∞", "inf")
     thousands = re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text)
     try:

@@ -23,9 +23,17 @@ from . import chapters, figures
 
 _HERE = Path(__file__).parent
 _MARK = ".slt-site"  # says that a folder is ours to overwrite
-_GENERATED = [figures.FOLDER, "homework", "labs", "reference"]
-_GENERATED += ["_downloads", "_images", "_modules", "_static"]
-_PARTS = {  # by how the name of the first page begins
+_GENERATED = [  # folders that are emptied at each build
+    figures.FOLDER,
+    "homework",
+    "labs",
+    "reference",
+    "_downloads",
+    "_images",
+    "_modules",
+    "_static",
+]
+_PARTS = {  # the title of each part, by the beginning of its first page's name
     "00": "Introduction",
     "01": "I. Two learners",
     "04": "II. Dimension and complexity",
@@ -46,9 +54,15 @@ _REFERENCE = """slt_helpers
 
 """
 _MATHJAX = [
-    *("startup.js", "core.js", "a11y/assistive-mml.js", "input/tex-base.js"),
-    *("input/tex/extensions/ams.js", "input/tex/extensions/boldsymbol.js"),
-    *("output/chtml.js", "output/chtml/fonts/tex.js", "output/chtml/fonts/woff-v2/*"),
+    "startup.js",
+    "core.js",
+    "a11y/assistive-mml.js",
+    "input/tex-base.js",
+    "input/tex/extensions/ams.js",
+    "input/tex/extensions/boldsymbol.js",
+    "output/chtml.js",
+    "output/chtml/fonts/tex.js",
+    "output/chtml/fonts/woff-v2/*",
 ]
 
 
@@ -67,7 +81,9 @@ def site(folder: Path, frames: int) -> None:
         print("Drawing the figures' frames")
         jobs = {name: (path, name, source, frames) for name, path in pages.items()}
         sweeps.on_every_core(chapters.stage, jobs)
-        _stage_the_rest(source, list(pages))
+        _stage_static_files(source)
+        _stage_reference(source)
+        _stage_contents(source, list(pages))
         print("Running Sphinx", flush=True)
         options = ["--quiet", "--fail-on-warning", "--doctree-dir", str(Path(scratch, "doctrees"))]
         if build_main([*options, str(source), str(built)]):
@@ -81,16 +97,17 @@ def site(folder: Path, frames: int) -> None:
 
 
 def _clear(folder: Path) -> None:
-    """What has been withdrawn must not stay. Files that the owner has put beside ours do."""
+    """Delete the last build's pages, since some may have been withdrawn. Other files are kept."""
     for generated in _GENERATED:
         shutil.rmtree(folder / generated, ignore_errors=True)
     companions = [(folder / name).with_suffix(".html") for name in COMPANIONS]
-    for page in *folder.glob("[0-9][0-9]_*.html"), *filter(Path.exists, companions):
-        if b"_static/course.css" in page.read_bytes():
+    for page in [*folder.glob("[0-9][0-9]_*.html"), *companions]:
+        if page.exists() and b"_static/course.css" in page.read_bytes():
             page.unlink()
 
 
 def _notebooks() -> dict[str, Path]:
+    """Return the path of each notebook that becomes a page, by the page's name, in order."""
     notebooks = course_notebooks()
     handouts = sorted(notebooks.glob("labs/lab*.ipynb"))
     handouts += sorted(notebooks.glob("homework/hw*.ipynb"))
@@ -105,22 +122,25 @@ def _notebooks() -> dict[str, Path]:
     return {path.relative_to(notebooks).with_suffix("").as_posix(): path for path in paths}
 
 
-def _stage_the_rest(source: Path, pages: list[str]) -> None:
+def _stage_static_files(source: Path) -> None:
+    """Write Sphinx's settings, the style sheets, the pages' script and MathJax."""
     shutil.copy(_HERE / "conf.py", source)
     shutil.copytree(_HERE / "static", source / "_static")
     write(source / "_static/figure.css", style_sheet().encode())
     own_scope = f"(() => {{\n{script(_HERE / 'browser/site.js')}}})();\n"
     write(source / "_static/site.js", own_scope.encode())
     (source / "_extra").mkdir(exist_ok=True)  # it is still missing if there is no notebook
+    mathjax = mathjax_folder()
     for pattern in _MATHJAX:
-        for path in mathjax_folder().glob(pattern):
-            write(
-                source / "_static/mathjax" / path.relative_to(mathjax_folder()), path.read_bytes()
-            )
-    write(source / "data.md", (files(slt_helpers) / "data/README.md").read_bytes())
+        for path in mathjax.glob(pattern):
+            write(source / "_static/mathjax" / path.relative_to(mathjax), path.read_bytes())
 
-    found = (module.name for module in pkgutil.iter_modules(slt_helpers.__path__))
-    modules = [name for name in found if name[0] != "_" and name != "course"]
+
+def _stage_reference(source: Path) -> None:
+    """Write the page on the data sets, and a page for each module that a notebook may import."""
+    write(source / "data.md", (files(slt_helpers) / "data/README.md").read_bytes())
+    names = [module.name for module in pkgutil.iter_modules(slt_helpers.__path__)]
+    modules = [name for name in names if not name.startswith("_") and name != "course"]
     for name in modules:
         page = f"{name}\n{'=' * len(name)}\n\n.. automodule:: slt_helpers.{name}\n   :members:\n"
         write(source / f"reference/{name}.rst", page.encode())
@@ -128,21 +148,29 @@ def _stage_the_rest(source: Path, pages: list[str]) -> None:
     index = _REFERENCE + listing
     write(source / "reference/index.rst", index.encode())
 
+
+def _stage_contents(source: Path, pages: list[str]) -> None:
+    """Write the front page, with a table of contents for each part of the course."""
     groups: dict[str, list[str]] = {}
     part = _PARTS["00"]
     for page in pages:
-        part = next((title for first, title in _PARTS.items() if page.startswith(first)), part)
+        for beginning, title in _PARTS.items():
+            if page.startswith(beginning):
+                part = title
         groups.setdefault(part, []).append(page)
     groups["Reference"] = ["reference/index", "data"]
-    contents = "".join(
-        "\n".join(["\n```{toctree}", ":maxdepth: 1", f":caption: {part}", "", *names, "```\n"])
-        for part, names in groups.items()
-    )
+    contents = ""
+    for part, names in groups.items():
+        lines = ["", "```{toctree}", ":maxdepth: 1", f":caption: {part}", "", *names, "```", ""]
+        contents += "\n".join(lines)
     write(source / "index.md", (_HERE / "index.md").read_bytes() + contents.encode())
 
 
 def _check_links(built: Path) -> None:
-    """Sphinx checks links written in Markdown. This also catches raw HTML, and outside files."""
+    """Raise if a page has a broken link, or would load a file from another site.
+
+    Sphinx checks only the links that are written in Markdown, and not those in raw HTML.
+    """
     for page in built.rglob("*.html"):
         tags = re.findall(r'<(\w+)\s[^>]*?\b(?:href|src)="([^"#?]+)', page.read_text("utf-8"))
         for tag, address in tags:

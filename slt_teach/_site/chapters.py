@@ -20,27 +20,32 @@ def stage(path: Path, name: str, source: Path, frames: int) -> None:
     notebook = read_notebook(path)
     write(source / "_downloads" / path.name, path.read_bytes())
     write(source / "_extra/_downloads" / f"{path.name}.js", pack(path.read_bytes()))
-    cells = notebook.cells
-    for number, (i, figure) in enumerate(_live_figures(path, notebook).items(), 1):
+    for number, (index, figure) in enumerate(_live_figures(path, notebook).items(), 1):
+        cell = notebook.cells[index]
         try:
-            steps = routes.read(cells[i].metadata.get("routes", []), figure.frames)
-            page = figures.stage(
-                figure.frames, steps, source / "_extra", f"{name}-{number}", frames
-            )
+            steps = routes.read(cell.metadata.get("routes", []), figure.frames)
+            figure_name = f"{name}-{number}"
+            html = figures.stage(figure.frames, steps, source / "_extra", figure_name, frames)
         except ValueError as error:
-            raise ValueError(f"the figure in cell {i + 1} of {path}: {error}") from None
-        others = [output for output in cells[i].outputs if not _is_live(output)]
-        cells[i].outputs = [*others, nbformat.v4.new_output("display_data", {"text/html": page})]
+            raise ValueError(f"the figure in cell {index + 1} of {path}: {error}") from None
+        cell.outputs = [output for output in cell.outputs if not _is_live(output)]
+        cell.outputs.append(nbformat.v4.new_output("display_data", {"text/html": html}))
+    _add_download_note(notebook, path, name)
+    write(source / f"{name}.ipynb", nbformat.writes(notebook).encode())
+
+
+def _add_download_note(notebook: nbformat.NotebookNode, path: Path, name: str) -> None:
+    """Put a link to the notebook's file under its title."""
     note = f"{{download}}`Download this notebook </_downloads/{path.name}>`"
     if name.startswith(("homework/", "labs/")):
         note += ", and [work on it in JupyterLab](../index.md)."
-    elif all(cell.cell_type != "code" for cell in cells):
+    elif all(cell.cell_type != "code" for cell in notebook.cells):
         note += "."
     else:
         note += " to [run its code](index.md). On this page, the figures move with nothing to run."
-    title, _, rest = cells[0].source.partition("\n")
-    cells[0].source = f"{title}\n\n{{.download-note}}\n{note}\n{rest}"
-    write(source / f"{name}.ipynb", nbformat.writes(notebook).encode())
+    first = notebook.cells[0]
+    title, _, rest = first.source.partition("\n")
+    first.source = f"{title}\n\n{{.download-note}}\n{note}\n{rest}"
 
 
 def _is_live(output: nbformat.NotebookNode) -> bool:
@@ -48,13 +53,17 @@ def _is_live(output: nbformat.NotebookNode) -> bool:
 
 
 def _live_figures(path: Path, notebook: nbformat.NotebookNode) -> dict[int, LiveFigure]:
-    """Run the notebook as far as its last figure, since a figure may be given earlier results."""
-    live = [
-        i for i, cell in enumerate(notebook.cells) if any(map(_is_live, cell.get("outputs", [])))
-    ]
+    """Return the notebook's live figures, by the index of their cells.
+
+    Every cell up to the last figure is run, since a figure may be given earlier results.
+    """
+    live = []
+    for i, cell in enumerate(notebook.cells):
+        if any(_is_live(output) for output in cell.get("outputs", [])):
+            live.append(i)
     shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
     shell.reset()
-    figures = {}
+    by_cell = {}
     for i, cell in enumerate(notebook.cells[: max(live, default=-1) + 1]):
         if cell.cell_type != "code":
             continue
@@ -66,5 +75,5 @@ def _live_figures(path: Path, notebook: nbformat.NotebookNode) -> dict[int, Live
         if i in live:
             if not isinstance(ran.result, LiveFigure):
                 raise ValueError(f"cell {i + 1} of {path} must end with its live figure")
-            figures[i] = ran.result
-    return figures
+            by_cell[i] = ran.result
+    return by_cell

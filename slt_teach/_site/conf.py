@@ -46,22 +46,27 @@ mathjax4_config = {  # Sphinx's name for it; the components are those of MathJax
 def _plain_docstring(
     _app: Any, _what: str, _name: str, _obj: Any, _options: Any, lines: list[str]
 ) -> None:
-    """Our docstrings are plain text, for `KNN??`. Keep their tables, and escape their formulas."""
+    """Rewrite a docstring's `lines` as reStructuredText. Ours are plain text, for `KNN??`."""
     result: list[str] = []
     for paragraph in filter(None, "\n".join(lines).strip("\n").split("\n\n")):
-        if re.search(r"^ |\S  +\S", paragraph, re.MULTILINE):
-            result += [
-                ".. code-block:: text",
-                "",
-                *(f"   {line}" for line in paragraph.split("\n")),
-            ]
+        is_indented_or_table = re.search(r"^ |\S  +\S", paragraph, re.MULTILINE)
+        if is_indented_or_table:
+            result += [".. code-block:: text", ""]
+            result += [f"   {line}" for line in paragraph.split("\n")]
         else:
-            parts = re.split(r"(`[^`]*`)", " ".join(paragraph.split()))
-            parts[::2] = [re.sub(r"([|*_\\])", r"\\\1", part) for part in parts[::2]]
-            result.append("".join(parts))
+            result.append(_escape_markup(" ".join(paragraph.split())))
         result.append("")
     lines[:] = result
 
 
+def _escape_markup(text: str) -> str:
+    """Escape the characters that reStructuredText would take for markup, except in `code`."""
+    parts = re.split(r"(`[^`]*`)", text)  # The parts with odd indices are code.
+    for i in range(0, len(parts), 2):
+        parts[i] = re.sub(r"([|*_\\])", r"\\\1", parts[i])
+    return "".join(parts)
+
+
 def setup(app: Any) -> None:
+    """Sphinx calls this when it has read the settings."""
     app.connect("autodoc-process-docstring", _plain_docstring)
