@@ -8,16 +8,16 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Page
 
-from slt_teach._assigning import homework as _homework
+from slt_teach._assigning import homework
 from slt_teach._grading.record.database import Record, opened
 from slt_teach._grading.record.results import GRADED, Mark, Question, Student
 from slt_teach._grading.reporting.markup import mathjax_files, our_markdown, students_markdown
 from tests.support import jupyterlab
 from tests.support.marking import serving, settled
 
-SIZE = 300
-ROUNDS = 20
-READING = 500  # students; presses of each key; ms before each press
+SIZE = 300  # students
+ROUNDS = 20  # presses of each key
+READING = 500  # milliseconds before each press
 _SOURCE = Path(__file__).parents[1] / "instructor/homework/hw1_two_learners.ipynb"
 
 # From a key press until the frame after the one that first holds the typeset answer of that number.
@@ -46,10 +46,10 @@ _PAGE = """<!doctype html><meta charset="utf-8">
 
 
 def measure() -> tuple[list[float], dict[str, list[float]]]:
-    """Milliseconds for each move: the baseline's, and ours by the kind of move."""
+    """Return the milliseconds of each move: the baseline's, and ours by the kind of move."""
     questions = [
         Question(q.name, q.name, q.points, q.prompt, q.guide, q.tests is not None)
-        for q in _homework.build(_SOURCE).questions
+        for q in homework.build(_SOURCE).questions
     ]
     asked = next(question for question in questions if not question.automatic)
     with TemporaryDirectory() as scratch, jupyterlab.chromium() as page:
@@ -60,34 +60,34 @@ def measure() -> tuple[list[float], dict[str, list[float]]]:
             (out / name).write_bytes(content)
         rubric = our_markdown(asked.guide.partition("**Rubric.**")[2])
         for i in range(ROUNDS + 1):
-            html = _PAGE.format(students_markdown(_answer(asked, i)), rubric, i + 1)
+            html = _PAGE.format(students_markdown(_make_answer(asked, i)), rubric, i + 1)
             (out / f"{i}.html").write_text(html, encoding="utf-8")
 
         page.add_init_script(_STOPWATCH)
         page.goto((out / "0.html").as_uri())
-        usual = [_lap(page, "Enter") for _ in range(ROUNDS)]
+        baseline = [_time_key_press(page, "Enter") for _ in range(ROUNDS)]
         ours = defaultdict(list)
         with serving(out) as (address, _):
             page.goto(address)
             settled(page)
             for _ in range(ROUNDS):  # backwards from the first, so each is new to the page
-                ours["to the one before"].append(_lap(page, "ArrowLeft"))
+                ours["to the one before"].append(_time_key_press(page, "ArrowLeft"))
             page.keyboard.press("q")
             settled(page)
             for _ in range(ROUNDS):
                 page.keyboard.press("4")
-                ours["save and go on"].append(_lap(page, "Enter"))
-                ours["to the one after"].append(_lap(page, "ArrowRight"))
-        return usual, ours
+                ours["save and go on"].append(_time_key_press(page, "Enter"))
+                ours["to the one after"].append(_time_key_press(page, "ArrowRight"))
+        return baseline, ours
 
 
-def _answer(question: Question, i: int) -> str:
-    """The worked solution, a proof with some thirty formulas, which no two students share."""
+def _make_answer(question: Question, i: int) -> str:
+    """Return student i's answer: the worked proof, with some thirty formulas of its own."""
     return f"Answer {i}. " + re.sub(r"_i\b", f"_{{{i}}}", question.guide.partition("**Rubric")[0])
 
 
 def _enrol(record: Record, questions: list[Question], asked: Question) -> None:
-    """All the other questions have their marks and comments, as at the end of a long day."""
+    """Fill the record with a class in which every written question but `asked` is marked."""
     record.set_fact("homework", "hw1")
     record.set_fact("questions", list(map(asdict, questions)))
     points = {question.id: question.points for question in questions if question.automatic}
@@ -96,13 +96,19 @@ def _enrol(record: Record, questions: list[Question], asked: Question) -> None:
         record.save(Student(key, f"Student {i:03}", file=key, status=GRADED, points=points))
         for question in questions:
             if not question.automatic:
-                cell = {"kind": "markdown", "text": _answer(question, i), "out": "", "images": []}
+                cell = {
+                    "kind": "markdown",
+                    "text": _make_answer(question, i),
+                    "out": "",
+                    "images": [],
+                }
                 record.save_answer(key, question.id, [cell])
                 if question != asked:
                     record.add(key, question.id, Mark(3, f"Comment {i % 20}", version=1))
 
 
-def _lap(page: Page, key: str) -> float:
+def _time_key_press(page: Page, key: str) -> float:
+    """Press the key, and return the milliseconds until another answer is on the screen."""
     page.wait_for_function("() => window.shown")
     before = page.evaluate("window.shown")
     page.wait_for_timeout(READING)

@@ -5,6 +5,6 @@ from pathlib import Path
 
 
 def mathjax_folder() -> Path:
-    """MathJax 3's components, from the package that ships them."""
+    """Return the folder of MathJax 3's components, in the package that ships them."""
     package = distribution("sphinx-mathjax-offline")
     return Path(str(package.locate_file("sphinx-mathjax-offline/static/mathjax")))

@@ -2,25 +2,31 @@
 
 from pathlib import Path
 
+PACKAGE_ROOT = Path(__file__).parents[1]  # the folder that holds slt_helpers and slt_teach
+_PACKAGE_SUFFIXES = {".py", ".csv", ".md", ".json", ".typed", ".txt"}
+_PACKAGE_SUFFIXES |= {".html", ".css", ".js", ".svg", ".woff2"}
+
 # The notebooks beside the chapters, each with the last chapter that it needs.
 COMPANIONS = {"capstone.ipynb": 12, "glossary.ipynb": 0, "results.ipynb": 0}
 
 
 def homework_sources(names: list[str], *, labs: bool = False) -> list[Path]:
-    """The sources of the named assignments, or of all, found from the current folder upwards.
+    """Return the sources of the named assignments, or of all, looking from this folder upwards.
 
     With `labs`, those count as assignments too. They carry no marks, so grading leaves them out.
     """
     folders = (root / "instructor/homework" for root in (Path.cwd(), *Path.cwd().parents))
-    if (folder := next(filter(Path.is_dir, folders), None)) is None:
+    folder = next(filter(Path.is_dir, folders), None)
+    if folder is None:
         raise ValueError(
             f"there is no instructor/homework in {Path.cwd()} or above it. Run this inside the "
             "instructor's edition: a student edition or a wheel has no solutions or hidden tests."
         )
-    if not (sources := _by_name(folder, "hw")):
+    sources = _find_sources(folder, "hw")
+    if not sources:
         raise ValueError(f"{folder} has no notebook with a name like hw1_title.ipynb")
     if labs:
-        sources |= _by_name(folder.with_name("labs"), "lab")
+        sources |= _find_sources(folder.with_name("labs"), "lab")
     for name in names:
         if name not in sources:
             raise ValueError(f"there is no assignment {name!r}: choose from {', '.join(sources)}")
@@ -28,21 +34,29 @@ def homework_sources(names: list[str], *, labs: bool = False) -> list[Path]:
 
 
 def students_copy(source: Path) -> str:
-    """Where the copy of a homework or a lab goes, from the root of an edition."""
+    """Return the path of the students' copy of this source, from the root of an edition."""
     return f"notebooks/{source.parent.name}/{source.name}"
 
 
-def _by_name(folder: Path, prefix: str) -> dict[str, Path]:
+def _find_sources(folder: Path, prefix: str) -> dict[str, Path]:
+    """Return the notebooks in the folder by their short names, such as hw1."""
     sources: dict[str, Path] = {}
     for path in sorted(folder.glob(f"{prefix}*_*.ipynb")):
-        if (other := sources.setdefault(path.stem.split("_")[0], path)) != path:
-            raise ValueError(f"{folder} has both {other.name} and {path.name}: move one out")
+        name = path.stem.split("_")[0]
+        if name in sources:
+            raise ValueError(
+                f"{folder} has both {sources[name].name} and {path.name}: move one out"
+            )
+        sources[name] = path
     return sources
 
 
 def package_files(root: Path) -> dict[str, Path]:
-    """The code, data and templates of the `slt_helpers` in `root`, by their paths from there."""
-    kinds = {".py", ".csv", ".md", ".json", ".typed", ".txt"}
-    kinds |= {".html", ".css", ".js", ".svg", ".woff2"}
-    files = {path.relative_to(root).as_posix(): path for path in root.glob("slt_helpers/**/*")}
-    return {n: files[n] for n in sorted(files) if files[n].suffix in kinds and "/." not in n}
+    """Return the code and data of the `slt_helpers` in `root`, by their paths from there."""
+    files = {}
+    for path in root.glob("slt_helpers/**/*"):
+        name = path.relative_to(root).as_posix()
+        is_hidden = "/." in name
+        if path.suffix in _PACKAGE_SUFFIXES and not is_hidden:
+            files[name] = path
+    return dict(sorted(files.items()))

@@ -1,4 +1,4 @@
-"""Ids for the cells of a students' copy, which stay as other cells come, go or are reworded.
+"""Ids for the cells of a students' copy, which stay when other cells come, go or are reworded.
 
 An id is `<owner>-<suffix>`. The owner is the cell's question, or else `text`. The suffix comes from
 the cell's id in the source, or says what otter made the cell for. Git merges an update into a
@@ -6,40 +6,41 @@ student's notebook line by line, so an id that moved to another cell would end u
 """
 
 import hashlib
-import json
 from collections import Counter
-from pathlib import Path
 
 import nbformat
 
 from .otter_internals import ANSWER_TAG
 
-# Students hold these cells under the ids that release 0.1.0 gave them, by their positions.
-_RELEASED = Path(__file__).with_name("released_cell_ids.json")
 _LABEL = "slt_id"
 
 
-def label(cell: nbformat.NotebookNode, question: str | None) -> None:
-    """Put a source cell's id in its metadata, which otter carries into the students' copy."""
+def label_source_cell(cell: nbformat.NotebookNode, question: str | None) -> None:
+    """Put the id that a source cell will have into its metadata, which otter copies."""
     cell.metadata[_LABEL] = f"{question or 'text'}-{_digest(cell.get('id', cell.source))}"
 
 
-def settle(cells: list[nbformat.NotebookNode], homework: str) -> None:
-    """Give each cell of the students' copy its id, and take the labels away."""
-    released = json.loads(_RELEASED.read_bytes()).get(homework, {})
+def set_ids(cells: list[nbformat.NotebookNode]) -> None:
+    """Give each cell of the students' copy its id, and remove the labels from its metadata."""
     owner = "text"
-    seen = Counter[str]()
+    uses = Counter[str]()
     for cell in cells:
-        if name := cell.metadata.pop(_LABEL, None):
-            owner = name.rsplit("-", 1)[0]
+        if _LABEL in cell.metadata:
+            id = cell.metadata.pop(_LABEL)
+            owner = owner_in(id)
         elif ANSWER_TAG in cell.metadata.get("tags", []):
-            name = f"{owner}-answer"
+            id = f"{owner}-answer"
         elif cell.source.startswith("grader.check("):
-            name = f"{owner}-check"
+            id = f"{owner}-check"
         else:
-            name = f"text-{_digest(cell.source)}"
-        seen[name] += 1
-        cell.id = released.get(name, name) if seen[name] == 1 else f"{name}_{seen[name]}"
+            id = f"text-{_digest(cell.source)}"
+        uses[id] += 1
+        cell.id = id if uses[id] == 1 else f"{id}_{uses[id]}"
+
+
+def owner_in(cell_id: str) -> str:
+    """Return the part of a cell's id that names its question."""
+    return cell_id.rsplit("-", 1)[0]
 
 
 def _digest(text: str) -> str:

@@ -14,7 +14,8 @@ def assign(names: list[str]) -> None:
     """Generate the named assignments, or all of them."""
     sources = homework_sources(names, labs=True)
     root = sources[0].parents[2]
-    made = list(map(build, sources))  # before the check, so that nothing is saved in between
+    # Building is slow. It comes first, so that nobody saves a copy between the check and the write.
+    built = [build(source) for source in sources]
     for source in sources:
         handout = root / students_copy(source)
         if handout.exists() and not is_untouched(handout):
@@ -22,7 +23,7 @@ def assign(names: list[str]) -> None:
                 f"{handout} has been edited, and would be overwritten. Rename or delete it first. "
                 f"To change the assignment, edit {source}."
             )
-    for source, homework in zip(sources, made, strict=True):
+    for source, homework in zip(sources, built, strict=True):
         handout = Path(students_copy(source))
         write(root / handout, homework.handout_bytes)
         if source.parent.name == "labs":

@@ -11,7 +11,7 @@ import yaml
 
 from slt_helpers.course.files import replacing
 
-from .._sources import package_files
+from .._sources import PACKAGE_ROOT, package_files
 from .homework import Homework
 
 _KERNEL = ["ipykernel", "ipython", "jupyter_client", "nbclient", "nbconvert", "nbformat"]
@@ -33,7 +33,7 @@ def test_file():
 """  # noqa: E501
 
 # This runs before otter, which refuses a byte order mark and a notebook with no metadata at all.
-_MEND = """\
+_REPAIR_NOTEBOOK = """\
 import json, pathlib
 
 for path in pathlib.Path(__file__).resolve().parents[1].glob("submission/*.ipynb"):
@@ -46,21 +46,21 @@ for path in pathlib.Path(__file__).resolve().parents[1].glob("submission/*.ipynb
 
 
 def write_autograder(homework: Homework, path: Path) -> None:
-    """Otter puts what is under `files/` beside each submission, so `slt_helpers` goes there."""
-    with zipfile.ZipFile(io.BytesIO(homework.autograder)) as otters:
-        files: dict[str, str | bytes] = {name: otters.read(name) for name in otters.namelist()}
-        script = otters.read("run_otter.py").decode()
+    """Write the zip. It holds `slt_helpers` under files/, which otter puts beside a submission."""
+    with zipfile.ZipFile(io.BytesIO(homework.autograder)) as original:
+        files: dict[str, str | bytes] = {name: original.read(name) for name in original.namelist()}
+        script = original.read("run_otter.py").decode()
     config = json.loads(files["otter_config.json"])
     config.pop("assignment_name", None)
     files["otter_config.json"] = json.dumps({"show_hidden": True} | config, indent=2)
-    files["environment.yml"] = _pinned(files["environment.yml"])
-    files["run_otter.py"] = _MEND + script
+    files["environment.yml"] = _pin_environment(files["environment.yml"])
+    files["run_otter.py"] = _REPAIR_NOTEBOOK + script
     files["tests/file.py"] = _WHICH_HOMEWORK.format(
         name=homework.name, file_name=homework.file_name
     )
     # This overrules the name in `otter.Notebook(...)`, which a renamed file no longer has.
     files["files/any_name.otter"] = json.dumps({"notebook": None})
-    for name, file in package_files(Path(__file__).parents[2]).items():
+    for name, file in package_files(PACKAGE_ROOT).items():
         if not name.startswith("slt_helpers/course/"):
             files[f"files/{name}"] = file.read_bytes()
     with replacing(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -68,15 +68,17 @@ def write_autograder(homework: Homework, path: Path) -> None:
             archive.writestr(name, content)
 
 
-def _pinned(environment: str | bytes) -> str:
-    """Conda's environment, with the Python and the versions with which `slt grade` runs here."""
+def _pin_environment(environment: str | bytes) -> str:
+    """Return conda's environment, with the versions of Python and the packages that run here."""
     settings = yaml.safe_load(environment)
-    needs = settings["dependencies"]
-    for i, need in enumerate(needs):
-        if isinstance(need, dict):
-            need["pip"] = [_pin(package) for package in dict.fromkeys(need["pip"] + _KERNEL)]
-        elif need.startswith("python="):
-            needs[i] = f"python={sys.version_info.major}.{sys.version_info.minor}"
+    dependencies = settings["dependencies"]
+    for i, dependency in enumerate(dependencies):
+        if isinstance(dependency, dict):
+            dependency["pip"] = [
+                _pin(package) for package in dict.fromkeys(dependency["pip"] + _KERNEL)
+            ]
+        elif dependency.startswith("python="):
+            dependencies[i] = f"python={sys.version_info.major}.{sys.version_info.minor}"
     return yaml.safe_dump(settings, sort_keys=False)
 
 

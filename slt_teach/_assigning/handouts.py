@@ -10,12 +10,13 @@ from slt_helpers.course.files import read_notebook
 
 
 def fingerprint(notebook: nbformat.NotebookNode) -> str:
-    """Changes when any cell is edited, added or removed, but not when the notebook is run."""
+    """Return a hash of the cells' sources. Running the notebook does not change it."""
     sources = json.dumps([cell.source for cell in notebook.cells])
     return hashlib.sha256(sources.encode()).hexdigest()[:16]
 
 
 def is_untouched(handout: Path) -> bool:
+    """Return whether this students' copy is still as it was generated."""
     try:
         notebook = read_notebook(handout)
         return notebook.metadata.slt.fingerprint == fingerprint(notebook)

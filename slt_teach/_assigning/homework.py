@@ -13,15 +13,29 @@ from slt_helpers.course.files import read_notebook
 
 from . import cell_ids, otter_internals
 from .handouts import fingerprint
-from .otter_internals import ANSWER_TAG as ANSWER_TAG
+from .otter_internals import ANSWER_TAG
 
 # Each question has a column in the sheets, beside these.
-_COLUMNS = {
-    *("student", "lms_id", "comment", "status", "score", "score_is", "max_score", "unmarked"),
-    *("reason", "notes", "file", "penalty", "section", "elsewhere"),
-}
+_COLUMNS = {"student", "lms_id", "comment", "status", "score", "score_is", "max_score", "unmarked"}
+_COLUMNS |= {"reason", "notes", "file", "penalty", "section", "elsewhere"}
+# Text that shows a cell to be for the instructor only.
+_SECRET_MARKERS = [
+    "# BEGIN SOLUTION",
+    "**Solution.**",
+    "**Rubric.**",
+    "**A plausible",
+    "**Another right answer.**",
+    "BEGIN TEST CONFIG",
+]
 
-_Block = tuple[dict[str, Any], list[str], list[str]]  # a question's config, prompt and guide
+
+@dataclass(frozen=True)
+class _Block:
+    """A question as it stands in the source: otter's settings, and its paragraphs."""
+
+    config: dict[str, Any]
+    prompt: list[str]
+    guide: list[str]
 
 
 @dataclass(frozen=True)
@@ -66,7 +80,7 @@ def build(source: Path) -> Homework:
     master = read_notebook(source)
     try:
         blocks = _read_blocks(master)
-        _check_names([config["name"] for config, _, _ in blocks])
+        _check_names([block.config["name"] for block in blocks])
     except (ValueError, yaml.YAMLError) as error:
         raise ValueError(f"cannot use {source}: {error}") from None
     try:
@@ -77,45 +91,50 @@ def build(source: Path) -> Homework:
         raise ValueError(
             f"the first cell of {source} must set `name: {name}` and `ok_format: false`"
         )
-    if not isinstance(last := master.metadata.get("slt", {}).get("last_chapter"), int):
+    last_chapter = master.metadata.get("slt", {}).get("last_chapter")
+    if not isinstance(last_chapter, int):
         raise ValueError(f'the metadata of {source} lacks "slt": {{"last_chapter": NUMBER}}')
-    questions = _questions(source, blocks, otter_internals.test_files(autograder))
+    questions = _make_questions(source, blocks, otter_internals.test_files(autograder))
     _refuse_leaks(source, master, handout)
-    _tidy(handout, name)
-    return Homework(name, source.name, last, questions, handout, autograder)
+    _finish_handout(handout)
+    return Homework(name, source.name, last_chapter, questions, handout, autograder)
 
 
 def _read_blocks(master: nbformat.NotebookNode) -> list[_Block]:
-    """The source's questions. On the way, each cell is labelled with the one that it is in."""
+    """Return the source's questions, and label each cell with the question that it is in."""
     blocks: list[_Block] = []
-    prose: list[str] | None = None
+    prose: list[str] | None = None  # the prompt or the guide that is being read
     owner = None
     for cell in master.cells:
         marker = cell.source.split("\n")[0].upper().split() if cell.cell_type == "raw" else []
         if marker == ["#", "BEGIN", "QUESTION"]:
             config = yaml.safe_load(cell.source)
-            if not isinstance(config, dict) or not isinstance(owner := config.get("name"), str):
+            if not isinstance(config, dict) or not isinstance(config.get("name"), str):
                 raise ValueError(f"the cell {cell.source!r} needs a line such as `name: q1`")
-            blocks.append((config, prose := [], []))
+            owner = config["name"]
+            blocks.append(_Block(config, prompt=[], guide=[]))
+            prose = blocks[-1].prompt
         elif marker == ["#", "END", "QUESTION"]:
-            prose = owner = None
+            prose = None
+            owner = None
         elif marker == ["#", "BEGIN", "SOLUTION"] and owner:
-            prose = blocks[-1][2]
+            prose = blocks[-1].guide
         elif marker:
             prose = None
         elif prose is not None and cell.cell_type == "markdown":
             prose.append(cell.source)
         elif prose is not None:  # what an experiment printed is part of its solution
             prose += [f"```\n{out.text}```" for out in cell.outputs if "text" in out]
-        cell_ids.label(cell, owner)
+        cell_ids.label_source_cell(cell, owner)
     return blocks
 
 
 def _check_names(names: list[str]) -> None:
-    """Sheets are read, and on some systems files are named, without regard to case."""
+    """Refuse names that clash. Sheets, and on some systems file names, ignore case."""
     seen: dict[str, str] = {}
     for name in names:
-        if (folded := name.casefold()) in _COLUMNS:
+        folded = name.casefold()
+        if folded in _COLUMNS:
             raise ValueError(f"the sheets have a column {folded}, so rename the question {name}")
         if re.fullmatch(r"start|text\d*", name):
             raise ValueError(f"{name} stands for cells outside any question, so rename that one")
@@ -127,46 +146,56 @@ def _check_names(names: list[str]) -> None:
         seen[folded] = name
 
 
-def _questions(source: Path, blocks: list[_Block], test_files: dict[str, str]) -> list[Question]:
+def _make_questions(
+    source: Path, blocks: list[_Block], test_files: dict[str, str]
+) -> list[Question]:
     questions = []
-    for config, prompt, guide in blocks:
-        name = config["name"]
-        points = config.get("points")
-        if (tests := test_files.get(name)) is not None:
+    for block in blocks:
+        name = block.config["name"]
+        points = block.config.get("points")
+        tests = test_files.get(name)
+        if tests is not None:
             points = sum(case.points for case in otter_internals.test_cases(tests))
-        if not points or not prompt or bool(config.get("manual")) == (tests is not None):
+        is_manual = bool(block.config.get("manual"))
+        if not points or not block.prompt or is_manual == (tests is not None):
             needs = "a prompt, points, and either tests or `manual: true`"
             raise ValueError(f"question {name} of {source} needs {needs}")
-        questions.append(Question(name, points, "\n\n".join(prompt), "\n\n".join(guide), tests))
+        prompt = "\n\n".join(block.prompt)
+        guide = "\n\n".join(block.guide)
+        questions.append(Question(name, points, prompt, guide, tests))
     return questions
 
 
 def _refuse_leaks(
     source: Path, master: nbformat.NotebookNode, handout: nbformat.NotebookNode
 ) -> None:
-    """Otter passes on a solution that has slipped out of its block, or has lost its markers."""
-    secret = ["**Solution.**", "**Rubric.**", "**A plausible", "**Another right answer.**"]
-    secret = [*secret, "BEGIN TEST CONFIG"]
-    solving = False
+    """Raise an error if the students' copy holds a solution.
+
+    Otter copies a solution that is outside its block, or that has lost its markers.
+    """
+    secrets = list(_SECRET_MARKERS)
+    in_solution = False
     for cell in master.cells:
         if cell.cell_type == "raw":
-            solving = cell.source.upper().startswith("# BEGIN SOLUTION")
-        elif solving and cell.cell_type == "code" and cell.source.strip():
-            secret.append(cell.source.strip())
+            in_solution = cell.source.upper().startswith("# BEGIN SOLUTION")
+        elif in_solution and cell.cell_type == "code" and cell.source.strip():
+            secrets.append(cell.source.strip())
     for cell in handout.cells:
-        if "# BEGIN SOLUTION" in cell.source or any(text in cell.source for text in secret):
+        if any(secret in cell.source for secret in secrets):
             raise ValueError(
                 f"students would see the cell of {source} that begins {cell.source[:40]!r}: put it "
                 "inside its block, and mark a solution's code with # BEGIN and # END SOLUTION"
             )
 
 
-def _tidy(handout: nbformat.NotebookNode, name: str) -> None:
-    cells = handout.cells = [cell for cell in handout.cells if cell.source]
-    for i, (this, following) in enumerate(itertools.pairwise(list(cells))):
-        blanks = all(ANSWER_TAG in cell.metadata.get("tags", []) for cell in (this, following))
-        if blanks and (this.cell_type, following.cell_type) == ("markdown", "code"):
-            cells[i : i + 2] = following, this  # an experiment comes before what is said about it
-    cell_ids.settle(cells, name)
+def _finish_handout(handout: nbformat.NotebookNode) -> None:
+    """Remove empty cells, order the cells for answers, and set the ids and the fingerprint."""
+    cells = [cell for cell in handout.cells if cell.source]
+    for i, (first, second) in enumerate(itertools.pairwise(list(cells))):
+        are_blanks = all(ANSWER_TAG in cell.metadata.get("tags", []) for cell in (first, second))
+        if are_blanks and (first.cell_type, second.cell_type) == ("markdown", "code"):
+            cells[i : i + 2] = second, first  # An experiment comes before what is said about it.
+    cell_ids.set_ids(cells)
+    handout.cells = cells
     handout.metadata.pop("widgets", None)
     handout.metadata.slt = {"format": 1, "fingerprint": fingerprint(handout)}

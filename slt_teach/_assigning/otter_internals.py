@@ -48,13 +48,13 @@ class Case:
 
 
 def test_cases(tests: str) -> list[Case]:
-    """The cases in the source of one question's test file."""
+    """Return the cases in the source of one question's test file."""
     cases = ExceptionTestFile.from_string(tests).test_cases
     return [Case(case.points, case.hidden, case.failure_message) for case in cases]
 
 
 def assign(master: nbformat.NotebookNode, file_name: str) -> tuple[nbformat.NotebookNode, bytes]:
-    """The students' copy and the autograder's zip. This runs none of the cells."""
+    """Return the students' copy and the autograder's zip. This runs none of the cells."""
     master = copy.deepcopy(master)
     with TemporaryDirectory() as scratch:
         source = Path(scratch, file_name).resolve()
@@ -67,23 +67,30 @@ def assign(master: nbformat.NotebookNode, file_name: str) -> tuple[nbformat.Note
             raise ValueError(str(error)) from None
         handout = nbformat.read(made / "student" / file_name, 4)
         autograder = next(made.glob("autograder/*.zip")).read_bytes()
-    tests = handout.metadata.get("otter", {}).get("tests", {})
-    for name in tests if assignment_name(handout) else []:
-        for message in messages:  # a notebook shows them as HTML
-            shown = re.sub(r"[<&](?=\S)", lambda sign: html.escape(sign[0]), message)
-            typed = _escaped(message)
-            marked_up = _escaped(shown.replace("\n", "<br>"))
-            tests[name] = tests[name].replace(f'_message="{typed}"', f'_message="{marked_up}"')
+    if assignment_name(handout):
+        _convert_messages_to_html(handout.metadata.otter.get("tests", {}), messages)
     for cell in handout.cells:
         cell.source = re.sub(r"<!-- \w+ QUESTION -->\s*", "", cell.source)  # for otter's PDFs
     return handout, autograder
 
 
+def _convert_messages_to_html(tests: dict[str, str], messages: list[str]) -> None:
+    """Rewrite these messages inside the tests' sources, since a notebook shows them as HTML."""
+    for message in messages:
+        as_html = re.sub(r"[<&](?=\S)", lambda sign: html.escape(sign[0]), message)
+        old = _escaped(message)
+        new = _escaped(as_html.replace("\n", "<br>"))
+        for name in tests:
+            tests[name] = tests[name].replace(f'_message="{old}"', f'_message="{new}"')
+
+
 def _quote_messages(cell: nbformat.NotebookNode) -> list[str]:
     """Escape a test cell's messages, which otter pastes between double quotes. Returns them."""
-    if cell.cell_type != "code" or not (block := _TEST_CONFIG.match(cell.source)):
+    block = _TEST_CONFIG.match(cell.source)
+    if cell.cell_type != "code" or block is None:
         return []
-    if not isinstance(config := yaml.safe_load(block[1]), dict):
+    config = yaml.safe_load(block[1])
+    if not isinstance(config, dict):
         raise ValueError(f"a test's config must be lines such as `points: 1`, not {block[1]!r}")
     keys = [key for key in ("failure_message", "success_message") if config.get(key) is not None]
     messages = {key: str(config[key]).strip() for key in keys}
@@ -94,24 +101,25 @@ def _quote_messages(cell: nbformat.NotebookNode) -> list[str]:
 
 
 def _escaped(text: str) -> str:
+    """Return the text as it must be written between double quotes in Python."""
     return text.encode("unicode_escape").decode("ascii").replace('"', r"\"")
 
 
 def assignment_name(handout: nbformat.NotebookNode) -> str | None:
-    """The name that the source gave it, provided that its tests are functions."""
+    """Return the name that the source sets, or None unless it also sets `ok_format: false`."""
     config = handout.metadata.get("otter", {})
     return config.get("assignment_name") if config.get("OK_FORMAT") is False else None
 
 
 def test_files(autograder: bytes) -> dict[str, str]:
-    """The source of each automatic question's tests, hidden ones included."""
+    """Return the source of each automatic question's tests, hidden ones included."""
     with zipfile.ZipFile(io.BytesIO(autograder)) as archive:
         paths = [path for path in archive.namelist() if path.startswith("tests/")]
         return {Path(path).stem: archive.read(path).decode("utf-8") for path in paths}
 
 
 def grade(notebook: Path, tests: Path) -> tuple[Checks, nbformat.NotebookNode]:
-    """Run a notebook in a kernel named python3. Returns its checks, and it with its outputs."""
+    """Run a notebook in a kernel named python3. Return its checks, and the executed notebook."""
     files = sorted(path.as_posix() for path in tests.iterdir())
     try:
         try:
@@ -125,28 +133,28 @@ def grade(notebook: Path, tests: Path) -> tuple[Checks, nbformat.NotebookNode]:
         raise Crash("its kernel died") from None
     if results.has_catastrophic_failure():
         raise Crash("its code kept otter from collecting the results")
-    return _passed(list(results.results.values())), results.notebook
+    return _to_checks(list(results.results.values())), results.notebook
 
 
 def keep_log_here() -> None:
-    """In a kernel: go on logging to the current folder, even if the notebook leaves it."""
+    """Make otter, in a kernel, log to the current folder even if the notebook leaves it."""
     otter.check.notebook.OTTER_LOG_FILENAME = str(Path(_LOG).resolve())
 
 
 def logged_checks(folder: Path) -> Checks:
-    """The checks that ran to their end before a failure, from the log in the kernel's folder."""
+    """Return the checks that finished before a failure, from the log in the kernel's folder."""
     try:
         entries = Log.from_file(str(folder / _LOG)).entries
     except Exception:  # there is no log, or it was cut off by the failure
         return {}
-    return _passed([e.results for e in entries if e.event_type == EventType.CHECK and e.success])
+    return _to_checks([e.results for e in entries if e.event_type == EventType.CHECK and e.success])
 
 
-def _passed(files: list[TestFile]) -> Checks:
-    return {
-        file.name: [
-            bool(file.passed_all if file.all_or_nothing else case.passed)
-            for case in file.test_case_results
-        ]
-        for file in files
-    }
+def _to_checks(files: list[TestFile]) -> Checks:
+    checks = {}
+    for file in files:
+        passes = [bool(case.passed) for case in file.test_case_results]
+        if file.all_or_nothing:
+            passes = [bool(file.passed_all)] * len(passes)
+        checks[file.name] = passes
+    return checks

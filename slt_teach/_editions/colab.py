@@ -73,8 +73,9 @@ class Repository:
 
     @classmethod
     def named(cls, text: str) -> "Repository":
-        """No part can hold a character that means something in an address or in Python."""
-        if not (found := _REPOSITORY.fullmatch(text)):
+        """Parse the value of --colab. The parts are safe to put into an address and into code."""
+        found = _REPOSITORY.fullmatch(text)
+        if found is None:
             raise ValueError(
                 f"--colab is {text!r}: it must be a repository on GitHub, as OWNER/NAME or "
                 "OWNER/NAME@BRANCH, with no slash in the branch"
@@ -85,15 +86,15 @@ class Repository:
         return f"{self.owner}/{self.name}@{self.branch}"
 
     def link(self, name: str) -> str:
-        """The address that opens one of its notebooks in Colab."""
+        """Return the address that opens one of its notebooks in Colab."""
         place = f"{self.owner}/{self.name}/blob/{self.branch}/{quote(name)}"
         return f"https://colab.research.google.com/github/{place}"
 
 
 def for_colab(content: bytes, name: str, repository: Repository) -> bytes:
-    """The notebook at `name` in the edition, with a set-up cell, and with links into Colab."""
+    """Return the notebook with a set-up cell and with links into Colab. `name` is its path."""
 
-    def linked(line: str) -> str:
+    def relink(line: str) -> str:
         def address(link: re.Match[str]) -> str:
             target = posixpath.join(posixpath.dirname(name), unquote(link[1]))
             return repository.link(posixpath.normpath(target))
@@ -104,25 +105,27 @@ def for_colab(content: bytes, name: str, repository: Repository) -> bytes:
     prose = [cell for cell in notebook["cells"] if cell["cell_type"] == "markdown"]
     for cell in prose:
         cell["source"] = "".join(cell["source"]).splitlines(keepends=True)
-    checked = "otter" in notebook["metadata"]
+    has_checks = "otter" in notebook["metadata"]
     if name.startswith("notebooks/homework/"):
         # Grading takes any line of text that is not the handout's for the student's own. So the
         # opening's lines with links move to the set-up cell, where Colab shows them as text.
         heading, *lines = prose[0]["source"]
-        prose[0]["source"] = [heading, *(line for line in lines if linked(line) == line)]
-        notes = [linked(line).strip() for line in lines if linked(line) != line]
+        prose[0]["source"] = [heading, *(line for line in lines if relink(line) == line)]
+        notes = [relink(line).strip() for line in lines if relink(line) != line]
         notes = [_ABOUT, *notes, _ABOUT_HOMEWORK]
     else:
-        notes = [_ABOUT, _SAVING] if checked else [_ABOUT]
+        notes = [_ABOUT, _SAVING] if has_checks else [_ABOUT]
         for cell in prose:
-            cell["source"] = list(map(linked, cell["source"]))
+            cell["source"] = list(map(relink, cell["source"]))
     if len(prose) < len(notebook["cells"]):  # the glossary has nothing to run
-        cell = _set_up_cell(repository, notes, name if checked else None)
-        notebook["cells"].insert(int(notebook["cells"][0]["cell_type"] != "code"), cell)
+        cell = _set_up_cell(repository, notes, name if has_checks else None)
+        opens_with_code = notebook["cells"][0]["cell_type"] == "code"
+        notebook["cells"].insert(0 if opens_with_code else 1, cell)
     return (json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
 
 
 def _set_up_cell(repository: Repository, notes: list[str], homework: str | None) -> dict[str, Any]:
+    """Return the installing cell. `homework` is the notebook's path, if it has checks."""
     packages = _FOR_FIGURES | (_FOR_CHECKS if homework else {})
     needs = {"slt_helpers": f"git+https://github.com/{repository}"}
     needs |= {module: f"{name}=={metadata.version(name)}" for module, name in packages.items()}

@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 from slt_helpers.course.files import DRAFTS, write
@@ -35,6 +36,8 @@ On your course's JupyterHub there is nothing to install: open the first chapter 
 {contents}
 {later}"""
 
+_LATER = "\nLinks to later chapters will work once those are released.\n"
+
 _ON_COLAB = """
 To install nothing, open a notebook in Colab from the list below, and choose
 **File ▸ Save a copy in Drive** to keep your work. In a chapter, then choose **Runtime ▸ Run all**.
@@ -51,79 +54,127 @@ def release(destination: Path, through: int | None, colab: str | None = None) ->
     sources = homework_sources([], labs=True)
     root = sources[0].parents[2]
     destination = destination.resolve()
-    ours = [root / name for name in ("instructor", "notebooks", "slt_helpers")]
-    if destination.is_file():
-        raise ValueError(f"{destination} is a file: DIR must be a folder, or a name for a new one")
-    if root.is_relative_to(destination) or (destination / "instructor").exists():
-        raise ValueError(f"{destination} holds the solutions: choose another DIR")
-    if any(destination.is_relative_to(folder) for folder in ours):
-        raise ValueError(f"{destination} is inside the course's own files: choose another DIR")
+    _check_destination(destination, root)
 
-    record = destination / _RECORD
-    recorded = json.loads(record.read_bytes()) if record.exists() else {"files": {}}
-    colab = recorded.get("colab") if colab is None else colab
+    record_path = destination / _RECORD
+    record = json.loads(record_path.read_bytes()) if record_path.exists() else {"files": {}}
+    if colab is None:
+        colab = record.get("colab")
     repository = Repository.named(colab) if colab else None
-    settings = {"format": 1, **({"colab": str(repository)} if repository else {})}
-    files = _edition(root, sources, through, repository)
-    now = {name: _digest(content) for name, content in files.items()}
-    versions = now, recorded["files"], recorded.get("unfinished", {})
-    paths = {name: destination / name for version in versions for name in version}
-    if any(not path.resolve().is_relative_to(destination) for path in paths.values()):
-        raise ValueError(f"a link, or a line of {record}, leads outside {destination}: remove it")
-    found = {name: _digest(path.read_bytes()) for name, path in paths.items() if path.exists()}
-    edited = [name for name in found if all(found[name] != v.get(name) for v in versions)]
+    settings: dict[str, object] = {"format": 1}
+    if repository:
+        settings["colab"] = str(repository)
+
+    files = _make_files(root, sources, through, repository)
+    new = {name: _digest(content) for name, content in files.items()}
+    versions = [new, record["files"], record.get("unfinished", {})]
+    names = {name for version in versions for name in version}
+    present = _digest_present_files(destination, names)
+    edited = [name for name in present if all(present[name] != v.get(name) for v in versions)]
     if edited:
         raise ValueError(
             f"nothing was written, because your own {', '.join(edited)} in {destination} would be "
             "lost. Move or delete them. To change what students get, edit the instructor's edition."
         )
+
     # After an interruption each file is in one of these two states, and so is known as ours.
-    write(record, json.dumps(settings | {"files": found, "unfinished": now}, indent=1).encode())
-    for folder in {path.parent for path in paths.values()}:
-        for left_over in folder.glob(f"{DRAFTS}*"):
-            shutil.rmtree(left_over)
-    for name in found.keys() - now.keys():
-        (destination / name).unlink()
+    unfinished = settings | {"files": present, "unfinished": new}
+    write(record_path, json.dumps(unfinished, indent=1).encode())
+    for folder in {(destination / name).parent for name in names}:
+        for draft in folder.glob(f"{DRAFTS}*"):
+            shutil.rmtree(draft)
+    for name in names - new.keys():
+        _remove_file(destination / name, destination)
     for name, content in files.items():
-        if found.get(name) != now[name]:
+        if present.get(name) != new[name]:
             write(destination / name, content)
-    write(record, json.dumps(settings | {"files": now}, indent=1).encode())
+    write(record_path, json.dumps(settings | {"files": new}, indent=1).encode())
+
     count = sum(name.endswith(".ipynb") for name in files)
     print(f"Wrote a student edition with {count} notebooks to {destination}")
     if repository:
         print(f"They open in Colab once that folder is the public repository {repository}")
 
 
-def _edition(
+def _check_destination(destination: Path, root: Path) -> None:
+    if destination.is_file():
+        raise ValueError(f"{destination} is a file: DIR must be a folder, or a name for a new one")
+    if root.is_relative_to(destination) or (destination / "instructor").exists():
+        raise ValueError(f"{destination} holds the solutions: choose another DIR")
+    for folder in "instructor", "notebooks", "slt_helpers", "slt_teach":
+        if destination.is_relative_to(root / folder):
+            raise ValueError(f"{destination} is inside the course's own files: choose another DIR")
+
+
+def _digest_present_files(destination: Path, names: Iterable[str]) -> dict[str, str]:
+    """Return the digest of each of these files that the destination has."""
+    digests = {}
+    for name in sorted(names):
+        path = destination / name
+        if not path.resolve().is_relative_to(destination):
+            record = destination / _RECORD
+            raise ValueError(
+                f"a link, or a line of {record}, leads outside {destination}: remove it"
+            )
+        if path.exists():
+            digests[name] = _digest(path.read_bytes())
+    return digests
+
+
+def _remove_file(path: Path, destination: Path) -> None:
+    """Remove a file, what Python has compiled from it, and any folder that this leaves empty."""
+    path.unlink(missing_ok=True)
+    cache = path.parent / "__pycache__"
+    if path.suffix == ".py":
+        for compiled in cache.glob(f"{path.stem}.*.pyc"):
+            compiled.unlink()
+    for folder in cache, *path.parents:
+        if folder == destination:
+            break
+        if folder.is_dir() and not any(folder.iterdir()):
+            folder.rmdir()
+
+
+def _make_files(
     root: Path, sources: list[Path], through: int | None, colab: Repository | None
 ) -> dict[str, bytes]:
+    """Return the content of every file of the edition, by its path."""
     chapters = sorted(root.glob("notebooks/[0-9][0-9]_*.ipynb"))
     final = int(chapters[-1].name[:2])
     last = final if through is None else through
     if not 0 <= last <= final:
         raise ValueError(f"--through is {through}: it must be a chapter from 0 to {final}")
-    files = {f"notebooks/{c.name}": c.read_bytes() for c in chapters if int(c.name[:2]) <= last}
+    files = {}
+    for chapter in chapters:
+        if int(chapter.name[:2]) <= last:
+            files[f"notebooks/{chapter.name}"] = chapter.read_bytes()
     for name, needs in COMPANIONS.items():
         if needs <= last:
             files[f"notebooks/{name}"] = (root / "notebooks" / name).read_bytes()
     # Made afresh, since the copies in notebooks/ may hold the instructor's own answers.
     for source in sources:
-        if (homework := build(source)).last_chapter <= last:
+        homework = build(source)
+        if homework.last_chapter <= last:
             files[students_copy(source)] = homework.handout_bytes
     link = colab.link if colab else str
-    contents = "\n".join(f"- [{_title(files[name], name)}]({link(name)})" for name in files)
+    contents = "\n".join(f"- [{_read_title(files[name], name)}]({link(name)})" for name in files)
     if colab:
         files = {name: for_colab(content, name, colab) for name, content in files.items()}
-    later = "\nLinks to later chapters will work once those are released.\n" if last < final else ""
-    parts = {"contents": contents, "later": later, "colab": _ON_COLAB if colab else ""}
-    files["README.md"] = _README.format(guide=_GUIDE, workbench=_WORKBENCH, **parts).encode()
+    files["README.md"] = _README.format(
+        guide=_GUIDE,
+        workbench=_WORKBENCH,
+        contents=contents,
+        colab=_ON_COLAB if colab else "",
+        later=_LATER if last < final else "",
+    ).encode()
     files |= {name: (root / name).read_bytes() for name in [*_AS_THEY_ARE, *_PAGES]}
     return files | {name: path.read_bytes() for name, path in package_files(root).items()}
 
 
-def _title(notebook: bytes, name: str) -> str:
+def _read_title(notebook: bytes, name: str) -> str:
     opening = "".join(json.loads(notebook)["cells"][0]["source"])
-    return heading[1] if (heading := re.match("# (.*)", opening)) else name
+    heading = re.match("# (.*)", opening)
+    return heading[1] if heading else name
 
 
 def _digest(content: bytes) -> str:

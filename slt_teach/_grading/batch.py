@@ -1,6 +1,7 @@
 """`slt grade`: add what was handed in to the class, and bring all of the class up to date."""
 
 import io
+import itertools
 import math
 import sys
 from dataclasses import dataclass
@@ -10,22 +11,22 @@ from pathlib import Path
 from .._assigning.homework import Homework, build
 from .._sources import homework_sources
 from .intake import notebooks
-from .intake.editions import Editions
-from .intake.files import File, plain, read_folder_or_zip
+from .intake.files import File, normalize_name, read_folder_or_zip
+from .intake.graded_copy import stored_copy_path, update_graded_copy
+from .intake.homework_editions import Editions
 from .intake.roster import Roster, is_nameless
-from .intake.submissions import all_of_one, by_student
-from .intake.versions import receive, stored_copy
-from .record import answers, changes, folder, sheets
+from .intake.submissions import group_by_student, read_as_one_student
+from .record import answers, mark_sheets, migration, output_folder, question_changes
 from .record.database import Record, opened
 from .record.results import GRADED, NOT_RUN, Run, Student
-from .reporting import copies, gradebook, reports
-from .running import supervisor
+from .reporting import gradebook, reports, similarity
+from .running import job_count, supervisor
 from .running.runs import Runs
 
 
 @dataclass(frozen=True)
 class Options:
-    """Those of the command line."""
+    """The options of `slt grade`, under the names that they have on the command line."""
 
     timeout: float
     memory: float
@@ -39,31 +40,39 @@ class Options:
 
 
 def grade(name: str, source: Path, out: Path, options: Options) -> None:
-    _check(source, out, options)
-    prepare_to_print()
+    """Grade the submissions in `source` for the homework `name`, into the folder `out`."""
+    _check_arguments(source, out, options)
+    escape_unprintable_output()
     homework = build(*homework_sources([name]))
     with read_folder_or_zip(source, out) as files, opened(out) as record:
-        with folder.changing(record, name, lambda: homework):
+        with output_folder.updating(record, name, lambda: homework):
             batch = _Batch(record, homework, options)
-            batch.take_in(files, plain(source.resolve().name))
+            batch.take_in(files, normalize_name(source.resolve().name))
             if options.gradebook and options.column:
                 gradebook.remember(record, options.gradebook, options.column)
-        print(*batch.said, sep="\n", end="\n" * bool(batch.said))
-        batch.run()
-        sheet = sheets.add_sheet(record, batch.sheets.listed)
-        print(*reports.write(record), sep="\n")
-        if any(not grade.final for grade in record.grades()):
-            print(f"To mark the rest: slt mark {out}" + f", or fill in {sheet}" * bool(sheet))
+        for message in batch.messages:
+            print(message)
+        batch.run_notebooks()
+        new_sheet = mark_sheets.add_sheet(record, batch.sheets.listed)
+        for message in reports.write(record):
+            print(message)
+        if not all(grade.final for grade in record.grades()):
+            advice = f"To mark the rest: slt mark {out}"
+            if new_sheet:
+                advice += f", or fill in {new_sheet}"
+            print(advice)
 
 
-def prepare_to_print() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a name that it cannot print must not stop us
+def escape_unprintable_output() -> None:
+    """Make `print` escape a character that the terminal cannot show, and not raise an error."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
-def _check(source: Path, out: Path, options: Options) -> None:
+def _check_arguments(source: Path, out: Path, options: Options) -> None:
     for option in "timeout", "memory", "jobs":
-        if (value := getattr(options, option)) is not None and not 0 < value < math.inf:
+        value = getattr(options, option)
+        if value is not None and not 0 < value < math.inf:
             raise ValueError(f"--{option} is {value:g}: it must be a positive number")
     if source.resolve() == out.resolve():
         raise ValueError("--out is the folder of submissions: give it a folder of its own")
@@ -71,150 +80,189 @@ def _check(source: Path, out: Path, options: Options) -> None:
         raise ValueError("--gradebook FILE and --column NAME go together")
     if {"files", "folders"} <= set(options.students):
         raise ValueError("--students is either files or folders")
-    if options.student is not None and not plain(options.student):
+    if options.student is not None and not normalize_name(options.student):
         raise ValueError("--student needs a name or an id")
-    folder.label(out)
+    output_folder.read_label(out)  # This raises an error if the folder cannot be used.
 
 
 class _Batch:
-    """One run of the command. `said` is what the instructor is told before the notebooks run."""
+    """One run of the command. Its dictionaries are indexed by the students' keys."""
 
     def __init__(self, record: Record, homework: Homework, options: Options) -> None:
         self.record = record
         self.homework = homework
         self.options = options
-        self.before = record.questions
-        self.today = changes.todays_questions(record, homework)
+        self.old_questions = record.questions
+        self.questions = question_changes.identify_questions(record, homework)
         self.roster = Roster(record.students(removed_too=True))
+        # The roster's students are changed by this run. These stay as they were before it.
         self.earlier = {student.key: student for student in record.students(removed_too=True)}
-        self.runs = Runs(homework, self.today, record.out)
-        self.said: list[str] = []
-        self.placed: dict[str, list[File]] = {}
-        self.waiting: dict[str, tuple[list[str], supervisor.Limits]] = {}
-        self.works: list[copies.Work] = []
-        self.sheets = sheets.Sheets()
+        self.runs = Runs(homework, self.questions, record.out)
+        self.messages: list[str] = []  # printed before the notebooks run
+        self.received: dict[str, list[File]] = {}
+        self.to_run: dict[str, tuple[list[str], supervisor.Limits]] = {}
+        self.works: list[similarity.Work] = []
+        self.sheets = mark_sheets.Sheets()
 
-    def take_in(self, files: list[File], source: str) -> None:
-        """All but running the notebooks. Any mistake in the input comes to light here."""
+    def take_in(self, files: list[File], source_name: str) -> None:
+        """Do everything but run the notebooks. Any mistake in the input raises an error here."""
         record = self.record
         students = self.roster.students
-        self._place(files, source)
-        self.sheets = sheets.read(record, list(students.values()), self.today)
-        editions = changes.adopt(record, self.homework, self.today)
-        for key, theirs in self.placed.items():
-            student = students[key]
-            student.limits = [self.options.timeout, self.options.memory]
-            told = receive(student, theirs, editions, record.out, bool(self.options.student))
-            student.late |= self.options.late and (self._has_new_copy(student) or not student.file)
-            self.said += [f"{student.label}: {line}." for line in told]
-        self._remove()
+        if self.options.student:
+            self._give_files_to(self.options.student, files)
+            strays = []
+        else:
+            strays = self._find_owners(files, source_name)
+        self._report_roster_changes(strays)
+        self.sheets = mark_sheets.read(record, list(students.values()), self.questions)
+        editions = question_changes.save_questions(record, self.homework, self.questions)
+        migration.rescale_points(students.values(), self.old_questions, self.questions)
+        for key, their_files in self.received.items():
+            self._receive_files(students[key], their_files, editions)
+        self._remove_students()
         for student in students.values():
-            self._read(student, editions)
+            if student.copy and not student.removed:
+                self._read_copy(student, editions)
             record.save(student)
-        replaced = [s for key, s in self.earlier.items() if self._has_new_copy(students[key])]
-        seen = {student.key: student.digests for student in replaced}
-        self.said += sheets.take_in(record, self.sheets, self.before, seen)
-        leads = copies.find_copies(self.works, [cell.source for cell in editions.given])
+
+        old_digests = {}
+        for key, earlier in self.earlier.items():
+            if self._has_new_copy(students[key]):
+                old_digests[key] = earlier.digests
+        self.messages += mark_sheets.take_in(record, self.sheets, self.old_questions, old_digests)
+
+        leads = similarity.find_copies(self.works, [cell.source for cell in editions.cells])
         record.set_fact("copies", [[list(lead.keys), lead.description] for lead in leads])
-        self.said += self._log(changes.describe(self.before, self.today, record.grades()))
 
-    def run(self) -> None:
+        changes = question_changes.describe(self.old_questions, self.questions, record.grades())
+        self._log_changes(changes)
+        self.messages += changes
+
+    def run_notebooks(self) -> None:
+        """Run the notebooks that have no stored result, and print a line for each student."""
         students = self.roster.students
-        known = [
-            key for key in self.placed if key not in self.waiting and not students[key].removed
-        ]
-        counts = iter(range(1, (size := len(known) + len(self.waiting)) + 1))
+        done = []
+        for key in self.received:
+            if key not in self.to_run and not students[key].removed:
+                done.append(students[key])
+        total = len(done) + len(self.to_run)
+        counter = itertools.count(1)
 
-        def announce(student: Student, more: str = "") -> None:
-            print(f"[{next(counts)}/{size}] {student.name}: {student.status}{more}", flush=True)
+        def print_progress(student: Student, remark: str = "") -> None:
+            print(f"[{next(counter)}/{total}] {student.name}: {student.status}{remark}", flush=True)
 
-        def finished(key: str, run: Run) -> None:
+        def save_run(key: str, run: Run) -> None:
             with self.record.together():
                 student = self.record.student(key)
-                if student.copy == students[key].copy:  # unless a second grader has replaced it
+                if student.copy == students[key].copy:  # A second grader may have replaced it.
                     self.runs.score(student, run)
                     self.record.save(student)
-            announce(student)
+            print_progress(student)
 
-        for key in known:
-            why = "this code has run before" if self._has_new_copy(students[key]) else "unchanged"
-            announce(students[key], f" ({why})" * bool(students[key].copy))
-        jobs = self.options.jobs or supervisor.default_jobs(self.options.memory)
-        self.runs.run_all(self.waiting, jobs, finished)
-        moved = [g for g in self.record.grades() if self._has_new_points(g.student)]
-        for line in self._log(
-            [f"The automatic points have changed for {changes.some(moved)}."] * bool(moved)
-        ):
-            print(line)
+        for student in done:
+            if not student.copy:
+                print_progress(student)
+            elif self._has_new_copy(student):
+                print_progress(student, " (this code has run before)")
+            else:
+                print_progress(student, " (unchanged)")
+        jobs = self.options.jobs or job_count.default_jobs(self.options.memory)
+        self.runs.run_all(self.to_run, jobs, save_run)
 
-    def _place(self, files: list[File], source: str) -> None:
-        roster = self.roster
-        settled = set(self.options.students)
+        changed = [grade for grade in self.record.grades() if self._has_new_points(grade.student)]
+        if changed:
+            names = question_changes.list_students(changed)
+            message = f"The automatic points have changed for {names}."
+            self._log_changes([message])
+            print(message)
+
+    def _give_files_to(self, name: str, files: list[File]) -> None:
+        """Treat all the files as the work of the student whom --student names."""
+        student, other_rows = self.roster.find_or_enrol(name, files)
+        self.received = {student.key: read_as_one_student(files)}
+        for label in sorted({row.label for row in other_rows}):
+            advice = f'Its marks do not move. To drop it, give --remove "{label}"'
+            self.messages.append(f"The row {label} holds this file too. {advice}.")
+
+    def _find_owners(self, files: list[File], source_name: str) -> list[File]:
+        """Work out whose each file is. Return the files that are nobody's."""
+        choices = set(self.options.students)
         known = list(self.earlier.values())
-        strays: list[File] = []
-        if name := self.options.student:
-            student, doubles = roster.owner(name, files)
-            self.placed = {student.key: all_of_one(files)}
-            for label in sorted({row.label for row in doubles}):
-                advice = f'Its marks do not move. To drop it, give --remove "{label}"'
-                self.said.append(f"The row {label} holds this file too. {advice}.")
-        else:
-            submissions, strays = by_student(files, source, settled, known)
-            if not submissions:
-                raise ValueError(f"{source} holds no notebook, and nothing else of a student's")
-            self.placed = roster.place(submissions, settled)
-            for key, (file, *_) in self.placed.items():
-                if is_nameless(student := roster.students[key]) and not student.removed:
-                    advice = "so it has a row of its own. To name its owner, use --student"
-                    self.said.append(f"{file.name} does not say whose it is, {advice}.")
-        new = [roster.students[key].label for key in self.placed if key not in self.earlier]
+        submissions, strays = group_by_student(files, source_name, choices, known)
+        if not submissions:
+            raise ValueError(f"{source_name} holds no notebook, and nothing else of a student's")
+        migration.link_submissions(submissions, known)
+        self.received = self.roster.place(submissions, choices)
+        for key, their_files in self.received.items():
+            student = self.roster.students[key]
+            if is_nameless(student) and not student.removed:
+                advice = "so it has a row of its own. To name its owner, use --student"
+                self.messages.append(f"{their_files[0].name} does not say whose it is, {advice}.")
+        return strays
+
+    def _report_roster_changes(self, strays: list[File]) -> None:
+        """Say who is new, who has a new name, and which files are nobody's."""
+        students = self.roster.students
+        new = [students[key].label for key in self.received if key not in self.earlier]
         if new and self.earlier:
-            self.said.append(f"New in the class: {', '.join(new)}.")
-        for key, was in self.earlier.items():
-            if (now := roster.students[key]).name != was.name:
-                self.said.append(f"{was.label} is now called {now.name}.")
-        if names := [file.name for file in strays]:
-            self.said.append(f"Not taken for anybody's work: {', '.join(names)}.")
+            self.messages.append(f"New in the class: {', '.join(new)}.")
+        for key, earlier in self.earlier.items():
+            if students[key].name != earlier.name:
+                self.messages.append(f"{earlier.label} is now called {students[key].name}.")
+        if strays:
+            names = [file.name for file in strays]
+            self.messages.append(f"Not taken for anybody's work: {', '.join(names)}.")
             self.record.set_fact("strays", sorted({*self.record.fact("strays", []), *names}))
 
-    def _remove(self) -> None:
+    def _receive_files(self, student: Student, files: list[File], editions: Editions) -> None:
+        """Choose which of the student's copies is graded, and note whether it is late."""
+        out = self.record.out
+        student.limits = [self.options.timeout, self.options.memory]
+        migration.store_missing_copy(student, files, editions, out)
+        force = bool(self.options.student)
+        for line in update_graded_copy(student, files, editions, out, force):
+            self.messages.append(f"{student.label}: {line}.")
+        if self.options.late and (self._has_new_copy(student) or not student.file):
+            student.late = True
+
+    def _remove_students(self) -> None:
         for name in self.options.remove:
-            if (student := self.roster.called(name)) is None:
+            student = self.roster.find(name)
+            if student is None:
                 raise ValueError(f"--remove: the class has no student {name!r}. See grades.csv.")
             student.removed = True
-            self.said.append(f"Removed {student.label}, whose marks would return with a new file.")
+            message = f"Removed {student.label}, whose marks would return with a new file."
+            self.messages.append(message)
 
-    def _read(self, student: Student, editions: Editions) -> None:
-        """Read the student's copy against today's homework, and score it if it has been run."""
-        if student.copy and not student.removed:
-            notebook = notebooks.stored(stored_copy(self.record.out, student))
-            reading = editions.read(notebook)
-            answers.store(self.record, student, notebook, reading, not self._has_new_copy(student))
-            limits = supervisor.Limits(*student.limits)
-            run = self.runs.stored(reading.code, limits)
-            self.runs.score(student, run or Run(NOT_RUN, "it has not been run yet"))
-            if run is None:
-                self.waiting[student.key] = reading.code, limits
-            prose = [
-                c.source for cells in reading.answers.values() for c in cells if c.kind != "code"
-            ]
-            self.works.append(copies.Work(student.key, notebook.code, prose))
-        elif not student.copy:  # points from the first release, which kept no notebook to run again
-            then = {question.id: question.points for question in self.before}
-            now = {question.id: question.points for question in self.today}
-            kept = {id: points for id, points in student.points.items() if id in now}
-            student.points = {id: points * now[id] / then[id] for id, points in kept.items()}
+    def _read_copy(self, student: Student, editions: Editions) -> None:
+        """Store the written answers of the student's copy, and score it or queue it to be run."""
+        notebook = notebooks.read_stored(stored_copy_path(self.record.out, student))
+        reading = editions.read(notebook)
+        answers.store(self.record, student, notebook, reading, not self._has_new_copy(student))
+
+        limits = supervisor.Limits(*student.limits)
+        run = self.runs.stored(reading.code, limits)
+        if run is None:
+            run = Run(NOT_RUN, "it has not been run yet")
+            self.to_run[student.key] = reading.code, limits
+        self.runs.score(student, run)
+
+        prose = []
+        for cells in reading.answers.values():
+            prose += [cell.source for cell in cells if cell.kind != "code"]
+        self.works.append(similarity.Work(student.key, notebook.code, prose))
 
     def _has_new_copy(self, student: Student) -> bool:
         return student.key not in self.earlier or student.copy != self.earlier[student.key].copy
 
     def _has_new_points(self, student: Student) -> bool:
-        if self._has_new_copy(student) or (was := self.earlier[student.key]).status != GRADED:
+        """Return whether the same copy, graded before, now has other automatic points."""
+        if self._has_new_copy(student):
             return False
-        return student.points != was.points
+        earlier = self.earlier[student.key]
+        return earlier.status == GRADED and student.points != earlier.points
 
-    def _log(self, lines: list[str]) -> list[str]:
-        """Keep these for the summary, since they are said only once."""
-        dated = [f"{date.today()}: {line}" for line in lines]
+    def _log_changes(self, messages: list[str]) -> None:
+        """Keep these messages, with today's date, for the summary page."""
+        dated = [f"{date.today()}: {message}" for message in messages]
         self.record.set_fact("changes", self.record.fact("changes", []) + dated)
-        return lines

@@ -9,7 +9,7 @@ from pygments.formatters.html import HtmlFormatter  # type: ignore[import-untype
 from pygments.lexers.python import PythonLexer  # type: ignore[import-untyped]
 
 from .._grading.intake import notebooks
-from .._grading.intake.versions import stored_copy
+from .._grading.intake.graded_copy import stored_copy_path
 from .._grading.record.database import Record
 from .._grading.record.results import ELSEWHERE, Grade
 from .._grading.reporting.markup import LONGEST, definitions, students_markdown
@@ -23,26 +23,37 @@ _PICTURE = Markup(
 )
 
 
-def answer(record: Record, names: Names, grade: Grade, item: str) -> str:
-    """Empty if there is no answer. It opens with the commands that the student defined earlier."""
+def render_answer(record: Record, names: Names, grade: Grade, item: str) -> str:
+    """Return a written answer as HTML, or "" if there is none.
+
+    It opens with a hidden element that holds the TeX commands defined in earlier answers.
+    """
     student = grade.student
     cells = record.answer(student.key, item)
     if not cells:
         return ""
     items = [ELSEWHERE, *(question.id for question in grade.questions)]
-    earlier = [c for each in items[: items.index(item)] for c in record.answer(student.key, each)]
-    defined = [d for cell in earlier if cell["kind"] in _PROSE for d in definitions(cell["text"])]
+    defined = []
+    for earlier in items[: items.index(item)]:
+        for cell in record.answer(student.key, earlier):
+            if cell["kind"] in _PROSE:
+                defined += definitions(cell["text"])
     html = Markup("<div hidden>{}</div>").format(names.shown(student, " ".join(defined)))
     for cell in cells:
-        html += _cell(cell | {part: names.shown(student, cell[part]) for part in ("text", "out")})
+        text = names.shown(student, cell["text"])
+        printed = names.shown(student, cell["out"])
+        html += _render_cell(cell | {"text": text, "out": printed})
     return html
 
 
-def code(record: Record, names: Names, grade: Grade) -> dict[str, str]:
-    """For each automatic question, the cells that lead up to its check, or all if it has none."""
+def render_code(record: Record, names: Names, grade: Grade) -> dict[str, str]:
+    """Return the code for each automatic question as HTML, by the question's id.
+
+    That is the cells from the previous check to its own, or all of them if it has no check.
+    """
     student = grade.student
     try:
-        sources = notebooks.stored(stored_copy(record.out, student)).code
+        sources = notebooks.read_stored(stored_copy_path(record.out, student)).code
     except (OSError, ValueError):  # no copy was kept, and the marks can be given without it
         return {}
     checked: dict[str, list[Markup]] = {}
@@ -50,15 +61,16 @@ def code(record: Record, names: Names, grade: Grade) -> dict[str, str]:
     start = 0
     for source in sources:
         text = names.shown(student, source)
-        cells.append(_cell({"kind": "code", "text": text, "out": "", "images": []}))
-        if found := _CHECK.findall(source):
+        cells.append(_render_cell({"kind": "code", "text": text, "out": "", "images": []}))
+        found = _CHECK.findall(source)
+        if found:
             for name in found:
                 checked.setdefault(name, []).extend(cells[start:])
             start = len(cells)
     return {q.id: Markup().join(checked.get(q.name, cells)) for q in grade.questions if q.automatic}
 
 
-def _cell(cell: dict[str, Any]) -> Markup:
+def _render_cell(cell: dict[str, Any]) -> Markup:
     html = Markup()
     text = cell["text"]
     if cell["kind"] == "question":

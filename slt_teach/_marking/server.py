@@ -1,4 +1,4 @@
-"""Who may ask, and what. The token is the first part of every path, so there is no cookie."""
+"""The HTTP handlers. Every path begins with a secret token, so no cookie is needed."""
 
 import hmac
 import json
@@ -12,7 +12,7 @@ from tornado.web import Application, Finish, RequestHandler, StaticFileHandler
 from .._grading.record.database import Record
 from .._grading.reporting.gradebook import canvas_rows
 from .._grading.reporting.markup import mathjax_files
-from . import changes, views
+from . import actions, views
 from .names import Names
 
 LARGEST_REQUEST = 2_000_000  # bytes
@@ -25,31 +25,36 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
-_TYPES[".svg"] = "image/svg+xml"
+_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
 
 
-def application(record: Record, token: str, reports: changes.Reports) -> Application:
+def application(record: Record, token: str, reports: actions.Reports) -> Application:
+    """Return the web application: the page's files, the answers' pictures, and the requests."""
     static = (Path(__file__).parent / "static").iterdir()
     files = {path.name: path.read_bytes() for path in static if path.suffix in _TYPES}
-    actions = {
-        "start": views.start,
-        "question": views.question,
-        "tally": views.tally,
-        "ahead": views.ahead,
-        "student": views.student,
-        "class": views.whole_class,
-        "leave": views.leave,
-        "hide": changes.hide,
-        "save": changes.save,
-        "blanks": changes.blanks,
-        "late": changes.late,
-        "reports": partial(changes.report, reports),
+    requests = {
+        "start": views.show_start,
+        "question": views.show_question,
+        "tally": views.show_tally,
+        "ahead": views.show_ahead,
+        "student": views.show_student,
+        "class": views.show_class,
+        "leave": views.close_tab,
+        "hide": actions.remember_hiding,
+        "save": actions.save_mark,
+        "blanks": actions.mark_blanks,
+        "late": actions.penalize_late,
+        "reports": partial(actions.write_reports, reports),
     }
     pictures = {"path": str(record.out / "answers_files")}
     return Application(
         [
-            (r"/[^/]*/api/(\w+)", _Action, {"record": record, "actions": actions}),
+            (r"/[^/]*/api/(\w+)", _Action, {"record": record, "requests": requests}),
             (r"/[^/]*/answers_files/(.+\.(?:png|jpe?g|gif|webp))", _Picture, pictures),
             (r"/[^/]*/(.*)", _File, {"files": files | mathjax_files()}),
         ],
@@ -60,6 +65,8 @@ def application(record: Record, token: str, reports: changes.Reports) -> Applica
 
 
 class _Guarded(RequestHandler):
+    """Refuses a request that lacks the token, or comes from another site."""
+
     def set_default_headers(self) -> None:
         for name, value in _HEADERS.items():
             self.set_header(name, value)
@@ -69,11 +76,10 @@ class _Guarded(RequestHandler):
         token = self.settings["token"]
         given = request.path.removeprefix("/").partition("/")[0]
         ours = f"http://{request.host}"
-        if not (
-            hmac.compare_digest(given.encode(), token.encode())
-            and request.host_name in ("127.0.0.1", "localhost")  # at any port, for an SSH tunnel
-            and request.headers.get("Origin", ours) == ours
-        ):
+        has_token = hmac.compare_digest(given.encode(), token.encode())
+        is_local = request.host_name in ("127.0.0.1", "localhost")  # at any port, for an SSH tunnel
+        is_same_origin = request.headers.get("Origin", ours) == ours
+        if not (has_token and is_local and is_same_origin):
             self.refuse(403, "Open the whole address that slt mark printed when it last started.")
         if request.path == f"/{token}":
             self.redirect(f"/{token}/")
@@ -102,19 +108,19 @@ class _File(_Guarded):
 
 
 class _Action(_Guarded):
-    def initialize(self, record: Record, actions: dict[str, Any]) -> None:
+    def initialize(self, record: Record, requests: dict[str, Any]) -> None:
         self.record = record
-        self.actions = actions
+        self.requests = requests
 
     def post(self, name: str) -> None:
         self.set_header("Cache-Control", "no-store")
-        if name not in self.actions:
+        if name not in self.requests:
             self.refuse(404, "There is no such action.")
         try:
             given = json.loads(self.request.body)
             hidden = bool(given.pop("hidden", False))
             names = Names(self.record.homework, hidden, canvas_rows(self.record))
-            self.write(self.actions[name](self.record, names, **given))
+            self.write(self.requests[name](self.record, names, **given))
         except ValueError as error:
             self.refuse(400, str(error))
         except (TypeError, AttributeError, KeyError) as error:

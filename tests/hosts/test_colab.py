@@ -164,7 +164,7 @@ def step(view):
 def test_a_homework_checks_its_answers(colab):
     page, start = colab
     imports, blank, check, *_ = start(f"homework/{homework('hw1').file_name}")
-    solved = next(cell.source for cell in submission("hw1").cells if cell.id == "q1-1")
+    solved = next(cell.source for cell in submission("hw1").cells if cell.id == "q1-7f99a32a")
     classic.run(page, imports)
     assert classic.printed(page, "print(grader.interpreter.name)") == "COLAB"
     for answer, verdict in (blank, "eliminate the intercept"), (solved, "All test cases passed"):

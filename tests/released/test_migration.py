@@ -1,7 +1,7 @@
 """A folder in which release 0.1.0 had merged, split and dropped students opens whole.
 
-That release made `untidy.zip`. It graded `first/`, where it took class/Ana and class/Bo for one
-student, and was given marks. Then roe changed an answer. Last it graded `late/` alone.
+That release made `format1_untidy.zip`. It graded `first/`, where it took class/Ana and class/Bo for
+one student, and was given marks. Then roe changed an answer. Last it graded `late/` alone.
 """
 
 import json
@@ -12,14 +12,14 @@ import pytest
 
 from slt_teach._marking import command
 
-from ..support.term import Term, work
+from ..support.term import Term, table, work
 
 SCORES = {"class": "36", "Cy": "3", "Cy (1)": "20", "Di.ipynb": "21", "Ed": "0", "roe": "22"}
 
 
 @pytest.fixture
 def term(tmp_path, monkeypatch):
-    shutil.unpack_archive(Path(__file__).with_name("untidy.zip"), tmp_path)
+    shutil.unpack_archive(Path(__file__).with_name("format1_untidy.zip"), tmp_path)
     (tmp_path / "first").rename(tmp_path / "in0")
     return Term(tmp_path, monkeypatch)
 
@@ -72,6 +72,23 @@ def test_two_students_whose_pages_had_one_file_name_both_return(term):
     path.write_text(json.dumps(label))
     term.grade({"Fay.ipynb": work()})
     assert term.rows("score") == SCORES | {"Fay": "18", "Di ipynb": "", "Di_ipynb": ""}
+
+
+def test_a_cell_that_was_emptied_in_format_1_takes_its_mark_back(term):
+    sheet = term.out / "marks.csv"
+    rows = table(sheet)
+    assert any(row["q2"] for row in rows if row["student"] == "class")
+    lines = ["student,lms_id,q2"] + [f"{row['student']},{row['lms_id']}," for row in rows]
+    term.sheet("\n".join(lines))
+    assert "class: a mark of 6 has gone from marks.csv" in term.grade({"Fay.ipynb": work()})
+
+
+def test_points_without_a_notebook_follow_a_change_to_their_question(term):
+    term.grade({"Fay.ipynb": work()})
+    assert term.rows("q4")["class"] == "5"
+    term.edit("points: 3\nhidden", "points: 8\nhidden")  # one of q4's tests
+    term.grade()
+    assert term.rows("q4")["class"] == term.rows("q4")["Fay"] == "10"
 
 
 def test_a_late_file_that_cannot_be_read_does_not_make_the_graded_one_late(term):

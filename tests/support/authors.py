@@ -15,7 +15,7 @@ from collections import Counter, defaultdict
 from functools import cache
 from itertools import pairwise
 
-from slt_teach._grading.reporting.copies import Work, find_copies
+from slt_teach._grading.reporting.similarity import Work, find_copies
 
 from ..conftest import homework
 

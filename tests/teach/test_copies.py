@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from slt_teach._grading.reporting import copies
-from slt_teach._grading.reporting.copies import Work, find_copies
+from slt_teach._grading.reporting import similarity
+from slt_teach._grading.reporting.similarity import Work, find_copies
 
 from ..support.authors import author, copied_code, copied_prose, handout
 
@@ -118,8 +118,10 @@ def test_empty_classes_short_answers_and_a_students_own_repeats_are_no_leads():
 
 
 def test_comparisons_grow_with_the_class_even_if_all_of_it_is_one_ring(monkeypatch):
-    compared, neighbours = [], copies._neighbours
-    monkeypatch.setattr(copies, "_neighbours", lambda t: compared.extend(p := neighbours(t)) or p)
+    compared, neighbours = [], similarity._neighbours
+    monkeypatch.setattr(
+        similarity, "_neighbours", lambda t: compared.extend(p := neighbours(t)) or p
+    )
     answer = " ".join(f"w{i}" for i in range(45))
     (keys,) = groups([Work(str(i), [], [f"{answer} {i}"]) for i in range(400)])
-    assert len(keys) == 400 and len(compared) <= copies.HASHES * 400
+    assert len(keys) == 400 and len(compared) <= similarity.HASHES * 400

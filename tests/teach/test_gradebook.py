@@ -7,7 +7,7 @@ import pytest
 
 from slt_teach._grading.record.database import opened
 from slt_teach._grading.record.results import COMMENT, PENALTY, TOTAL
-from slt_teach._grading.reporting import tables
+from slt_teach._grading.reporting import lms_csv
 from slt_teach._grading.reporting.gradebook import remember, write_upload
 
 from ..conftest import homework
@@ -373,6 +373,6 @@ def test_our_own_upload_and_a_huge_file_are_refused(record, monkeypatch):
     upload(record, lms)
     with pytest.raises(ValueError, match="the upload that slt grade wrote"):
         remember(record, record.out / "upload.csv", "hw1")
-    monkeypatch.setattr(tables, "LARGEST_EXPORT", 100)
+    monkeypatch.setattr(lms_csv, "LARGEST_EXPORT", 100)
     with pytest.raises(ValueError, match="larger than the limit"):
         give(record, CANVAS)

@@ -57,7 +57,7 @@ def untidy(pid_file):
     cells = [cell for cell in notebook.cells if not cell.source.startswith("grader.check")]
     Image.new("RGB", (30, 20), "red").save(photo := io.BytesIO(), "png")
     picture = {"image/png": base64.b64encode(photo.getvalue()).decode()}
-    next(cell for cell in cells if cell.id == "q5-1").attachments = {"photo.png": picture}
+    next(cell for cell in cells if cell.id == "q5-answer").attachments = {"photo.png": picture}
     extras = [
         cells[3].source,
         "%matplotlib inline\nfrom slt_helpers import figures\nfigures.outlier()",

@@ -9,7 +9,7 @@ import pytest
 from slt_teach._grading.intake import files as reading
 from slt_teach._grading.intake.files import File, read_folder_or_zip
 from slt_teach._grading.intake.roster import Roster
-from slt_teach._grading.intake.submissions import Submission, by_student
+from slt_teach._grading.intake.submissions import Submission, group_by_student
 
 from ..support.term import lay_out, zipped
 
@@ -24,7 +24,7 @@ def listed(paths):
 
 def students(paths, *settled):
     """Each student, as "section/name id", with how many files they have."""
-    found, strays = by_student(listed(paths.split(", ")), "in", set(settled), [])
+    found, strays = group_by_student(listed(paths.split(", ")), "in", set(settled), [])
     said = [
         f"{s.section}/{s.name} {s.lms_id}".strip("/ ") + "+" * (len(s.files) - 1) for s in found
     ]
@@ -33,7 +33,7 @@ def students(paths, *settled):
 
 def found_in(source):
     with read_folder_or_zip(source, Path("out")) as files:
-        return {(s.name, s.lms_id) for s in by_student(files, source.name, set(), [])[0]}
+        return {(s.name, s.lms_id) for s in group_by_student(files, source.name, set(), [])[0]}
 
 
 @pytest.mark.parametrize("packing", ["folder", "zip", "zip of the folder"])
@@ -244,8 +244,8 @@ def test_no_two_students_ever_share_a_row_and_no_file_is_lost(seed):
         try:
             for run in filter(None, [paths[:cut], paths[cut:]]):
                 known = list(roster.students.values())
-                found, strays = by_student(listed([*run, "roster.csv"]), "in", set(), known)
-                placed = roster.place(found, settled=set())
+                found, strays = group_by_student(listed([*run, "roster.csv"]), "in", set(), known)
+                placed = roster.place(found, choices=set())
                 assert sorted(f.name for files in placed.values() for f in files) == sorted(run)
                 assert [file.name for file in strays] == ["roster.csv"]
                 for key, files in placed.items():

@@ -17,7 +17,7 @@ import pytest
 
 from slt_helpers.course import files as _files
 from slt_helpers.course import main
-from slt_teach._grading.running import machine, supervisor
+from slt_teach._grading.running import job_count, supervisor
 
 from ..conftest import ROOT, homework
 from ..support.submissions import submission
@@ -118,10 +118,10 @@ def test_no_process_or_scratch_folder_outlives_the_terminal(tmp_path, ending):
 def test_the_jobs_fit_a_containers_limits(tmp_path, monkeypatch, membership, files, jobs):
     for name, content in (files | ({"own": membership} if membership else {})).items():
         _files.write(tmp_path / name, f"{content}\n".encode())
-    monkeypatch.setattr(machine, "_CGROUPS", tmp_path)
-    monkeypatch.setattr(machine, "_MEMBERSHIP", tmp_path / "own")
+    monkeypatch.setattr(job_count, "_CGROUPS", tmp_path)
+    monkeypatch.setattr(job_count, "_MEMBERSHIP", tmp_path / "own")
     monkeypatch.setattr(psutil.Process, "cpu_affinity", lambda _: range(64), raising=False)
-    assert supervisor.default_jobs(2) == jobs
+    assert job_count.default_jobs(2) == jobs
 
 
 @linux
@@ -132,7 +132,7 @@ def test_a_job_has_fewer_threads_than_are_set_aside_for_it(tmp_path):
         f"open({str(tmp_path / 'n')!r}, 'w').write(str(threads))"
     )
     supervisor.run([count], {}, supervisor.Limits(200, 2), threading.Event())
-    assert 2 < int((tmp_path / "n").read_text()) + 1 < machine._TASKS_A_JOB
+    assert 2 < int((tmp_path / "n").read_text()) + 1 < job_count._TASKS_A_JOB
 
 
 def test_windows_refusing_to_remove_an_open_file_does_not_hide_a_crash(tmp_path):

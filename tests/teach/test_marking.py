@@ -15,7 +15,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from slt_teach._grading.intake.versions import stored_copy
+from slt_teach._grading.intake.graded_copy import stored_copy_path
 from slt_teach._grading.record.database import opened
 from slt_teach._grading.record.results import COMMENT, ELSEWHERE, PENALTY, TOTAL, Student
 from slt_teach._grading.reporting.gradebook import remember
@@ -386,7 +386,7 @@ def test_one_students_scores_are_overridden(record, start):
 
 def test_an_automatic_question_is_shown_with_the_students_code(record, start):
     alter(record, "s0", copy="a")
-    (path := stored_copy(record.out, record.student("s0"))).parent.mkdir()
+    (path := stored_copy_path(record.out, record.student("s0"))).parent.mkdir()
     nbformat.write(submission("hw1", q1="one = 1  # Ana Smith", q3a="three = 3"), path)
     page = start()
     press(page, "v", "h", "ArrowUp")

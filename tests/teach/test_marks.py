@@ -7,12 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from slt_teach._grading.intake.files import plain
-from slt_teach._grading.record import sheets
+from slt_teach._grading.intake.files import normalize_name
+from slt_teach._grading.record import mark_sheets
 from slt_teach._grading.record.database import opened
 
 from ..conftest import homework
 from ..support.classes import enrol
+from ..support.term import table
 
 CLASS = [{"name": "Zoë", "lms_id": "12"}, {"name": "Zoë", "lms_id": "13"}, {"name": "=1+1"}]
 CLEAN = "student,lms_id,q2,q5,comment\nZoë,12,1.5,0,Neat\nZoë,13,,,\n'=1+1,,,6,\n"
@@ -30,8 +31,8 @@ def read(record, text=None, name="marks.csv", encoding="utf-8"):
     if text is not None:
         (record.out / name).write_bytes(text.encode(encoding))
     with record.together():
-        found = sheets.read(record, record.students(), record.questions)
-        sheets.take_in(record, found, record.questions, {})
+        found = mark_sheets.read(record, record.students(), record.questions)
+        mark_sheets.take_in(record, found, record.questions, {})
     grades = map(record.grade, ["s0", "s1", "s2"])
     return [
         ({id: m.points for id, m in g.marks.items() if m.points is not None}, g.student.comment)
@@ -53,6 +54,7 @@ def in_browser(record, points):
         CLEAN.replace("\n", "\r"),
         CLEAN.replace(",", ";").replace("1.5", "1,5"),
         CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", ";").replace("\n", ";marker, if any\n"),
         CLEAN.replace(",", ", "),
         CLEAN.replace("1.5", '"1,50"'),
         CLEAN.replace("\n", "\n,,,,\n\n"),
@@ -130,11 +132,11 @@ def test_only_an_emptied_cell_takes_a_mark_back(record):
     assert read(record, "student,lms_id,q2\nZoë,12,", "marks-2.csv")[0][0] == {"q2": 2}
 
 
-@given(st.text("=+-@0123.,;\"' eé字", min_size=1).map(plain).filter(bool))
+@given(st.text("=+-@0123.,;\"' eé字", min_size=1).map(normalize_name).filter(bool))
 def test_any_name_comes_back_from_its_own_sheet_and_is_never_a_formula(tmp_path_factory, name):
     with opened(tmp_path_factory.mktemp("marks")) as record:
         enrol(record, homework("hw1"), [{"name": name}])
-        sheet = sheets.add_sheet(record, set())
-        assert sheet.read_text("utf-8-sig").split("\n")[1].lstrip('"')[0] not in "=+-@"
+        sheet = mark_sheets.add_sheet(record, set())
+        assert table(sheet)[0]["student"][0] not in "=+-@"
         record.set_fact("sheets", {})
-        assert sheets.read(record, record.students(), record.questions).listed == {"s0"}
+        assert mark_sheets.read(record, record.students(), record.questions).listed == {"s0"}

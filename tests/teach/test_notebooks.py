@@ -85,14 +85,14 @@ def test_written_answers_are_found_however_the_cells_were_handled(term, renew_id
     notebook = submission("hw1", "blank", q2="first", q6a="twice")
     cells = notebook.cells
 
-    def at(name):
-        return [cell.id for cell in cells].index(name)
+    def at(prefix):
+        return next(i for i, cell in enumerate(cells) if cell.id.startswith(prefix))
 
-    cells.insert(at("q2-1") + 1, new_markdown_cell("second"))
-    cells.insert(at("q3a-0"), new_code_cell("scratch work for problem 3"))
-    cells[at("q5-0")].source += "\ntyped under the question"
-    del cells[at("q5-1")]
-    cells.insert(at("q6a-1") + 1, new_markdown_cell("twice"))
+    cells.insert(at("q2-answer") + 1, new_markdown_cell("second"))
+    cells.insert(at("q3a-"), new_code_cell("scratch work for problem 3"))
+    cells[at("q5-")].source += "\ntyped under the question"
+    del cells[at("q5-answer")]
+    cells.insert(at("q6a-answer") + 1, new_markdown_cell("twice"))
     cells.append(new_markdown_cell("Problem 5, at the very end"))
     for i, cell in enumerate(cells if renew_ids else []):
         cell.id, cell.metadata = f"new{i}", {}
@@ -108,7 +108,7 @@ def test_written_answers_are_found_however_the_cells_were_handled(term, renew_id
 
 def test_every_photograph_is_kept(term):
     notebook = submission("hw1", "blank", q2="![p](data:image/png;base64,AAAA)")
-    at = [cell.id for cell in notebook.cells].index("q2-1")
+    at = [cell.id for cell in notebook.cells].index("q2-answer")
     for page in "CCCC", "BBBB":
         photo = new_markdown_cell("![p](attachment:p)", attachments={"p": {"image/png": page}})
         notebook.cells.insert(at + 1, photo)

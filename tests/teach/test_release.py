@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 import zipfile
 
 import nbformat
@@ -56,6 +57,7 @@ def test_an_edition_has_no_secret_and_builds_and_runs_by_itself(course, tmp_path
     main(["release", str(edition)])
     assert len(list(edition.glob("notebooks/**/*.ipynb"))) == len(shipped.FOR_STUDENTS)
     assert leaks(contents(edition).values()) == []
+    assert [path for path in edition.rglob("*") if "slt_teach" in path.parts] == []
     for page in edition / "README.md", *edition.glob("docs/*.md"):
         links = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8"))
         assert [link for link in links if not (page.parent / link).exists()] == []
@@ -64,6 +66,7 @@ def test_an_edition_has_no_secret_and_builds_and_runs_by_itself(course, tmp_path
     subprocess.run(build, cwd=edition, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "installed")
+        assert [name for name in wheel.namelist() if "slt_teach" in name] == []
     script = (
         "import otter, slt_helpers.figures as figures\n"
         "assert 'installed' in figures.__file__ and figures.catalog()['esl-2.2']().frame\n"
@@ -75,6 +78,21 @@ def test_an_edition_has_no_secret_and_builds_and_runs_by_itself(course, tmp_path
         env=os.environ | {"PYTHONPATH": str(tmp_path / "installed")},
     )
     assert b"eliminate the intercept" in shown and b"q1 - 2" not in shown
+
+    def run_students_slt(*arguments):
+        # With -S, Python ignores the .pth file through which it would find our own slt_teach.
+        command = [sys.executable, "-S", "-m", "slt_helpers.course", *arguments]
+        paths = [str(tmp_path / "installed"), sysconfig.get_path("purelib")]
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
+        return subprocess.run(
+            command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False
+        )
+
+    assert "{lab,refresh,export}" in run_students_slt("--help").stdout
+    for command in "site", "grade":
+        done = run_students_slt(command, "somewhere")
+        assert done.returncode == 1
+        assert done.stderr == f"slt {command}: this command is only in the instructor's edition.\n"
 
 
 def test_a_release_grows_and_shrinks_with_the_term_and_loses_nothing(course, tmp_path):

@@ -8,7 +8,7 @@ import pytest
 
 from slt_teach._grading.record.database import opened
 from slt_teach._grading.record.results import TOTAL
-from slt_teach._grading.reporting.returns import write_feedback_zip
+from slt_teach._grading.reporting.feedback_zip import write_feedback_zip
 
 from ..conftest import homework
 from ..support.classes import enrol

@@ -15,18 +15,21 @@ from pathlib import Path
 
 from ..record.database import STATE
 from ..record.results import Failure
-from . import names
+from . import file_names
 
 MB = 2**20
 LARGEST_FILE = 50 * MB  # a notebook, or a student's zip
 LARGEST_STUDENT = 200 * MB, 1_000  # one student's zip, unpacked: bytes and files
-LARGEST_CLASS = 10_000 * MB, 100_000
+LARGEST_CLASS = 10_000 * MB, 100_000  # the zip of a whole class, unpacked: bytes and files
+_SYSTEM_FILES = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 _BROKEN_ZIP = zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError
 
 
 @dataclass(frozen=True)
 class File:
-    parts: tuple[str, ...]
+    """A file on disk or in a zip. An empty folder is a File whose last part is ""."""
+
+    parts: tuple[str, ...]  # of its path
     size: int
     age: tuple[int, ...]  # greater is newer
     _load: Callable[[], bytes]
@@ -40,6 +43,7 @@ class File:
         return "/".join(self.parts)
 
     def read(self) -> bytes:
+        """Return the content. Raise Failure if it is too large or cannot be read."""
         if self.size > LARGEST_FILE:
             sizes = f"{self.size / MB:,.0f} MB, and the limit is {LARGEST_FILE // MB} MB"
             raise Failure("too_large", f"{self.name} has {sizes}")
@@ -50,17 +54,18 @@ class File:
             raise Failure("unreadable", f"{self.name} cannot be read: {cause}") from None
 
     def digest(self) -> str:
-        """The same for the same work, whatever it is called."""
+        """Return a hash of a notebook's or a zip's content, or of another file's name and size."""
         content = f"{self.parts[-1]} {self.size}".encode()
-        if names.is_work(self.name):
+        if file_names.is_work(self.name):
             with suppress(Failure):
                 content = self.read()
         return hashlib.sha256(content).hexdigest()[:32]
 
     def members(self) -> list["File"]:
-        """The files inside a student's zip."""
+        """Return the files inside a student's zip. Their paths begin with the zip's own."""
         try:
-            inside = _in_zip(zipfile.ZipFile(io.BytesIO(self.read())), self.name, *LARGEST_STUDENT)
+            archive = zipfile.ZipFile(io.BytesIO(self.read()))
+            inside = _list_zip(archive, self.name, *LARGEST_STUDENT)
         except _BROKEN_ZIP as error:
             raise Failure("unreadable", f"{self.name} is not a sound zip: {error}") from None
         return [replace(f, parts=self.parts + f.parts, age=self.age + f.age) for f in inside]
@@ -68,18 +73,21 @@ class File:
 
 @contextmanager
 def read_folder_or_zip(source: Path, out: Path) -> Iterator[list[File]]:
-    """All that was handed in, which may be one notebook. It can be read until the block ends."""
+    """Give the files in a folder or a zip, or one notebook. They can be read until the block ends.
+
+    The output folder `out` is skipped if it lies inside `source`.
+    """
     if not source.exists():
         raise ValueError(f"{source} does not exist")
     with ExitStack() as stack:
         if source.is_dir():
-            files = _in_folder(source, out)
-        elif names.is_notebook(source.name):
-            files = [_on_disk(source.resolve(), (source.name,))]
+            files = _list_folder(source, out)
+        elif file_names.is_notebook(source.name):
+            files = [_file_on_disk(source.resolve(), (source.name,))]
         else:
             try:
                 archive = stack.enter_context(zipfile.ZipFile(source, metadata_encoding="utf-8"))
-                files = _in_zip(archive, str(source), *LARGEST_CLASS)
+                files = _list_zip(archive, str(source), *LARGEST_CLASS)
             except UnicodeDecodeError:
                 advice = "unpack it, and give the folder"
                 raise ValueError(f"the names in {source} are not in UTF-8: {advice}") from None
@@ -92,49 +100,47 @@ def read_folder_or_zip(source: Path, out: Path) -> Iterator[list[File]]:
         yield sorted(files, key=lambda file: file.parts)
 
 
-def plain(name: str) -> str:
-    """A name with its accents composed, as macOS does not, and with nothing invisible in it."""
+def normalize_name(name: str) -> str:
+    """Return the name with single spaces, composed accents, and ? for anything unprintable."""
     spaced = " ".join(unicodedata.normalize("NFC", name).split())
     return "".join(letter if letter.isprintable() else "?" for letter in spaced)
 
 
-def _litter(name: str) -> bool:
-    return name.startswith(".") or name in {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
+def _is_hidden(name: str) -> bool:
+    return name.startswith(".") or name in _SYSTEM_FILES
 
 
-def _in_folder(source: Path, out: Path) -> list[File]:
-    def stop(error: OSError) -> None:  # or else the students in that folder would be left out
-        raise error
+def _list_folder(source: Path, out: Path) -> list[File]:
+    def raise_error(error: OSError) -> None:
+        raise error  # os.walk would silently leave out the students in an unreadable folder.
+
+    def is_skipped(folder: Path) -> bool:
+        return _is_hidden(folder.name) or folder == out.resolve() or (folder / STATE).exists()
 
     files = []
-    skipped = out.resolve()
-    for folder, subfolders, entries in os.walk(source.resolve(), onerror=stop):
+    for folder, subfolders, entries in os.walk(source.resolve(), onerror=raise_error):
         here = Path(folder)
-        subfolders[:] = [
-            name
-            for name in subfolders
-            if not (_litter(name) or here / name == skipped or (here / name / STATE).exists())
-        ]
+        subfolders[:] = [name for name in subfolders if not is_skipped(here / name)]
         prefix = here.relative_to(source.resolve()).parts
         links = [name for name in subfolders if (here / name).is_symlink()]
-        entries = [name for name in entries + links if not _litter(name)]
-        files += [_on_disk(here / name, (*prefix, name)) for name in entries]
-        if prefix and not (entries or subfolders):  # a student's empty folder still gets a row
+        entries = [name for name in entries + links if not _is_hidden(name)]
+        files += [_file_on_disk(here / name, (*prefix, name)) for name in entries]
+        if prefix and not (entries or subfolders):  # A student's empty folder still gets a row.
             files.append(File((*prefix, ""), 0, (), bytes))
     return files
 
 
-def _on_disk(path: Path, parts: tuple[str, ...]) -> File:
+def _file_on_disk(path: Path, parts: tuple[str, ...]) -> File:
     def load() -> bytes:
         if path.is_symlink() or not path.is_file():  # a link could lead to the solutions
             raise OSError("it is a link, or not an ordinary file")
         return path.read_bytes()
 
-    facts = path.lstat()
-    return File(tuple(map(plain, parts)), facts.st_size, (facts.st_mtime_ns,), load)
+    status = path.lstat()
+    return File(tuple(map(normalize_name, parts)), status.st_size, (status.st_mtime_ns,), load)
 
 
-def _in_zip(archive: zipfile.ZipFile, name: str, most_bytes: int, most_files: int) -> list[File]:
+def _list_zip(archive: zipfile.ZipFile, name: str, most_bytes: int, most_files: int) -> list[File]:
     def load(member: zipfile.ZipInfo) -> bytes:
         # With these two methods, a false size in the header cannot make us inflate more than that.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -143,16 +149,22 @@ def _in_zip(archive: zipfile.ZipFile, name: str, most_bytes: int, most_files: in
             return stream.read(member.file_size + 1)
 
     members = [member for member in archive.infolist() if not member.is_dir()]
-    if (size := sum(m.file_size for m in members)) > most_bytes or len(members) > most_files:
+    size = sum(member.file_size for member in members)
+    if size > most_bytes or len(members) > most_files:
         has = f"{size / MB:,.0f} MB in {len(members):,} files"
         limit = f"{most_bytes // MB:,} MB in {most_files:,} files"
         raise Failure("too_large", f"{name} unpacks to {has}, and the limit is {limit}")
+
     files = []
-    folders = set()
+    filled_folders = set()
     for member in archive.infolist():
-        parts = tuple(plain(p) for p in re.split(r"[/\\]", member.filename) if p.strip("."))
-        if parts and not any(map(_litter, parts)):
-            folders |= {parts[:depth] for depth in range(len(parts))}
-            parts += ("",) * member.is_dir()
-            files.append(File(parts, member.file_size, member.date_time, partial(load, member)))
-    return [file for file in files if file.parts[-1] or file.parts[:-1] not in folders]
+        raw_parts = re.split(r"[/\\]", member.filename)
+        parts = tuple(normalize_name(part) for part in raw_parts if part.strip("."))
+        if not parts or any(map(_is_hidden, parts)):
+            continue
+        filled_folders |= {parts[:depth] for depth in range(len(parts))}
+        if member.is_dir():
+            parts += ("",)
+        files.append(File(parts, member.file_size, member.date_time, partial(load, member)))
+    # Of the entries for folders, only those of the empty ones stay.
+    return [file for file in files if file.parts[-1] or file.parts[:-1] not in filled_folders]

@@ -11,6 +11,7 @@ from ..record.results import Failure
 MOST_CELLS = 2_000
 _INLINE = re.compile(r"data:(image/(?:png|jpeg));base64,([\w+/=]+)")  # how Colab pastes a picture
 _PICTURES = "image/png", "image/jpeg"
+_NAMED_GRADER = re.compile(r"otter\.Notebook\(\s*[\"'].{0,300}?[\"']\s*\)")
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Cell:
     id: str
     kind: str
     source: str
-    ignored: bool  # by otter, for its tag
+    ignored: bool  # whether it has the tag otter_ignore
     printed: str
     pictures: list[tuple[str, str]]  # each one's type, and its base64
 
@@ -31,26 +32,25 @@ class Notebook:
 
     @property
     def code(self) -> list[str]:
-        """The cells to run. Otter's grader is told no file name, since students rename files."""
+        """The cells to run. Students rename files, so otter's grader is given no file name."""
         sources = [cell.source for cell in self.cells if cell.kind == "code" and not cell.ignored]
-        return [
-            re.sub(r"otter\.Notebook\(\s*[\"'].{0,300}?[\"']\s*\)", "otter.Notebook()", s)
-            for s in sources
-        ]
+        return [_NAMED_GRADER.sub("otter.Notebook()", source) for source in sources]
 
 
 def read(content: bytes, name: str) -> Notebook:
+    """Parse a notebook. Raise Failure, which mentions the file's `name`, if it is not one."""
     try:
         notebook = json.loads(content)
     except (ValueError, RecursionError) as error:
         raise Failure("unreadable", f"{name} is cut short, or is not a notebook: {error}") from None
     try:
-        if (count := len(notebook["cells"])) > MOST_CELLS:
+        count = len(notebook["cells"])
+        if count > MOST_CELLS:
             limit = f"{count:,} cells, and the limit is {MOST_CELLS:,}"
             raise Failure("too_large", f"{name} has {limit}")
         metadata = notebook.get("metadata", {})
         return Notebook(
-            [_cell(cell) for cell in notebook["cells"]],
+            [_read_cell(cell) for cell in notebook["cells"]],
             str(metadata.get("otter", {}).get("assignment_name") or ""),
             str(metadata.get("slt", {}).get("fingerprint") or ""),
         )
@@ -58,19 +58,25 @@ def read(content: bytes, name: str) -> Notebook:
         raise Failure("unreadable", f"{name} is JSON, but not a Jupyter notebook") from None
 
 
-def stored(path: Path) -> Notebook:
-    """One that the record keeps."""
+def read_stored(path: Path) -> Notebook:
+    """Read a notebook that the output folder keeps."""
     try:
         return read(path.read_bytes(), str(path))
     except Failure as failure:
         raise ValueError(f"the record of the class is damaged: {failure}") from None
 
 
-def _cell(cell: dict[str, Any]) -> Cell:
-    outputs = cell.get("outputs") or []
-    bundles = [*(cell.get("attachments") or {}).values(), *(o.get("data", {}) for o in outputs)]
-    source = _text(cell["source"]).replace("\r\n", "\n")
-    pictures = [(kind, _text(b[kind])) for b in bundles for kind in _PICTURES if kind in b]
+def _read_cell(cell: dict[str, Any]) -> Cell:
+    source = _join_lines(cell["source"]).replace("\r\n", "\n")
+    bundles = list((cell.get("attachments") or {}).values())  # Each maps a media type to content.
+    printed = []
+    for output in cell.get("outputs") or []:
+        bundle = output.get("data", {})
+        bundles.append(bundle)
+        printed.append(_join_lines(output.get("text") or bundle.get("text/plain")))
+    pictures = []
+    for bundle in bundles:
+        pictures += [(kind, _join_lines(bundle[kind])) for kind in _PICTURES if kind in bundle]
     if cell["cell_type"] == "markdown":
         pictures += _INLINE.findall(source)
         source = _INLINE.sub("below", source)
@@ -79,12 +85,11 @@ def _cell(cell: dict[str, Any]) -> Cell:
         kind=str(cell["cell_type"]),
         source=source,
         ignored="otter_ignore" in cell.get("metadata", {}).get("tags", []),
-        printed="".join(
-            _text(o.get("text") or o.get("data", {}).get("text/plain")) for o in outputs
-        ),
+        printed="".join(printed),
         pictures=pictures,
     )
 
 
-def _text(lines: str | list[str] | None) -> str:
-    return "".join(lines or "").encode(errors="replace").decode()  # JSON allows half an emoji
+def _join_lines(lines: str | list[str] | None) -> str:
+    """Return a notebook's text as one string, without the lone surrogates that JSON allows."""
+    return "".join(lines or "").encode(errors="replace").decode()

@@ -1,4 +1,4 @@
-"""Which row of the class a submission belongs to, from one run to the next."""
+"""The list of students, and which of them each submission belongs to, from run to run."""
 
 import hashlib
 import itertools
@@ -7,209 +7,266 @@ from collections import Counter, defaultdict
 from functools import cache
 
 from ..record.results import Student
-from . import lms, names
-from .files import File, plain
-from .submissions import Submission, folder_doubt, people, two_readings
+from . import file_names, lms_names
+from .files import File, normalize_name
+from .submissions import Submission, ambiguous_layout_error, describe_folder_doubt, people_named
 
-_RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # file names, on Windows
+_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
+_LONGEST_KEY = 50  # characters
 
 
 class Roster:
-    """Everybody whom the class has seen. It grows, and nothing here writes to the record."""
+    """Every student whom the class has ever had. Nothing here writes to the record."""
 
     def __init__(self, students: list[Student]) -> None:
         self.students = {student.key: student for student in students}
-        self._keys = {key.casefold() for key in self.students}
+        self._used_keys = {key.casefold() for key in self.students}
+        # For example, ("name", "Ana") gives the students who are or were called Ana.
         self._index: dict[tuple[str, str], list[Student]] = defaultdict(list)
         for student in students:
-            self._file(student)
+            self._add_to_index(student)
 
-    def called(self, name: str) -> Student | None:
-        """The student whom the instructor means: by id, by name, or as "Ana (section-a)"."""
-        name = plain(name)
-        found = [s for s in self.students.values() if name in (s.lms_id, s.label)]
-        found = found or self._index["name", name]
-        if not found:  # Canvas writes Ana Díaz as diazana
-            canvas = [student for student in self.students.values() if student.lms == "canvas"]
-            spellings = names.orders(name)
-            found = [student for student in canvas if names.letters(student.name) in spellings]
+    def find(self, name: str) -> Student | None:
+        """Return the student with this id, name, or label such as "Ana (section-a)", or None."""
+        name = normalize_name(name)
+        students = self.students.values()
+        found = [student for student in students if name in (student.lms_id, student.label)]
+        if not found:
+            found = self._index["name", name]
+        if not found:  # Canvas writes Ana Díaz as diazana.
+            spellings = file_names.name_orders(name)
+            canvas = [student for student in students if student.lms == "canvas"]
+            found = [student for student in canvas if file_names.letters(student.name) in spellings]
         if len(found) > 1:
             labels = ", ".join(sorted(student.label for student in found))
             raise ValueError(f"{name!r} could be any of {labels}: give one of these in full")
-        return next(iter(found), None)
+        return found[0] if found else None
 
-    def owner(self, name: str, files: list[File]) -> tuple[Student, list[Student]]:
-        """The student who is given these files, and any nameless rows that hold them as well."""
-        rows = [s for file in files for s in self._index["digest", file.digest()] if is_nameless(s)]
-        if (student := self.called(name)) is None:
-            student = rows[0] if rows else self.enrol(Submission(plain(name)))
-            self._rename(student, plain(name))
-        return student, [row for row in rows if row is not student and not row.removed]
+    def find_or_enrol(self, name: str, files: list[File]) -> tuple[Student, list[Student]]:
+        """Return the student with this name, and any other nameless rows that hold these files.
 
-    def place(self, submissions: list[Submission], settled: set[str]) -> dict[str, list[File]]:
-        """Each student's files, by their key. New students join the roster."""
+        If nobody has the name, it is given to a nameless row that holds the files, or to a new row.
+        """
+        nameless = [row for row in self._holders_of(files) if is_nameless(row)]
+        student = self.find(name)
+        if student is None:
+            student = nameless[0] if nameless else self.enrol(Submission(normalize_name(name)))
+            self._rename(student, normalize_name(name))
+        return student, [row for row in nameless if row is not student and not row.removed]
+
+    def place(self, submissions: list[Submission], choices: set[str]) -> dict[str, list[File]]:
+        """Return each student's files, by the student's key. New students join the roster.
+
+        `choices` holds the values of --students.
+        """
         placed: dict[str, list[File]] = defaultdict(list)
         taken: set[str] = set()
-        namesakes = Counter(submission.name for submission in submissions)
-        personal = sum(f"/{s.name}/" in f"/{s.file}" for s in self.students.values()) > 1
-
-        def turn(new: Submission) -> tuple[bool, bool, bool, str]:
-            """A bare name finds its owner, and of two namesakes the earlier one finds their row."""
-            rows = self._index["name", new.name] if namesakes[new.name] > 1 else []
-            digests = [file.digest() for file in new.files] if rows else []
-            returning = any(digest in row.seen for row in rows for digest in digests)
-            return not new.lms, not new.section, not returning, new.name
-
-        for submission in sorted(submissions, key=turn):
+        in_own_folder = [s for s in self.students.values() if f"/{s.name}/" in f"/{s.file}"]
+        have_own_folders = len(in_own_folder) > 1
+        for submission in self._surest_first(submissions):
             student = self._match(submission, taken)
-            doubt = _second_person(student, submission, personal) if student else None
-            if doubt and not settled & {"files", "folders"}:
-                raise two_readings([doubt])
-            if doubt and "files" in settled:
+            doubt = _doubt_about_folder(student, submission, have_own_folders) if student else None
+            if doubt and "files" in choices:
                 student = None
                 submission.nameless = True
+            elif doubt and "folders" not in choices:
+                raise ambiguous_layout_error([doubt])
             if student is None:
-                student = self._graded_on(submission) or self.enrol(submission)
+                student = self._match_by_graded_file(submission) or self.enrol(submission)
             else:
                 self._update_name(student, submission)
             student.lms = student.lms or submission.lms
             student.lms_id = student.lms_id or submission.lms_id
             student.section = student.section or submission.section
-            self._file(student)
+            self._add_to_index(student)
             taken.add(student.key)
             placed[student.key] += submission.files
         return placed
 
     def enrol(self, submission: Submission) -> Student:
+        """Add a new student for this submission, with a key that nobody else has."""
         name = submission.name
-        if submission.nameless:  # the sheets need some way to tell these apart
-            numbered = (f"{name} #{i}" if i > 1 else name for i in itertools.count(1))
-            name = next(each for each in numbered if not self._index["name", each])
-        student = Student("", name, submission.lms, submission.lms_id, section=submission.section)
-        usual, unique = file_names(name, student.lms_id)
-        others = (f"{unique}_{i}" for i in itertools.count(2))
-        options = itertools.chain([usual] if _is_safe(usual) else [], [unique], others)
-        student.key = next(key for key in options if key.casefold() not in self._keys)
-        self._keys.add(student.key.casefold())
-        self.students[student.key] = student
-        self._file(student)
+        if submission.nameless:  # The sheets of marks need a different name for each row.
+            numbers = itertools.count(2)
+            while self._index["name", name]:
+                name = f"{submission.name} #{next(numbers)}"
+        key = self._unused_key(name, submission.lms_id)
+        student = Student(key, name, submission.lms, submission.lms_id, section=submission.section)
+        self._used_keys.add(key.casefold())
+        self.students[key] = student
+        self._add_to_index(student)
         return student
 
-    def _match(self, new: Submission, taken: set[str]) -> Student | None:
-        def free(students: list[Student]) -> list[Student]:
-            return [student for student in students if student.key not in taken]
+    def _unused_key(self, name: str, lms_id: str) -> str:
+        usual, unique = possible_keys(name, lms_id)
+        is_safe = 0 < len(usual) <= _LONGEST_KEY and not _RESERVED_ON_WINDOWS.fullmatch(usual)
+        if is_safe and usual.casefold() not in self._used_keys:
+            return usual
+        key = unique
+        numbers = itertools.count(2)
+        while key.casefold() in self._used_keys:
+            key = f"{unique}_{next(numbers)}"
+        return key
 
+    def _surest_first(self, submissions: list[Submission]) -> list[Submission]:
+        """Sort the submissions so that those which say most about their owner are matched first.
+
+        Of two with the same name, the first is the one with a file that was seen under that name.
+        """
+        name_counts = Counter(submission.name for submission in submissions)
+
+        def rank(new: Submission) -> tuple[bool, bool, bool, bool, str]:
+            seen_before = False
+            if name_counts[new.name] > 1:
+                for row in self._index["name", new.name]:
+                    if any(file.digest() in row.seen for file in new.files):
+                        seen_before = True
+            return not new.lms, not new.owner, not new.section, not seen_before, new.name
+
+        return sorted(submissions, key=rank)
+
+    def _match(self, new: Submission, taken: set[str]) -> Student | None:
+        """Return the student whom this submission belongs to, or None.
+
+        `taken` holds the keys of the students who already have a submission in this run.
+        """
+        if new.owner:
+            return self.students[new.owner]
         if new.lms_id:
-            same = [s for s in self._index["id", new.lms_id] if s.lms in ("", new.lms)]
-            same = free(same or self._index["sender", _sender(new.files[0].handed_in)])
-            if same:  # the first release made two rows of a changed name
-                return min(same, key=lambda student: student.name != new.name)
+            same_id = [s for s in self._index["id", new.lms_id] if s.lms in ("", new.lms)]
+            if not same_id:
+                same_id = self._index["sender", _blackboard_sender(new.files[0].handed_in)]
+            for student in same_id:
+                if student.key not in taken:
+                    return student
         if new.nameless:
-            digests = (file.digest() for file in new.files)
-            if same := [s for d in digests for s in free(self._index["digest", d])]:
-                return next((s for s in same if s.name.startswith(new.name)), None)
-        # A row from the first release goes with the file that it was graded on.
-        tails = ("/".join(f.parts[i:]) for f in new.files for i in range(len(f.parts)))
-        earlier = (s for tail in tails for s in free(self._index["file", tail]))
-        if student := next((s for s in earlier if _may_have_been(s, new)), None):
-            return student
-        namesakes = [] if new.nameless else self._index["name", new.name]
+            for student in self._holders_of(new.files):
+                if student.key not in taken and student.name.startswith(new.name):
+                    return student
+            return None
+        return self._match_by_name(new, taken)
+
+    def _match_by_name(self, new: Submission, taken: set[str]) -> Student | None:
+        same_name = self._index["name", new.name]
         if new.lms:
-            namesakes = free([student for student in namesakes if not student.lms_id])
-            return namesakes[0] if len(namesakes) == 1 else None
-        here = [s for s in namesakes if _path(s.section) == _path(new.section) and not s.lms_id]
-        near = [s for s in namesakes if _may_share(s.section, new.section)]
-        namesakes = here or [s for s in near if not (s.section and new.section) or free([s])]
-        if len(namesakes) > 1:
-            labels = " or ".join(student.label for student in namesakes)
+            free = [s for s in same_name if not s.lms_id and s.key not in taken]
+            return free[0] if len(free) == 1 else None
+
+        section = _section_path(new.section)
+        found = [s for s in same_name if _section_path(s.section) == section and not s.lms_id]
+        if not found:
+            for student in same_name:
+                taken_by_other_section = student.key in taken and student.section and new.section
+                if _may_be_one_section(student.section, new.section) and not taken_by_other_section:
+                    found.append(student)
+        if len(found) > 1:
+            labels = " or ".join(student.label for student in found)
             advice = "Grade it by itself, with --student and one of these"
             raise ValueError(f"{new.files[0].name} could be from {labels}. {advice}.")
-        return next(iter(namesakes), None)
+        return found[0] if found else None
 
-    def _graded_on(self, new: Submission) -> Student | None:
-        """The row with one of these very files, from when its name was read in another way."""
+    def _match_by_graded_file(self, new: Submission) -> Student | None:
+        """Return the student whose graded copy is one of these files, by path and content, or None.
+
+        This finds a row that was named after a folder, before that folder held several students.
+        """
         for file in new.files:
             for student in self._index["source", file.name]:
-                if student.source == file.digest() and _may_share(student.section, new.section):
+                same_section = _may_be_one_section(student.section, new.section)
+                if same_section and student.source == file.digest():
                     if student.name in file.parts[:-1] and not new.nameless:
                         self._rename(student, new.name)
                     return student
         return None
 
+    def _holders_of(self, files: list[File]) -> list[Student]:
+        """Return the students who have handed in a file with the content of one of these."""
+        holders = []
+        for file in files:
+            holders += self._index["digest", file.digest()]
+        return holders
+
     def _update_name(self, student: Student, new: Submission) -> None:
-        newest = max(file.order for file in new.files) >= student.order
-        informative = new.name != new.lms_id or student.name == student.lms_id
-        if informative and not new.nameless and (newest if new.lms else not student.lms):
+        """Give the student the name on this submission, unless the present one is better."""
+        only_an_id = new.name == new.lms_id and student.name != student.lms_id
+        if new.nameless or only_an_id:
+            return
+        if new.lms:
+            is_better = max(file.order for file in new.files) >= student.order
+        else:
+            is_better = not student.lms
+        if is_better:
             self._rename(student, new.name)
 
     def _rename(self, student: Student, name: str) -> None:
         if name != student.name:
             student.former_names.append(student.name)
             student.name = name
-            self._file(student)
+            self._add_to_index(student)
 
-    def _file(self, student: Student) -> None:
-        entries = [("name", student.name), ("id", student.lms_id)]
-        entries += [("sender", _sender(student.handed_in))]
+    def _add_to_index(self, student: Student) -> None:
+        entries = [
+            ("name", student.name),
+            ("id", student.lms_id),
+            ("sender", _blackboard_sender(student.handed_in)),
+        ]
         entries += [("digest", digest) for digest in student.seen]
         entries += [("source", path) for path in student.seen.get(student.source, [])]
-        entries += [("file", student.file)] * (not student.copy)
-        for entry in entries:
-            if entry[1] and all(other is not student for other in self._index[entry]):
-                self._index[entry].append(student)
+        for kind, value in entries:
+            listed = self._index[kind, value]
+            if value and not any(other is student for other in listed):
+                listed.append(student)
 
 
-def file_names(name: str, lms_id: str) -> tuple[str, str]:
-    """For the files that we write about a student: the usual name, and one for when it is taken."""
+def possible_keys(name: str, lms_id: str) -> tuple[str, str]:
+    """Return two file names for a student: the usual one, and one for when that is taken."""
     usual = re.sub(r"[^\w-]+", "_", f"{name} {lms_id}").strip("_")
-    return usual, f"{usual[:50]}_{hashlib.sha256(repr((name, lms_id)).encode()).hexdigest()[:8]}"
-
-
-def _is_safe(name: str) -> bool:
-    return 0 < len(name) <= 50 and not _RESERVED.fullmatch(name)
+    digest = hashlib.sha256(repr((name, lms_id)).encode()).hexdigest()[:8]
+    return usual, f"{usual[:_LONGEST_KEY]}_{digest}"
 
 
 def is_nameless(student: Student) -> bool:
+    """Return whether this row is named after a file, such as hw1.ipynb, that could be anybody's."""
     name = student.name.partition(" #")[0]
-    return not student.lms and (names.is_nameless(name) or names.is_collection(name))
+    return not student.lms and (file_names.is_nameless(name) or file_names.is_collection(name))
 
 
 @cache
-def _path(section: str) -> list[str]:
-    """From the inside out, and the same for every spelling."""
-    return [names.section(part) or part for part in section.split("/")[::-1] if part]
+def _section_path(section: str) -> list[str]:
+    """Return the folders of a section, innermost first, each in a standard spelling."""
+    folders = reversed(section.split("/"))
+    return [file_names.section(folder) or folder for folder in folders if folder]
 
 
-def _may_share(one: str, other: str) -> bool:
-    """Whether these are one section, with more of the folders around it in one of its names."""
-    return all(a == b for a, b in zip(_path(one), _path(other), strict=False))
+def _may_be_one_section(one: str, other: str) -> bool:
+    """Return whether two sections agree, apart from outer folders that only one of them has."""
+    return all(a == b for a, b in zip(_section_path(one), _section_path(other), strict=False))
 
 
-def _sender(handed_in: str) -> str:
-    """Blackboard's title and user together, since a file with no receipt may be split otherwise."""
-    origin = lms.recognise(handed_in)
+def _blackboard_sender(handed_in: str) -> str:
+    """Return the title and the user in a name from Blackboard, as one text, or else "".
+
+    Without a receipt we may split the two at the wrong place, but together they stay the same.
+    """
+    origin = lms_names.recognise(handed_in)
     return origin.id if origin and origin.lms == "blackboard" else ""
 
 
-def _may_have_been(student: Student, new: Submission) -> bool:
-    """A tail such as hw1.ipynb says nothing, unless it was the whole path."""
-    whole = any(student.file == file.name for file in new.files)
-    return whole or (bool(people([tuple(student.file.split("/"))], "")) and not student.section)
+def _doubt_about_folder(student: Student, new: Submission, have_own_folders: bool) -> str | None:
+    """Return a question for the instructor if a student's folder now names somebody else.
 
-
-def _second_person(student: Student, new: Submission, personal: bool) -> str | None:
-    """monday/Ana.ipynb passed for a student called monday, and now monday/Bo.ipynb has come.
-
-    Returns both readings. `personal` says that other students have folders of their own.
+    For example, monday/Ana.ipynb was taken for a student called monday, and now monday/Bo.ipynb
+    has come. `have_own_folders` says that other students have folders of their own.
     """
 
-    def inside(paths: list[str]) -> list[tuple[str, ...]]:
-        tails = (f"/{path}".partition(f"/{student.name}/")[2] for path in paths)
-        return [tuple(tail.split("/")) for tail in tails if names.is_notebook(tail)]
+    def notebooks_in_folder(paths: list[str]) -> list[tuple[str, ...]]:
+        inner = [f"/{path}".partition(f"/{student.name}/")[2] for path in paths]
+        return [tuple(path.split("/")) for path in inner if file_names.is_notebook(path)]
 
-    then = inside([path for paths in student.seen.values() for path in paths])
-    now = inside([file.name for file in new.files])
-    before = people(then, student.name, nameless_too=not personal)
-    if before and people(now, student.name, nameless_too=not personal) - before:
-        return folder_doubt(student.name, map("/".join, then + now))
+    old_paths = notebooks_in_folder([path for paths in student.seen.values() for path in paths])
+    new_paths = notebooks_in_folder([file.name for file in new.files])
+    old_people = people_named(old_paths, student.name, nameless_too=not have_own_folders)
+    new_people = people_named(new_paths, student.name, nameless_too=not have_own_folders)
+    if old_people and new_people - old_people:
+        return describe_folder_doubt(student.name, map("/".join, old_paths + new_paths))
     return None

@@ -9,7 +9,7 @@ from typing import Any
 
 from slt_helpers.course.files import write
 
-from ..intake.editions import Reading
+from ..intake.homework_editions import Reading
 from ..intake.notebooks import Cell, Notebook
 from .database import Record
 from .results import ELSEWHERE, TOTAL, Student
@@ -20,14 +20,20 @@ _MOST_PRINTED = 3_000  # characters of one cell's output
 def store(
     record: Record, student: Student, notebook: Notebook, reading: Reading, same_copy: bool
 ) -> None:
-    """An edit to the homework never makes the same copy look changed, so that keeps its digests."""
-    code = digest(notebook.code)[:16]
-    digests = {question.id: code for question in record.questions if question.automatic}
-    digests[TOTAL] = _said(notebook.cells)
+    """Store the student's answers, and set the digests by which a changed answer is noticed.
+
+    With `same_copy` the old digests stay, so that an edit to the homework never makes the student's
+    work look changed.
+    """
+    code_digest = digest(notebook.code)[:16]
+    digests = {question.id: code_digest for question in record.questions if question.automatic}
+    digests[TOTAL] = _digest_cells(notebook.cells)
     for item, cells in reading.answers.items():
-        record.save_answer(student.key, item, [_shown(cell, record.out) for cell in cells])
-        digests[item] = _said(cells)
-    student.digests = digests | (student.digests if same_copy else {})
+        record.save_answer(student.key, item, [_store_cell(cell, record.out) for cell in cells])
+        digests[item] = _digest_cells(cells)
+    if same_copy:
+        digests |= student.digests
+    student.digests = digests
     student.lacks = reading.lacks
     empty = [item for item, cells in reading.answers.items() if not cells]
     student.blank = [item for item in empty if item not in (ELSEWHERE, *reading.lacks)]
@@ -36,15 +42,17 @@ def store(
 
 
 def digest(value: object) -> str:
+    """Return a hash of anything that JSON can hold."""
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:32]
 
 
-def _said(cells: list[Cell]) -> str:
-    """Outputs are left out, since running the notebook again may change them."""
+def _digest_cells(cells: list[Cell]) -> str:
+    """Return a hash of the cells without their outputs, which may change with every run."""
     return digest([c.source if c.kind == "code" else [c.source, c.pictures] for c in cells])[:16]
 
 
-def _shown(cell: Cell, out: Path) -> dict[str, Any]:
+def _store_cell(cell: Cell, out: Path) -> dict[str, Any]:
+    """Write the cell's pictures as files. Return the cell in the form of `Record.answer`."""
     pictures = []
     for kind, encoded in cell.pictures:
         with suppress(ValueError):  # not base64
@@ -53,5 +61,7 @@ def _shown(cell: Cell, out: Path) -> dict[str, Any]:
             pictures.append(name)
             if not (out / "answers_files" / name).exists():
                 write(out / "answers_files" / name, picture)
-    printed = cell.printed[:_MOST_PRINTED] + " …" * (len(cell.printed) > _MOST_PRINTED)
+    printed = cell.printed
+    if len(printed) > _MOST_PRINTED:
+        printed = printed[:_MOST_PRINTED] + " …"
     return {"kind": cell.kind, "text": cell.source, "out": printed, "images": pictures}

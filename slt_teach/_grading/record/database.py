@@ -40,7 +40,7 @@ class Conflict(Exception):
 
 @contextmanager
 def opened(out: Path) -> Iterator["Record"]:
-    """The record in this folder, which is made if it is missing. Use it in one thread."""
+    """Give the record in this folder, creating it if it is missing. Use it in one thread only."""
     (out / STATE).mkdir(parents=True, exist_ok=True)
     path = out / STATE / "class.sqlite"
     try:
@@ -52,13 +52,18 @@ def opened(out: Path) -> Iterator["Record"]:
 
 
 class Record:
+    """The students of a class, their answers and marks, and facts about the class as a whole.
+
+    A `key` is a student's. An `item` is a question's id, or TOTAL, PENALTY or COMMENT.
+    """
+
     def __init__(self, out: Path, database: sqlite3.Connection) -> None:
         self.out = out
         self._database = database
 
     @contextmanager
     def together(self) -> Iterator[None]:
-        """All the changes of this block are kept, or none is. Other writers wait for it."""
+        """Open a transaction: all the block's changes are kept, or none. Other writers wait."""
         if self._database.in_transaction:
             yield
         else:
@@ -67,8 +72,9 @@ class Record:
                 yield
 
     def fact(self, name: str, default: Any = None) -> Any:
-        """Anything that JSON can hold, about the class as a whole."""
-        return next(iter(self._read("facts WHERE name = ?", name)), default)
+        """Return the JSON value that is stored under this name, or else the default."""
+        found = self._read("facts WHERE name = ?", name)
+        return found[0] if found else default
 
     def set_fact(self, name: str, value: Any) -> None:
         self._database.execute("REPLACE INTO facts VALUES (?, ?)", (name, json.dumps(value)))
@@ -79,24 +85,25 @@ class Record:
 
     @property
     def questions(self) -> list[Question]:
-        """As they were at the last `slt grade`."""
+        """The questions as they were at the last `slt grade`."""
         return [Question(**question) for question in self.fact("questions", [])]
 
     @property
     def retired(self) -> list[Question]:
-        """Those that the homework no longer has."""
+        """The questions that the homework once had and no longer has."""
         return [Question(**question) for question in self.fact("retired", [])]
 
     def students(self, removed_too: bool = False) -> list[Student]:
-        """By name."""
-        return _by_name(self._database.execute("SELECT value FROM students"), removed_too)
+        """Return the students, sorted by name."""
+        return _parse_students(self._database.execute("SELECT value FROM students"), removed_too)
 
-    def roll(self) -> list[Student]:
-        """The same, but shared with every other caller, and so much quicker. Do not change them."""
-        return _roll(tuple(self._database.execute("SELECT value FROM students")))
+    def cached_students(self) -> list[Student]:
+        """Return the same as `students`, faster. The objects are shared, so do not change them."""
+        return _parse_students_cached(tuple(self._database.execute("SELECT value FROM students")))
 
     def student(self, key: str) -> Student:
-        if not (found := self._read("students WHERE key = ?", key)):
+        found = self._read("students WHERE key = ?", key)
+        if not found:
             raise ValueError(f"the class has no student {key!r}")
         return Student(**found[0])
 
@@ -105,12 +112,13 @@ class Record:
         self._database.execute("REPLACE INTO students VALUES (?, ?)", row)
 
     def answer(self, key: str, item: str) -> list[dict[str, Any]]:
-        """The cells under a question, or ELSEWHERE. All their text is the student's.
+        """Return the cells that the student wrote under a question, or ELSEWHERE.
 
         Each has a `kind` (markdown, code, raw, or question for text typed into our own cell), its
         `text`, what it printed as `out`, and `images`: paths inside the folder answers_files.
         """
-        return next(iter(self._read("answers WHERE key = ? AND item = ?", key, item)), [])
+        found = self._read("answers WHERE key = ? AND item = ?", key, item)
+        return found[0] if found else []
 
     def save_answer(self, key: str, item: str, cells: list[dict[str, Any]]) -> None:
         row = key, item, json.dumps(cells)
@@ -166,6 +174,7 @@ class Record:
         )
 
     def _marks(self, key: str) -> dict[str, Mark]:
+        """Return the latest version of each of the student's marks, by item."""
         query = "SELECT item, value, MAX(version) FROM marks WHERE key = ? GROUP BY item"
         rows = self._database.execute(query, (key,))
         return {item: Mark(**json.loads(value)) for item, value, _ in rows}
@@ -175,10 +184,10 @@ class Record:
         return [json.loads(value) for (value,) in rows]
 
 
-def _by_name(rows: Iterable[tuple[str]], removed_too: bool = False) -> list[Student]:
+def _parse_students(rows: Iterable[tuple[str]], removed_too: bool = False) -> list[Student]:
     everybody = (Student(**json.loads(value)) for (value,) in rows)
     kept = (student for student in everybody if removed_too or not student.removed)
     return sorted(kept, key=lambda s: (s.name.casefold(), s.name, s.lms_id, s.key))
 
 
-_roll = lru_cache(maxsize=1)(_by_name)
+_parse_students_cached = lru_cache(maxsize=1)(_parse_students)

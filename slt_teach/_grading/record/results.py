@@ -35,7 +35,10 @@ class Run:
 
 @dataclass(frozen=True)
 class Question:
-    """Its `id` stays when it is renamed. The prompt and the guide are our own Markdown."""
+    """A question of the homework. Its `id` stays the same when it is renamed.
+
+    `prompt` and `guide` are our own Markdown. The guide is the solution, with any rubric.
+    """
 
     id: str
     name: str
@@ -80,7 +83,7 @@ class Student:
 
     @property
     def label(self) -> str:
-        """The name, with whatever tells namesakes apart."""
+        """The name, with the id or the section, which distinguish students of the same name."""
         more = self.lms_id if self.lms_id not in ("", self.name) else self.section
         return f"{self.name} ({more})" if more else self.name
 
@@ -97,7 +100,7 @@ class Mark:
     version: int = 0  # 0 if there has never been a mark
 
     def scaled(self, worth: float) -> float | None:
-        """The points, in proportion, if the question is now worth this much."""
+        """Return the points, rescaled for a question that is now worth `worth`."""
         if self.points is None or self.out_of in (0, worth):
             return self.points
         return round(self.points * worth / self.out_of, 4)
@@ -105,24 +108,30 @@ class Mark:
 
 @dataclass(frozen=True)
 class Grade:
-    """A student's standing. `marks` holds all of theirs, by question id, TOTAL and so on."""
+    """A student with all their marks, which are indexed by question id, TOTAL and so on."""
 
     student: Student
     questions: list[Question]
     marks: dict[str, Mark]
 
     def mark(self, item: str) -> Mark:
+        """Return the mark for this item, or an empty one."""
         return self.marks.get(item, Mark())
 
     @property
     def most(self) -> float:
+        """The highest possible score."""
         return sum(question.points for question in self.questions)
 
     @property
     def points(self) -> dict[str, float]:
-        """By question id. It lacks the questions that were not reached, or not yet marked."""
-        given = {q.id: self.mark(q.id).scaled(q.points) for q in self.questions}
-        return self.student.points | {id: p for id, p in given.items() if p is not None}
+        """The points by question id, without the questions that have none yet."""
+        points = dict(self.student.points)
+        for question in self.questions:
+            by_hand = self.mark(question.id).scaled(question.points)
+            if by_hand is not None:
+                points[question.id] = by_hand
+        return points
 
     @property
     def total(self) -> float | None:
@@ -132,8 +141,10 @@ class Grade:
     @property
     def unmarked(self) -> list[Question]:
         """The questions that have no points yet."""
+        if self.total is not None:
+            return []
         points = self.points
-        return [q for q in self.questions if q.id not in points] if self.total is None else []
+        return [question for question in self.questions if question.id not in points]
 
     @property
     def unconfirmed(self) -> list[str]:
@@ -148,7 +159,10 @@ class Grade:
 
     @property
     def score(self) -> float | None:
-        """A failure has no score until a marker gives one, so it never passes for a zero."""
+        """The points less any penalty.
+
+        For a notebook that failed it is None, and not 0, until a marker gives the points.
+        """
         total = self.total
         if total is None:
             automatic = [q for q in self.questions if q.automatic]
@@ -161,7 +175,7 @@ class Grade:
 
     @property
     def final(self) -> bool:
-        """Only a final score goes back into the LMS."""
+        """Whether nothing is left to mark or confirm. Only a final score goes into the LMS."""
         return self.score is not None and not self.unmarked and not self.unconfirmed
 
     @property
@@ -169,7 +183,8 @@ class Grade:
         """What a marker should know. None of it is for the student."""
         student = self.student
         names = {q.id: q.name for q in self.questions}
-        notes = ["late"] * student.late + student.history + student.notes
+        notes = ["late"] if student.late else []
+        notes += student.history + student.notes
         for question in self.unmarked:
             if question.id in student.lacks:
                 notes.append(f"{question.name} is not in this copy of the homework")

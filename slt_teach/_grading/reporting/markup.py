@@ -21,30 +21,34 @@ _DELIMITER = re.compile(
     re.DOTALL,
 )
 _CLOSER = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]", r"\\(": r"\\)", r"\\[": r"\\]"}
-_STAND_IN = "\ue000"  # a character for private use, which Markdown takes for a letter
+_PLACEHOLDER = "\ue000"  # a character for private use, which Markdown takes for a letter
 _DEFINES = re.compile(r"\\(?:(?:re)?newcommand|def|let|DeclareMathOperator|definecolor)(?![a-z])")
 
 
 @lru_cache(maxsize=64)  # the marking page asks for an answer shortly before it shows it
 def students_markdown(text: str) -> Markup:
-    """HTML stays text, a picture is only mentioned, and a link can lead only to a website."""
+    """Return a student's Markdown as safe HTML.
+
+    Any HTML in it stays text, a picture is only mentioned, and a link can lead only to a website.
+    """
     if len(text) > LONGEST:
         return Markup("<pre>{}</pre>").format(text)
-    return _render(_students, text)
+    return _render(_students_parser, text)
 
 
 def our_markdown(text: str) -> Markup:
-    return _render(_ours, text)
+    """Return the instructor's Markdown as HTML. Any HTML in it is kept."""
+    return _render(_our_parser, text)
 
 
 def definitions(text: str) -> list[str]:
-    """The formulas that define commands. In a notebook these hold for the later cells too."""
-    formulas = (text[start:end] for start, end in _formulas(text[:LONGEST]))
+    """Return the formulas that define TeX commands. In a notebook they hold for later cells too."""
+    formulas = (text[start:end] for start, end in _find_formulas(text[:LONGEST]))
     return [_for_mathjax(formula) for formula in formulas if _DEFINES.search(formula)]
 
 
 def mathjax_files() -> dict[str, bytes]:
-    """A page loads typeset.js and then tex-svg.js, which holds every package of TeX."""
+    """Return the scripts that typeset a page, by file name, in the order in which it loads them."""
     return {
         "typeset.js": (Path(__file__).parent / "templates/typeset.js").read_bytes(),
         "tex-svg.js": (mathjax_folder() / "tex-svg-full.js").read_bytes(),
@@ -52,41 +56,49 @@ def mathjax_files() -> dict[str, bytes]:
 
 
 def _render(parser: MarkdownIt, text: str) -> Markup:
-    """As in Jupyter, the formulas are lifted out first, so that Markdown cannot misread them."""
-    text = text.replace(_STAND_IN, "\ufffd")
-    lifted: dict[str, str] = {}
+    """Return the HTML. As in Jupyter, placeholders keep the formulas from the Markdown parser."""
+    text = text.replace(_PLACEHOLDER, "\ufffd")
+    formulas: dict[str, str] = {}
     rest = []
     done = 0
-    for start, end in _formulas(text):
+    for start, end in _find_formulas(text):
         formula = text[start:end]
-        if quote := re.match(r"(?: *>)+", text[text.rfind("\n", 0, start) + 1 : start]):
+        line_start = text.rfind("\n", 0, start) + 1
+        quote = re.match(r"(?: *>)+", text[line_start:start])
+        if quote:  # In a block quote, the > on its later lines is no part of the formula.
             formula = formula.replace("\n" + quote[0], "\n")
-        lifted[stand_in := f"{_STAND_IN}{len(lifted)}{_STAND_IN}"] = _for_mathjax(formula)
-        rest += [text[done:start], stand_in]
+        placeholder = f"{_PLACEHOLDER}{len(formulas)}{_PLACEHOLDER}"
+        formulas[placeholder] = _for_mathjax(formula)
+        rest += [text[done:start], placeholder]
         done = end
     html = parser.render("".join(rest) + text[done:])
     html = re.sub(r'<(t[dh]) style="text-align:', r'<\1 align="', html)  # a CSP may forbid styles
 
     def put_back(match: re.Match[str]) -> str:
-        """In an element of its own, so that a broken formula cannot swallow the next."""
-        return f"<span>{escape(lifted[match[0]])}</span>" if match[0] in lifted else match[0]
+        """Give each formula its own element, so that a broken one cannot run into the next."""
+        return f"<span>{escape(formulas[match[0]])}</span>" if match[0] in formulas else match[0]
 
-    return Markup(re.sub(f"<[^<>]*>|{_STAND_IN}[0-9]+{_STAND_IN}", put_back, html))
+    return Markup(re.sub(f"<[^<>]*>|{_PLACEHOLDER}[0-9]+{_PLACEHOLDER}", put_back, html))
 
 
-def _formulas(text: str) -> Iterator[tuple[int, int]]:
-    """Where each formula, or escaped dollar, starts and ends. Code holds none."""
+def _find_formulas(text: str) -> Iterator[tuple[int, int]]:
+    """Yield the start and the end of each formula, or escaped dollar, that is outside code."""
     found = []
-    depth = 0
+    depth = 0  # of braces
+    # Where each delimiter occurs, and where it occurs at each depth.
     places: dict[object, list[int]] = defaultdict(list)
     for match in _DELIMITER.finditer(text):
-        depth += (match[0] == "{") - (match[0] == "}")
+        if match[0] == "{":
+            depth += 1
+        elif match[0] == "}":
+            depth -= 1
         found.append((match, depth))
-        for delimiter in {match[0], "$" if match[0] == "$$" else match[0]}:  # as in $a$$b$
+        delimiters = ["$$", "$"] if match[0] == "$$" else [match[0]]  # as in $a$$b$
+        for delimiter in delimiters:
             places[delimiter].append(match.start())
             places[delimiter, depth].append(match.start())
 
-    def following(delimiter: object, place: int) -> int:
+    def find_next(delimiter: object, place: int) -> int:
         i = bisect_right(places[delimiter], place)
         return places[delimiter][i] if i < len(places[delimiter]) else len(text)
 
@@ -96,48 +108,48 @@ def _formulas(text: str) -> Iterator[tuple[int, int]]:
             continue
         start = max(match.start(), done)
         opener = text[start : match.end()]
-        code = opener[0] in "`~"
-        closer = _CLOSER.get(opener, opener if code else "")
+        is_code = opener[0] in "`~"
+        closer = _CLOSER.get(opener, opener if is_code else "")
         if opener.startswith(r"\begin"):
             closer = opener.replace("begin", "end", 1)
         if opener == r"\$":
             yield start, match.end()
         elif closer:
             spans_paragraphs = len(opener) >= 3 or opener == "$$"
-            limit = len(text) if spans_paragraphs else following("\n", start)
-            end = following((closer, depth), start)  # which passes over those in \text{if $x$}
-            if code or end >= limit:
-                end = following(closer, start)
+            limit = len(text) if spans_paragraphs else find_next("\n", start)
+            end = find_next((closer, depth), start)  # which passes over those in \text{if $x$}
+            if is_code or end >= limit:
+                end = find_next(closer, start)
             if end < limit:
                 done = end + len(closer)
-                if not code:
+                if not is_code:
                     yield start, done
 
 
 def _for_mathjax(formula: str) -> str:
-    r"""Jupyter's \\( and \\[ are MathJax's \( and \[."""
+    r"""Turn Jupyter's delimiters \\( and \\[ into MathJax's \( and \[."""
     return formula[1:-3] + formula[-2:] if formula.startswith("\\\\") else formula
 
 
-def _anchor(address: object) -> str:
+def _open_link(address: object) -> str:
     if not str(address).lower().startswith(("http://", "https://")):
         return "<a>"
     return f'<a href="{escape(address)}" target="_blank" rel="noreferrer">'
 
 
-def _link(_: Any, tokens: Sequence[Token], i: int, *__: Any) -> str:
-    return _anchor(tokens[i].attrs["href"])
+def _render_link(_: Any, tokens: Sequence[Token], i: int, *__: Any) -> str:
+    return _open_link(tokens[i].attrs["href"])
 
 
-def _picture(_: Any, tokens: Sequence[Token], i: int, *__: Any) -> str:
+def _render_picture(_: Any, tokens: Sequence[Token], i: int, *__: Any) -> str:
     source = str(tokens[i].attrs["src"])
     if source == "below" or source.startswith("attachment:"):
         return '<em class="quiet">[picture below]</em>'
-    return f'<em class="quiet">{_anchor(source)}[a picture that is not in the notebook]</a></em>'
+    return f'<em class="quiet">{_open_link(source)}[a picture that is not in the notebook]</a></em>'
 
 
-_ours = MarkdownIt("js-default", {"html": True})
+_our_parser = MarkdownIt("js-default", {"html": True})
 # One long address, referred to many times, would make a page far larger than its text.
-_students = MarkdownIt("js-default", {"html": False}).disable("reference")
-_students.add_render_rule("link_open", _link)
-_students.add_render_rule("image", _picture)
+_students_parser = MarkdownIt("js-default", {"html": False}).disable("reference")
+_students_parser.add_render_rule("link_open", _render_link)
+_students_parser.add_render_rule("image", _render_picture)

@@ -26,7 +26,7 @@ _templates.filters["number"] = lambda value: f"{round(value, 2):g}"
 
 
 def write_feedback(record: Record, grades: list[Grade]) -> None:
-    """Each page is given only what its student may see: no note, and no reason for an override."""
+    """Write a page for each student. It is given no marker's note, and no override's reason."""
     name = record.homework
     canvas = canvas_rows(record)
     for grade in grades:
@@ -44,15 +44,20 @@ def write_feedback(record: Record, grades: list[Grade]) -> None:
             }
             for question in grade.questions
         ]
-        listed = canvas.get(student.lms_id) if student.lms == "canvas" else None
+        canvas_row = canvas.get(student.lms_id) if student.lms == "canvas" else None
         comments = [student.comment, *(grade.mark(i).comment for i in (COMMENT, TOTAL, PENALTY))]
         _render(
             record.out / "feedback" / f"{student.key}.html",
             "feedback.html",
             homework=name,
-            name=listed.name if listed and listed.name else student.name,
-            **{field: getattr(student, field) for field in ("file", "reason", "errors")},
-            **{field: getattr(grade, field) for field in ("score", "most", "final", "total")},
+            name=canvas_row.name if canvas_row and canvas_row.name else student.name,
+            file=student.file,
+            reason=student.reason,
+            errors=student.errors,
+            score=grade.score,
+            most=grade.most,
+            final=grade.final,
+            total=grade.total,
             penalty=grade.mark(PENALTY).points,
             rows=rows,
             comments=list(filter(None, comments)),
@@ -63,18 +68,28 @@ def write_feedback(record: Record, grades: list[Grade]) -> None:
 
 
 def write_answers(record: Record, grades: list[Grade]) -> None:
+    """Write answers.html, which has every written answer, grouped by question."""
     for name, content in mathjax_files().items():
         write(record.out / "answers_files" / name, content)
     written = [question for question in record.questions if not question.automatic]
-    values = {"written": written, "answer": record.answer, "other": ELSEWHERE}
-    path = record.out / "answers.html"
-    _render(path, "answers.html", homework=record.homework, grades=grades, **values)
+    _render(
+        record.out / "answers.html",
+        "answers.html",
+        homework=record.homework,
+        grades=grades,
+        written=written,
+        answer=record.answer,
+        other=ELSEWHERE,
+    )
 
 
 def write_summary(
     record: Record, grades: list[Grade], lacking: list[str], returned: list[str]
 ) -> None:
-    """How the class did. Notebooks that failed to run are counted apart, and lower no average."""
+    """Write summary.html. Notebooks that failed to run are counted apart, and lower no average.
+
+    `lacking` and `returned` are messages: on missing questions, and on the files for the LMS.
+    """
     graded = [grade.points for grade in grades if grade.student.status == GRADED]
     rows = []
     for question in record.questions:
@@ -95,17 +110,19 @@ def write_summary(
         homework=record.homework,
         grades=grades,
         rows=rows,
-        attention=_to_look_at(grades),
+        attention=_needing_attention(grades),
         statuses=Counter(grade.student.status for grade in grades),
         students={student.key: student for student in record.students(removed_too=True)},
         lacking=lacking,
         returned=returned,
-        **{name: record.fact(name, []) for name in ("copies", "changes", "strays")},
+        copies=record.fact("copies", []),
+        changes=record.fact("changes", []),
+        strays=record.fact("strays", []),
     )
 
 
-def _to_look_at(grades: list[Grade]) -> list[tuple[Student, list[str]]]:
-    """Those with no score come first, and those who are only late come last."""
+def _needing_attention(grades: list[Grade]) -> list[tuple[Student, list[str]]]:
+    """Return students with their notes: first those with no score, last those who are only late."""
     found = []
     for grade in sorted(grades, key=lambda g: (g.score is not None, g.notes == ["late"])):
         student = grade.student

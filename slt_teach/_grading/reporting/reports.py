@@ -3,75 +3,106 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ..record import spreadsheets
-from ..record.changes import some
+from ..record import csv_files
 from ..record.database import Record
+from ..record.question_changes import list_students
 from ..record.results import PENALTY, Grade
-from . import gradebook, pages, returns
+from . import feedback_zip, gradebook, pages
+
+# The columns of grades.csv, before and after those of the questions.
+_FIRST_COLUMNS = ["student", "lms_id", "status", "score", "max_score"]
+_LAST_COLUMNS = ["unmarked", "reason", "notes", "file", "score_is", "penalty", "section"]
 
 
 def write(record: Record) -> list[str]:
-    """Returns what the instructor is told."""
+    """Write every report into the output folder. Return messages to print."""
     grades = record.grades()
     out = record.out
-    spreadsheets.save(out / "grades.csv", _grades(record, grades))
-    spreadsheets.save(out / "files.csv", _files(record))
+    csv_files.save(out / "grades.csv", _grade_rows(record, grades))
+    csv_files.save(out / "files.csv", _file_rows(record))
     pages.write_feedback(record, grades)
     pages.write_answers(record, grades)
-    returned = gradebook.write_upload(record) + returns.write_feedback_zip(record)
-    lacking = list(_lacking(record, grades))
-    pages.write_summary(record, grades, lacking, returned)
+    for_lms = gradebook.write_upload(record) + feedback_zip.write_feedback_zip(record)
+    missing_questions = _describe_missing_questions(record, grades)
+    pages.write_summary(record, grades, missing_questions, for_lms)
 
-    statuses = Counter(grade.student.status for grade in grades)
-    counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
-    final = sum(grade.final for grade in grades)
-    provisional = sum(grade.score is not None for grade in grades) - final
-    leads = len(record.fact("copies", []))
-    return [
-        f"{counts or 'Nobody is left'}. Scores: {final} final, {provisional} provisional.",
-        *lacking,
-        *[f"Sets of submissions that are alike: {leads}. See summary.html."] * bool(leads),
-        f"Wrote grades.csv, files.csv, summary.html, answers.html and feedback/ in {out}",
-        *returned,
-    ]
+    messages = [_describe_counts(grades), *missing_questions]
+    alike = record.fact("copies", [])
+    if alike:
+        messages.append(f"Sets of submissions that are alike: {len(alike)}. See summary.html.")
+    messages.append(
+        f"Wrote grades.csv, files.csv, summary.html, answers.html and feedback/ in {out}"
+    )
+    return messages + for_lms
 
 
-def _grades(record: Record, grades: list[Grade]) -> Iterator[list[str | float | None]]:
-    """The columns of the first release keep their places, and the newer ones follow."""
+def _grade_rows(record: Record, grades: list[Grade]) -> Iterator[list[str | float | None]]:
+    """Yield the lines of grades.csv."""
     questions = record.questions
-    yield [
-        *("student", "lms_id", "status", "score", "max_score"),
-        *(question.name for question in questions),
-        *("unmarked", "reason", "notes", "file", "score_is", "penalty", "section"),
-    ]
+    header = [*_FIRST_COLUMNS, *(question.name for question in questions), *_LAST_COLUMNS]
+    yield list(header)
     for grade in grades:
         student = grade.student
+        cells: dict[str, str | float | None] = {
+            "student": student.name,
+            "lms_id": student.lms_id,
+            "status": student.status,
+            "score": grade.score,
+            "max_score": grade.most,
+            "unmarked": sum(not question.automatic for question in grade.unmarked),
+            "reason": student.reason,
+            "notes": "; ".join(grade.notes),
+            "file": student.file,
+            "score_is": _kind_of_score(grade),
+            "penalty": grade.mark(PENALTY).points,
+            "section": student.section,
+        }
         points = grade.points
-        yield [
-            *(student.name, student.lms_id, student.status, grade.score, grade.most),
-            *(points.get(question.id) for question in questions),
-            sum(not question.automatic for question in grade.unmarked),
-            *(student.reason, "; ".join(grade.notes), student.file),
-            "final" if grade.final else "" if grade.score is None else "provisional",
-            *(grade.mark(PENALTY).points, student.section),
-        ]
+        for question in questions:
+            cells[question.name] = points.get(question.id)
+        yield [cells[column] for column in header]
 
 
-def _files(record: Record) -> Iterator[list[str]]:
+def _kind_of_score(grade: Grade) -> str:
+    if grade.score is None:
+        return ""
+    return "final" if grade.final else "provisional"
+
+
+def _file_rows(record: Record) -> Iterator[list[str]]:
+    """Yield the lines of files.csv, which says what became of every file that was handed in."""
     yield ["file", "student", "lms_id", "outcome"]
     for student in record.students(removed_too=True):
         for digest, paths in student.seen.items():
-            used = "graded" if digest == student.source else "not graded"
-            outcome = "student removed" if student.removed else used
-            yield from ([path, student.name, student.lms_id, outcome] for path in paths)
-    yield from ([path, "", "", "nobody's"] for path in record.fact("strays", []))
+            if student.removed:
+                outcome = "student removed"
+            elif digest == student.source:
+                outcome = "graded"
+            else:
+                outcome = "not graded"
+            for path in paths:
+                yield [path, student.name, student.lms_id, outcome]
+    for path in record.fact("strays", []):
+        yield [path, "", "", "nobody's"]
 
 
-def _lacking(record: Record, grades: list[Grade]) -> Iterator[str]:
+def _describe_counts(grades: list[Grade]) -> str:
+    statuses = Counter(grade.student.status for grade in grades)
+    counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
+    kinds = Counter(map(_kind_of_score, grades))
+    scores = f"{kinds['final']} final, {kinds['provisional']} provisional"
+    return f"{counts or 'Nobody is left'}. Scores: {scores}."
+
+
+def _describe_missing_questions(record: Record, grades: list[Grade]) -> list[str]:
+    """Return a message for each question that some students' copies do not have."""
+    messages = []
     for question in record.questions:
         without = [g for g in grades if question.id in g.student.lacks and question in g.unmarked]
         if without:
-            yield (
-                f"{question.name} is not in the copy that was handed in by {some(without)}. Their "
-                "scores are provisional until they resubmit, or you give it points in `slt mark`."
+            messages.append(
+                f"{question.name} is not in the copy that was handed in by "
+                f"{list_students(without)}. Their scores are provisional until they resubmit, or "
+                "you give it points in `slt mark`."
             )
+    return messages

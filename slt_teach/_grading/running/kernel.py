@@ -1,7 +1,8 @@
 """The kernel in which a submission runs: IPython's own, started afresh or forked.
 
-Loading the libraries takes longer than most notebooks do. A process that has them loaded, and has
-run nobody's code, can fork the kernel instead. `_resume` undoes what else a fork would hand down.
+Loading the libraries takes longer than most notebooks do. So on Linux the kernel is forked from a
+process that has loaded them and has run nobody's code. `_run_forked_kernel` resets all else that a
+fork would inherit.
 """
 
 import multiprocessing
@@ -21,15 +22,17 @@ from ..._assigning import otter_internals
 class Fork:
     """A kernel that is forked at once, and stands in for the next process that Jupyter launches.
 
-    Make it while this process has one thread. `private` is closed in the kernel.
+    Make it while this process has one thread. The connection `private` is closed in the kernel.
+    Its attributes and methods are those of `subprocess.Popen` that Jupyter uses.
     """
 
     stdin = stdout = stderr = None
 
     def __init__(self, private: Connection) -> None:
-        theirs, self._launch = multiprocessing.Pipe()
+        kernels_end, self._launch = multiprocessing.Pipe()
         context = multiprocessing.get_context("fork")
-        self._process = context.Process(target=_resume, args=(theirs, [private, self._launch]))
+        arguments = kernels_end, [private, self._launch]
+        self._process = context.Process(target=_run_forked_kernel, args=arguments)
         self._process.start()
         self.pid = self._process.pid
         local_provisioner.launch_kernel = self._start  # type: ignore[attr-defined, assignment]
@@ -49,7 +52,8 @@ class Fork:
     wait = poll  # Jupyter waits only once it has seen the process end
 
 
-def _resume(launch: Connection, private: list[Connection]) -> None:
+def _run_forked_kernel(launch: Connection, private: list[Connection]) -> None:
+    """Wait for Jupyter's arguments, and then run a kernel as if this process were new."""
     os.setsid()
     launch.send("detached")
     for connection in private:
@@ -62,14 +66,14 @@ def _resume(launch: Connection, private: list[Connection]) -> None:
         sys.path[0] = str(Path.cwd())
     multiprocessing.set_start_method(None, force=True)
     np.random.seed()  # noqa: NPY002 (Python's own generator is seeded anew by every fork)
-    _serve(parent_handle=os.getppid())
+    _run_kernel(parent_handle=os.getppid())
     os._exit(0)
 
 
-def _serve(**settings: Any) -> None:
+def _run_kernel(**settings: Any) -> None:
     otter_internals.keep_log_here()
     launch_new_instance(**settings)
 
 
 if __name__ == "__main__":
-    _serve()
+    _run_kernel()

@@ -5,7 +5,7 @@ import importlib
 import os
 import sys
 
-from .machine import ONE_THREAD
+from .job_count import ONE_THREAD
 
 if sys.platform != "win32":
     os.setsid()  # it outlasts a closed terminal, and ends when its last client has gone

@@ -12,27 +12,31 @@ from slt_helpers.course.files import write
 
 from ..._assigning.homework import Homework
 from ..._assigning.otter_internals import test_cases
-from ..._sources import package_files
+from ..._sources import PACKAGE_ROOT, package_files
 from ..record.answers import digest
 from ..record.database import STATE
 from ..record.results import GRADED, Question, Run, Student
 from . import supervisor
 
-_ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 class Runs:
+    """The runs of one homework. Each is stored under a hash of the code, tests and package."""
+
     def __init__(self, homework: Homework, questions: list[Question], out: Path) -> None:
         self._tests = {question.name: question.tests or "" for question in homework.automatic}
         self._cases = {name: test_cases(tests) for name, tests in self._tests.items()}
         self._ids = {question.name: question.id for question in questions}
-        self._version = digest([self._tests, package_digest(Path(__file__).parents[3])])
+        self._version = digest([self._tests, package_digest(PACKAGE_ROOT)])
         self._folder = out / STATE / "runs"
 
     def stored(self, code: list[str], limits: supervisor.Limits) -> Run | None:
-        """A finished run is final. One that failed is tried again when the limits change."""
-        paths = filter(Path.exists, [self._path(code), self._path(code, asdict(limits))])
-        return next((Run(**json.loads(path.read_bytes())) for path in paths), None)
+        """Return the stored run of this code, or None. A failure counts only under these limits."""
+        for path in self._path(code), self._path(code, asdict(limits)):
+            if path.exists():
+                return Run(**json.loads(path.read_bytes()))
+        return None
 
     def run_all(
         self,
@@ -40,24 +44,27 @@ class Runs:
         jobs: int,
         finished: Callable[[str, Run], None],
     ) -> None:
-        """Call `finished`, in this thread, with each key of `waiting` as its run ends."""
+        """Run each code in `waiting`. As one ends, call `finished` with its key, in this thread."""
         stop = threading.Event()
-        usual = {s: signal.getsignal(s) for s in _ENDINGS if signal.getsignal(s) != signal.SIG_IGN}
+        old_handlers = {}
         with ThreadPoolExecutor(jobs) as pool:
             try:
-                for ending in usual:
-                    signal.signal(ending, signal.default_int_handler)
-                keys = {pool.submit(self._run, *job, stop): key for key, job in waiting.items()}
+                for number in _STOP_SIGNALS:  # They act as Ctrl+C does, unless nohup ignores them.
+                    if signal.getsignal(number) != signal.SIG_IGN:
+                        old_handlers[number] = signal.signal(number, signal.default_int_handler)
+                keys = {}
+                for key, (code, limits) in waiting.items():
+                    keys[pool.submit(self._run, code, limits, stop)] = key
                 for future in as_completed(keys):
                     finished(keys[future], future.result())
             finally:
                 stop.set()
                 pool.shutdown(cancel_futures=True)
-                for ending, handler in usual.items():
-                    signal.signal(ending, handler)
+                for number, handler in old_handlers.items():
+                    signal.signal(number, handler)
 
     def score(self, student: Student, run: Run) -> None:
-        """Give the student the outcome of this run."""
+        """Set the student's status, points and hints from this run."""
         student.status = run.status
         student.reason = run.reason
         student.errors = run.errors
@@ -67,7 +74,7 @@ class Runs:
             id = self._ids[name]
             results = list(zip(self._cases[name], passes, strict=True))
             if id in student.lacks and not all(passes):
-                continue  # they were never asked
+                continue  # The question is not in their copy.
             student.points[id] = sum(case.points for case, passed in results if passed)
             student.hints[id] = [
                 case.failure_message or "A check that you can run yourself failed."
@@ -75,13 +82,14 @@ class Runs:
                 if not (passed or case.hidden)
             ]
         errors = {error for _, error in run.errors}
-        nothing = errors and not any(student.points.values())
-        if errors & {"ImportError", "ModuleNotFoundError"} or nothing:
+        import_failed = errors & {"ImportError", "ModuleNotFoundError"}
+        if import_failed or (errors and not any(student.points.values())):
             raised = ", ".join(sorted(errors))
             student.notes.append(f"cells raised {raised}, which may have cost points")
 
     def _run(self, code: list[str], limits: supervisor.Limits, stop: threading.Event) -> Run:
-        if run := self.stored(code, limits):  # somebody earlier in the class had the same code
+        run = self.stored(code, limits)
+        if run is not None:  # Somebody earlier in the class had the same code.
             return run
         run = supervisor.run(code, self._tests, limits, stop)
         sizes = {name: len(cases) for name, cases in self._cases.items()}
@@ -98,6 +106,9 @@ class Runs:
 
 
 def package_digest(root: Path) -> str:
-    """Changes with any code or data that students can call, which can change their results."""
-    files = {n: path for n, path in package_files(root).items() if "/course/" not in n}
-    return digest({name: path.read_text("utf-8", "replace") for name, path in files.items()})
+    """Return a hash of all the code and data that students can call, on which results depend."""
+    texts = {}
+    for name, path in package_files(root).items():
+        if not name.startswith("slt_helpers/course/"):
+            texts[name] = path.read_text("utf-8", "replace")
+    return digest(texts)

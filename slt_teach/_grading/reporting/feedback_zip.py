@@ -10,70 +10,81 @@ from slt_helpers.course.files import replacing
 
 from ..record.database import Record
 from ..record.results import Student
-from .gradebook import waiting
+from .gradebook import shorten_list
 
 FEEDBACK_ZIP = "feedback.zip"
-_KINDS = ".ipynb", ".json", ".zip", ".html", ".htm"  # that a page can be dressed as
+_KINDS = ".ipynb", ".json", ".zip", ".html", ".htm"  # the kinds of file that can hold a page
 
 
 def write_feedback_zip(record: Record) -> list[str]:
-    """Zip the pages in feedback/ whose scores are final, and say who is left out."""
+    """Zip the pages in feedback/ whose scores are final, and return messages on who is not."""
     path = record.out / FEEDBACK_ZIP
     grades = record.grades()
     systems = sorted({grade.student.lms for grade in grades} & {"canvas", "moodle"})
     ready = []
     provisional = []
-    nameless = []
-    foreign = []
+    unreachable = []
+    cannot_wrap = []
     for grade in grades:
         student = grade.student
-        name = {"canvas": _in_canvas, "moodle": _in_moodle}.get(student.lms, lambda _: "")(student)
+        name = _name_in_zip(student)
         if not name:
-            nameless.append(student.label)
+            unreachable.append(student.label)
         elif not grade.final:
             provisional.append(student.label)
         elif student.lms == "canvas" and not student.handed_in.lower().endswith(_KINDS):
-            foreign.append(student.label)
+            cannot_wrap.append(student.label)
         else:
             ready.append((name, record.out / "feedback" / f"{student.key}.html"))
     if not ready:
         path.unlink(missing_ok=True)
-        said = [f"There is no {FEEDBACK_ZIP}, because no final score can go into it yet."]
+        messages = [f"There is no {FEEDBACK_ZIP}, because no final score can go into it yet."]
     else:
         with replacing(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
             for name, page in ready:
-                archive.writestr(name, _dressed(page.read_bytes(), name))
+                archive.writestr(name, _wrap_page(page.read_bytes(), name))
         where = " and ".join(system.title() for system in systems)
-        said = [f"{FEEDBACK_ZIP} has {len(ready)} of the {len(grades)} pages, for {where}."]
+        messages = [f"{FEEDBACK_ZIP} has {len(ready)} of the {len(grades)} pages, for {where}."]
         if provisional:
-            said.append(f"Not final yet, so not in the zip: {'; '.join(waiting(provisional))}.")
-    if nameless:
-        said.append(
+            messages.append(
+                f"Not final yet, so not in the zip: {'; '.join(shorten_list(provisional))}."
+            )
+    if unreachable:
+        messages.append(
             "The zip cannot reach these, whose files' names lack the LMS's numbers: "
-            f"{'; '.join(nameless)}. Send them their pages from feedback/."
+            f"{'; '.join(unreachable)}. Send them their pages from feedback/."
         )
-    if foreign:
-        said.append(
+    if cannot_wrap:
+        messages.append(
             "Canvas would name the page after what these handed in, such as a PDF, and it would "
-            f"not open: {'; '.join(foreign)}. Send them their pages from feedback/."
+            f"not open: {'; '.join(cannot_wrap)}. Send them their pages from feedback/."
         )
-    return said if systems else []
+    return messages if systems else []
 
 
-def _in_canvas(student: Student) -> str:
+def _name_in_zip(student: Student) -> str:
+    """Return the name under which the LMS gives a file to this student, or "" if there is none."""
+    if student.lms == "canvas":
+        return _name_for_canvas(student)
+    if student.lms == "moodle":
+        return _name_for_moodle(student)
+    return ""
+
+
+def _name_for_canvas(student: Student) -> str:
     """Canvas takes the first two numbers in a name for the user's and the upload's."""
     user = re.escape(student.lms_id)
-    parts = re.fullmatch(
-        rf"(\w*?_)??({user}_\d+)_.*?(\.ipynb|\.json|\.zip)?", student.handed_in, re.I
-    )
+    pattern = rf"(?P<name>\w*?_)??(?P<numbers>{user}_\d+)_.*?(?P<ending>\.ipynb|\.json|\.zip)?"
+    parts = re.fullmatch(pattern, student.handed_in, re.IGNORECASE)
     if parts is None:
         return ""
-    name = re.sub(r"(?<![^_])\d+_", "", parts[1] or "")  # a group may be called "12"
-    return f"{name}{parts[2]}_feedback{(parts[3] or '.html').lower()}"
+    name = re.sub(r"(?<![^_])\d+_", "", parts["name"] or "")  # A group may be called "12".
+    ending = (parts["ending"] or ".html").lower()
+    return f"{name}{parts['numbers']}_feedback{ending}"
 
 
-def _in_moodle(student: Student) -> str:
-    """The download's own folder, or the start of its file's name if it had no folders."""
+def _name_for_moodle(student: Student) -> str:
+    """Moodle needs the download's own folder, or the start of the file's name if it had none."""
     parts = re.fullmatch(r"([^/\\]*?_\d+_assignsubmission_[a-z]+)(_.*)?", student.handed_in)
     if parts is None:
         return ""
@@ -82,8 +93,11 @@ def _in_moodle(student: Student) -> str:
     return f"{parts[1]}_feedback.html"
 
 
-def _dressed(page: bytes, name: str) -> bytes:
-    """Canvas renames a returned file to what the student uploaded, so it must be of that kind."""
+def _wrap_page(page: bytes, name: str) -> bytes:
+    """Return the page inside a file of the kind that `name` has.
+
+    Canvas gives a returned file the name of the student's upload, so it must be of that kind.
+    """
     if name.endswith(".zip"):
         content = io.BytesIO()
         with zipfile.ZipFile(content, "w") as archive:

@@ -1,4 +1,7 @@
-"""Marks, one at a time or many at once, and the reports that follow from them."""
+"""The requests that write: marks, one at a time or many at once, and the reports.
+
+The arguments after `record` and `names` come from the page, under the same names.
+"""
 
 import re
 from collections.abc import Callable
@@ -7,36 +10,37 @@ from contextlib import suppress
 from .._grading.record.database import Conflict, Record
 from .._grading.record.results import ELSEWHERE, PENALTY, Grade
 from .names import MASK, Names
-from .views import HIDING, Json, entry, was_read
+from .views import HIDING, Json, describe_mark, was_read
 
 Reports = Callable[[], list[str]]  # writes them, and returns what the instructor is told
 
 
-def say(*lines: str) -> None:
+def print_lines(*lines: str) -> None:
     with suppress(OSError):  # the terminal may be closed
         print(*lines, sep="\n", flush=True)
 
 
-def report(reports: Reports, _: Record, names: Names) -> Json:
-    """What the writer says may name students, so with names hidden it goes to the terminal."""
+def write_reports(reports: Reports, _: Record, names: Names) -> Json:
+    """Write the reports. With names hidden, the messages go only to the terminal."""
     try:
-        written = True
         lines = reports()
+        written = True
     except (ValueError, OSError) as error:
         written = False
         lines = [str(error)]
     if names.hidden:
-        say(*lines)
+        print_lines(*lines)
         lines = ["The details are in the terminal, since they may name students."]
     return {"written": written, "lines": lines}
 
 
-def hide(record: Record, names: Names) -> Json:
+def remember_hiding(record: Record, names: Names) -> Json:
+    """Store whether names are hidden, for the tabs that are opened later."""
     record.set_fact(HIDING, names.hidden)
     return {}
 
 
-def save(
+def save_mark(
     record: Record,
     names: Names,
     student: str,
@@ -46,29 +50,32 @@ def save(
     reason: str,
     seen: Json,
 ) -> Json:
-    """The mark as it now stands, which is somebody else's if it was not `saved`."""
-    number = _number(points) if points.strip() else None
+    """Save a mark, unless it or the work has changed since the marker saw it.
+
+    `seen` is what `describe_mark` sent to the page. Return whether the mark is `saved`, and as
+    `entry` the mark as it now stands.
+    """
+    number = _parse_points(points) if points.strip() else None
     with record.together():
-        students = record.roll()
-        grade = record.grade(students[names.place(students, student)].key)
+        students = record.cached_students()
+        grade = record.grade(students[names.index_of(students, student)].key)
         mark = grade.mark(item)
-        now = entry(names, grade, item)
-        comment = _whole(names, grade, comment, mark.comment)
-        reason = _whole(names, grade, reason, mark.reason)
+        now = describe_mark(names, grade, item)
+        comment = _unmask(names, grade, comment, mark.comment)
+        reason = _unmask(names, grade, reason, mark.reason)
         if seen["worth"] != now["worth"]:
             return {"saved": False, "entry": now}
         try:
             _put(record, grade, item, number, comment, reason, seen)
         except Conflict:
-            agreed = (number, comment, reason) == (now["points"], mark.comment, mark.reason)
-            return {
-                "saved": agreed and seen["digest"] == mark.digest == now["seen"]["digest"],
-                "entry": now,
-            }
-        return {"saved": True, "entry": entry(names, record.grade(grade.student.key), item)}
+            # It counts as saved if the same mark was given meanwhile, for the same work.
+            same_mark = (number, comment, reason) == (now["points"], mark.comment, mark.reason)
+            same_work = seen["digest"] == mark.digest == now["seen"]["digest"]
+            return {"saved": same_mark and same_work, "entry": now}
+        return {"saved": True, "entry": describe_mark(names, record.grade(grade.student.key), item)}
 
 
-def blanks(record: Record, names: Names, agreed: list[list[str]] | None = None) -> Json:
+def mark_blanks(record: Record, names: Names, agreed: list[list[str]] | None = None) -> Json:
     """List the answers that are surely blank and have no mark, or give 0 to those `agreed` on."""
     sure = []
     doubtful = 0
@@ -83,10 +90,10 @@ def blanks(record: Record, names: Names, agreed: list[list[str]] | None = None) 
                     sure.append((grade, question.id))
                 else:
                     doubtful += 1
-        return _many(record, names, sure, agreed, lambda _: 0) | {"doubtful": doubtful}
+        return _mark_many(record, names, sure, agreed, lambda _: 0) | {"doubtful": doubtful}
 
 
-def late(
+def penalize_late(
     record: Record,
     names: Names,
     agreed: list[list[str]] | None = None,
@@ -97,15 +104,15 @@ def late(
 
     def penalty(grade: Grade) -> float:
         if not amount.strip().endswith("%"):
-            return _number(amount)
-        return round(_number(amount.strip()[:-1]) * grade.most / 100, 4)
+            return _parse_points(amount)
+        return round(_parse_points(amount.strip()[:-1]) * grade.most / 100, 4)
 
     with record.together():
         grades = [g for g in record.grades() if g.student.late and g.mark(PENALTY).points is None]
-        return _many(record, names, [(g, PENALTY) for g in grades], agreed, penalty, comment)
+        return _mark_many(record, names, [(g, PENALTY) for g in grades], agreed, penalty, comment)
 
 
-def _many(
+def _mark_many(
     record: Record,
     names: Names,
     places: list[tuple[Grade, str]],
@@ -113,15 +120,18 @@ def _many(
     points: Callable[[Grade], float],
     comment: str = "",
 ) -> Json:
-    """Only what the marker agreed to, and still qualifies, is changed."""
+    """Give `points` to those of `places` that the marker has `agreed` to, and return those.
+
+    A place is a student and an item. If `agreed` is None, return them all and change nothing.
+    """
     wanted = {tuple(place) for place in agreed or []}
     found = []
     for grade, item in places:
-        now = entry(names, grade, item)
+        now = describe_mark(names, grade, item)
         mark = grade.mark(item)
         if (now["student"], item) in wanted:
-            said = mark.comment or comment.strip()
-            _put(record, grade, item, points(grade), said, mark.reason, now["seen"])
+            text = mark.comment or comment.strip()
+            _put(record, grade, item, points(grade), text, mark.reason, now["seen"])
         elif agreed is not None:
             continue
         found.append(now)
@@ -141,14 +151,15 @@ def _put(
     record.put(key, item, points, comment, reason, version=seen["version"], digest=seen["digest"])
 
 
-def _number(typed: str) -> float:
-    if not re.fullmatch(r"\d+[.,]?\d*|[.,]\d+", typed := typed.strip()[:100]):
+def _parse_points(typed: str) -> float:
+    typed = typed.strip()[:100]
+    if not re.fullmatch(r"\d+[.,]?\d*|[.,]\d+", typed):
         raise ValueError(f'"{typed}" is not a number of points: type one such as 4, 2.5 or 2,5')
     return float(typed.replace(",", "."))
 
 
-def _whole(names: Names, grade: Grade, typed: str, stored: str) -> str:
-    """A text that was shown with its student's name hidden is never stored so."""
+def _unmask(names: Names, grade: Grade, typed: str, stored: str) -> str:
+    """Return the text to store. If it came back with a hidden name, that is the stored text."""
     if MASK not in typed:
         return typed.strip()
     if typed.strip() != names.masked(grade.student, stored).strip():
