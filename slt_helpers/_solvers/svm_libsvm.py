@@ -51,7 +51,8 @@ def _run_libsvm(problem: Problem) -> tuple[Floats, float]:
         max_iter=most_steps,
         random_state=0,  # otherwise it draws a number from NumPy's global generator
     )
-    with warnings.catch_warnings(), sklearn.config_context(assume_finite=True):
+    already_checked = sklearn.config_context(assume_finite=True, skip_parameter_validation=True)
+    with already_checked, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Solver terminated early", ConvergenceWarning)
         machine.fit(problem.K, problem.y)
     alpha = np.zeros(N)

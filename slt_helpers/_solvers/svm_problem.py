@@ -32,7 +32,9 @@ class Problem:
 
     def margins(self, alpha: Floats, b: float) -> Floats:
         """yᵢ f(xᵢ) at every training point."""
-        return self.y * (self.K @ (alpha * self.y) + b)
+        support = np.flatnonzero(alpha)
+        c = alpha[support] * self.y[support]
+        return self.y * (c @ self.K[support] + b)
 
     def newton_system(self, free: Ints, alpha: Floats) -> "NewtonSystem":
         """The equations for the change in the α of the points `free` that changes their margins."""
