@@ -48,7 +48,8 @@ class Waits:
 
 
 @pytest.fixture
-def live():
+def live(monkeypatch):
+    monkeypatch.setattr(bench, "_QUICK", np.inf)  # On a busy machine any picture may seem slow.
     Waits.fits.clear()
     Waits.go.clear()
     moods = ["quick", "slow", "interrupted"]
