@@ -57,7 +57,7 @@ class SVM(SignClassifier):
         K = self._gram(X)
         alpha, b = svm_dual.solve(K, X, signs, float(self.C), self.intercept)
         c = alpha * signs  # w = Σ cᵢ z(xᵢ), so f(x) = Σ cᵢ K(x, xᵢ) + b
-        squared_norm = np.maximum(np.sum(c * (K @ c), axis=0), 0)  # ‖w‖² = cᵀKc
+        squared_norm = np.maximum(np.vecdot(c.T @ K, c.T), 0)  # ‖w‖² = cᵀKc
 
         self._alpha = alpha
         self._b = b

@@ -1,5 +1,7 @@
 """The distances and the linear system behind kernels.py, computed quickly where that is safe."""
 
+import itertools
+
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.spatial.distance import cdist
@@ -8,7 +10,7 @@ from .._input.checks import Floats
 
 _FEWEST_INPUTS_FOR_PRODUCT = 16  # with fewer, a matrix product saves no time
 _MOST_BANDWIDTHS = 10  # how far from their mean the points may lie, for a matrix product
-_ROWS_AT_A_TIME = 128
+_TILE_SIDE = 200
 _LEAST_PENALTY_FOR_CHOLESKY = 1e-10  # as a share of N times the largest entry of K
 
 
@@ -35,15 +37,25 @@ def squared_distances(X: Floats, Z: Floats, bandwidth: float) -> Floats:
         result = left @ right.T
         return np.maximum(result, 0, out=result)
 
-    # Compute one triangle and mirror it. That halves the work, and is exactly symmetric.
-    result = np.empty((len(X), len(X)))
-    for start in range(0, len(X), _ROWS_AT_A_TIME):
-        stop = start + _ROWS_AT_A_TIME
-        strip = np.maximum(left[start:stop] @ right[start:].T, 0)
-        corner = np.triu(strip[:, : len(strip)], 1)
-        result[start:stop, start:] = strip
-        result[start:, start:stop] = strip.T
-        result[start:stop, start:stop] = corner + corner.T
+    return _symmetric_product(left, right)
+
+
+def _symmetric_product(left: Floats, right: Floats) -> Floats:
+    """Return the squared distances left @ rightᵀ, exactly symmetric and 0 on the diagonal.
+
+    One triangle is computed and mirrored, in square tiles that fit in the processor's cache.
+    """
+    N = len(left)
+    result = np.empty((N, N))
+    blocks = [slice(start, start + _TILE_SIDE) for start in range(0, N, _TILE_SIDE)]
+    for rows, columns in itertools.combinations_with_replacement(blocks, 2):
+        tile = left[rows] @ right[columns].T
+        tile[tile < 0] = 0
+        if rows == columns:
+            tile = np.triu(tile, 1)
+            tile = tile + tile.T
+        result[rows, columns] = tile
+        result[columns, rows] = tile.T
     return result
 
 

@@ -62,7 +62,7 @@ def test_no_penalty_interpolates_and_averages_at_a_repeated_point():
 @pytest.mark.parametrize("bandwidth", [1e-6, 5])
 def test_a_gaussian_kernel_of_many_inputs_keeps_its_digits_far_from_the_origin(bandwidth):
     rng = np.random.default_rng(0)
-    points = 1e4 + rng.standard_normal((70, 30))
+    points = 1e4 + rng.standard_normal((230, 20))
     points[1] = points[0] + 1e-7
     squares = np.sum((points[:, np.newaxis] - points) ** 2, axis=2)
     expected = np.exp(-squares / (2 * bandwidth**2))
