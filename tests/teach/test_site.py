@@ -32,7 +32,8 @@ from ..support.submissions import submission
 
 PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
 CHAPTERS = shipped.NOTEBOOKS
-NOTEBOOKS = len(shipped.FOR_STUDENTS)
+ADDED = set(ROOT.glob("notebooks/[0-9][0-9]_*.ipynb")) - set(CHAPTERS)  # by an instructor
+NOTEBOOKS = len(shipped.FOR_STUDENTS) + len(ADDED)
 NEIGHBOURS = "02_nearest_neighbours"
 
 
@@ -47,6 +48,9 @@ def site(tmp_path_factory, drawn):
     course = tmp_path_factory.mktemp("site")
     (course / "slt_helpers").mkdir()
     shipped.copy_folder(ROOT / "notebooks", course / "notebooks")
+    for path in ADDED:  # only a heading, since an edited chapter may link to it
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell("# Added")])
+        nbformat.write(notebook, course / "notebooks" / path.name)
     for path in set(CHAPTERS) - set(drawn):
         notebook = nbformat.read(path, 4)
         for cell in notebook.cells:
