@@ -102,7 +102,8 @@ def test_the_instructor_opens_the_sources_and_a_student_is_told_there_are_none(
 
 def test_an_administrators_settings_survive_ours(tmp_path):
     theirs = {"shortcuts": [{"command": "runmenu:run-all", "keys": ["F5"], "selector": "body"}]}
-    plugin, folder = "@jupyterlab/shortcuts-extension:shortcuts", tmp_path / "overrides.d"
+    plugin = "@jupyterlab/shortcuts-extension:shortcuts"
+    folder = tmp_path / "overrides.d"
     folder.mkdir()
     (folder / "00-hub.json").write_text(json.dumps({plugin: theirs}))
     shutil.copy(ROOT / "slt_helpers/course/jupyterlab_overrides.json", folder / "slt_helpers.json")
@@ -184,7 +185,8 @@ def test_a_progress_bar_is_not_stored_and_spares_what_was_printed(tmp_path):
 
 
 def test_refresh_keeps_an_edit_that_is_saved_while_it_runs_and_goes_on(tmp_path, capsys):
-    edited, other = tmp_path / "edited.ipynb", tmp_path / "other.ipynb"
+    edited = tmp_path / "edited.ipynb"
+    other = tmp_path / "other.ipynb"
     write_notebook(edited, "open('edited.ipynb', 'w').write('my edit')")
     write_notebook(other, "6 * 7")
     with pytest.raises(SystemExit, match=r"your edits are kept.*edited\.ipynb"):

@@ -83,9 +83,11 @@ def write_notebook(path, sources):
 def test_the_figures_of_ones_own_notebook_are_exported(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "week 1").mkdir()
-    write_notebook(path := tmp_path / "week 1/it's mine.ipynb", MINE)
+    path = tmp_path / "week 1/it's mine.ipynb"
+    write_notebook(path, MINE)
     before = path.read_bytes()
-    (out := tmp_path / "out").mkdir()
+    out = tmp_path / "out"
+    out.mkdir()
     (out / "it's mine-2.svg").write_text("retouched")
     main(["export", "out", "week 1/it's mine.ipynb", "--frames", "4"])
     ends = sorted(file.name.removeprefix("it's mine-") for file in out.iterdir())

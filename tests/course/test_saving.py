@@ -43,7 +43,8 @@ VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def bar(height):
-    exec(BAR, scope := {})
+    scope = {}
+    exec(BAR, scope)
     return scope["bar"](height)
 
 
@@ -133,7 +134,8 @@ def test_the_manuals_nbconvert_command_gives_pictures_without_a_network(chromium
     *options, name = line.split()[2:]
     sources = [BAR, "for _ in live.progress([1]): pass\nbar()", CELLS["layout"], "bar().widget"]
     cells = [nbformat.v4.new_code_cell(source) for source in sources]
-    (path := tmp_path / name).parent.mkdir()
+    path = tmp_path / name
+    path.parent.mkdir()
     nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
     subprocess.run([sys.executable, "-m", "nbconvert", *options, name], cwd=tmp_path, check=True)
     chromium.route("http*://**/*", lambda route: route.abort())

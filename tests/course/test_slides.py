@@ -103,7 +103,8 @@ def test_a_control_gets_its_keys_and_a_clicker_still_turns_the_slide(page, lab):
 
     for size in (1920, 1080), (1280, 720):
         page.set_viewport_size(dict(zip(["width", "height"], size, strict=True)))
-        assert not faulty(measured := slides.measure(page), *size), measured
+        measured = slides.measure(page)
+        assert not faulty(measured, *size), measured
     jupyterlab.command(page, "deck:stop")
 
 

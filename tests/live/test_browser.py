@@ -62,7 +62,8 @@ expect.set_options(timeout=60_000)
 def page(chromium, tmp_path):
     """JupyterLab as `slt lab` opens it. Nothing may be asked of any other host."""
     with jupyterlab.slt_lab(tmp_path) as address:
-        page, hosts = chromium, set()
+        page = chromium
+        hosts = set()
         page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
         page.goto(address)
         jupyterlab.wait_for_kernel(page)
@@ -76,7 +77,8 @@ def expect_picture(output, twin):
     shown = output.locator(".live-view").evaluate("view => view.liveView.frame")
     assert shown == twin._view.shown["frame"]
     for name, text in shown["texts"].items():
-        if (readout := output.locator(f"[data-name='{name}'] .live-readout")).count():
+        readout = output.locator(f"[data-name='{name}'] .live-readout")
+        if readout.count():
             expect(readout).to_have_value(text)
 
 
@@ -107,7 +109,8 @@ def in_the_kernel(page, expression):
 def test_a_held_frame_needs_no_kernel_and_the_kernel_catches_up(page, tmp_path):
     expect(page.get_by_role("heading", name="00 · Start here").first).to_be_visible()
     jupyterlab.run_cells(page, tmp_path / "held.ipynb", [STOPPABLE])
-    output, twin = jupyterlab.outputs(page).first, figures.voronoi()
+    output = jupyterlab.outputs(page).first
+    twin = figures.voronoi()
     knob = jupyterlab.handle(output, "k")
     output.locator("[data-held=k]").wait_for()
     assert in_the_kernel(page, "live") == repr(twin)
@@ -145,7 +148,8 @@ def test_a_held_frame_needs_no_kernel_and_the_kernel_catches_up(page, tmp_path):
 def test_typing_menus_linked_controls_errors_and_points(page, tmp_path):
     sources = ["from slt_helpers import figures\nfigures.knn_explorer()", OWN_FIGURE, POINTS]
     jupyterlab.run_cells(page, tmp_path / "mine.ipynb", sources)
-    output, twin = jupyterlab.outputs(page).first, figures.knn_explorer()
+    output = jupyterlab.outputs(page).first
+    twin = figures.knn_explorer()
 
     drag(page, jupyterlab.handle(output, "k"), (0.08, 0.5), (1.1, 0.5))
     drag(page, jupyterlab.handle(output, "N"), (0.46, 0.5), (-0.1, 0.5))
@@ -194,7 +198,8 @@ def test_typing_menus_linked_controls_errors_and_points(page, tmp_path):
     drag(page, field, (0.5, 0.5), (1.2, 0.5))  # out of the axes
     shows(2, 7, 9, 4.1, 0)
 
-    box, finger = field.bounding_box(), page.context.new_cdp_session(page)
+    box = field.bounding_box()
+    finger = page.context.new_cdp_session(page)
     for kind, across in ("Start", 0.41), ("Move", 0.3), ("Move", 0.2), ("End", 0.2):
         at = {"x": box["x"] + across * box["width"], "y": box["y"] + 0.7 * box["height"]}
         finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": [at]})

@@ -197,7 +197,8 @@ def staged(scene):
 
 @pytest.mark.parametrize("scene", SCENES)
 def test_whatever_update_does_the_frame_is_right(scene, canvas):
-    figure, seen = staged(scene), set()
+    figure = staged(scene)
+    seen = set()
     for a in 1, 2, 3:
         figure.controls["a"].value = a
         painted = canvas.paint(figure)
@@ -212,7 +213,8 @@ def test_whatever_update_does_the_frame_is_right(scene, canvas):
 @pytest.mark.parametrize("name", ["esl-2.2", "legendre"])
 def test_the_comparison_misses_no_curve_or_label(name, canvas):
     figure = figures.catalog()[name]()
-    truth, whole = matplotlibs_own(figure), np.asarray(canvas.paint(figure), int)
+    truth = matplotlibs_own(figure)
+    whole = np.asarray(canvas.paint(figure), int)
     for layer in figure.frames.layers:
         painted = canvas.paint(figure, without=layer.name)
         if (np.abs(painted - whole).max(axis=2) > 12).sum() > 50:  # it is not white on white
@@ -220,7 +222,8 @@ def test_the_comparison_misses_no_curve_or_label(name, canvas):
 
 
 def test_a_narrow_page_stacks_the_panels_and_a_dark_one_turns_the_paper(canvas):
-    figure, page = figures.knn_map(), canvas.page
+    figure = figures.knn_map()
+    page = canvas.page
     canvas.paint(figure, width=358)
     left, right = (sheet.bounding_box() for sheet in page.locator("canvas").all())
     assert right["y"] >= left["y"] + left["height"] and max(left["width"], right["width"]) <= 358

@@ -47,7 +47,8 @@ def test_a_move_draws_one_frame_and_k_follows_N():
 
 def test_an_error_is_shown_and_raised_and_then_cleared():
     figure = recorder([])
-    good, layers = figure.frame, figure._view.shown["frame"]["layers"]
+    good = figure.frame
+    layers = figure._view.shown["frame"]["layers"]
     with pytest.raises(ZeroDivisionError):
         figure.controls["k"].value = 7
     assert "ZeroDivisionError: <b>seven" in figure._view.shown["error"]
@@ -103,7 +104,8 @@ def test_only_what_moves_is_recorded_and_moves_leave_no_artists_behind(monkeypat
         gc.collect()
         return sum(issubclass(type(thing), Artist) for thing in gc.get_objects())
 
-    figure, recorded = recorder([]), set()
+    figure = recorder([])
+    recorded = set()
     record = figure.frames._drawing.recorder.record
     monkeypatch.setattr(
         figure.frames._drawing.recorder, "record", lambda a: recorded.add(a) or record(a)
@@ -177,7 +179,8 @@ def test_steps_and_whole_log_sliders_give_the_values_they_show():
 
 
 def test_a_button_works_under_a_bar_then_draws_and_is_not_a_control():
-    results, bars = [], []
+    results = []
+    bars = []
 
     def work(n):
         for i in live.progress(range(n)):

@@ -50,10 +50,12 @@ def linked(calls=None):
 
 
 def test_a_frame_drawn_ahead_is_the_true_one_and_leaves_no_trace():
-    figure, shuffle = linked(), random.Random(0)
+    figure = linked()
+    shuffle = random.Random(0)
     for _ in range(40):
         name = shuffle.choice("kNc")
-        before, words = figure._view.shown, repr(figure)
+        before = figure._view.shown
+        words = repr(figure)
         position = shuffle.randint(0, before["frame"]["tops"][name])
         reply = ask_ahead(figure, name, position)
         assert figure._view.shown is before and repr(figure) == words
@@ -64,6 +66,17 @@ def test_a_frame_drawn_ahead_is_the_true_one_and_leaves_no_trace():
         assert reply["frames"] == [figure._view.shown["frame"]]
         assert reply["layers"] == figure._view.shown["layers"]
         assert figure.controls["k"].value <= figure.controls["N"].value
+
+
+def test_drawing_another_setting_on_the_figure_itself_leaves_the_present_frame_as_it_was():
+    figure = linked()
+    present = figure.frames.current()
+    picture = figure.frames.picture().tobytes()
+    other, layers = figure.frames.draw({"N": 0})
+    assert other["text"] == "k = 2, N = 2, c = a"
+    assert other["layers"] == [layer.name for layer in layers] != present["layers"]
+    assert figure.frames.current() == present
+    assert figure.frames.picture().tobytes() == picture
 
 
 def test_nothing_is_drawn_ahead_from_a_setting_that_code_has_since_left():
@@ -85,9 +98,12 @@ def test_a_message_is_one_call_of_update_and_is_answered_even_if_that_fails():
 
 
 def test_nothing_is_drawn_ahead_from_the_start_of_a_cell_until_just_after_it(monkeypatch):
-    shell, clock = InteractiveShell.instance(), [0.0]
+    shell = InteractiveShell.instance()
+    clock = [0.0]
     monkeypatch.setattr(_ahead.time, "monotonic", lambda: clock[0])
-    idleness, figure, seen = _ahead.Idleness(), linked(), []
+    idleness = _ahead.Idleness()
+    figure = linked()
+    seen = []
     monkeypatch.setattr(_view, "idleness", lambda: idleness)
     try:
         shell.user_ns["ask"] = lambda: seen.append(len(ask_ahead(figure, "k", 0)["frames"]))
@@ -147,7 +163,8 @@ def test_what_is_typed_reaches_both_the_readout_and_the_picture(make, typed, val
 @pytest.mark.parametrize("seed", range(12))
 def test_every_stop_is_a_new_value_and_the_start_and_both_ends_are_stops(seed):
     shuffle = random.Random(seed)
-    low, step = shuffle.choice([1, 3, 0.1, 0.25]), shuffle.choice([1, 3, 0.1, 0.07])
+    low = shuffle.choice([1, 3, 0.1, 0.25])
+    step = shuffle.choice([1, 3, 0.1, 0.07])
     high = low + shuffle.choice([2, 7, 10])
     for control, start in [
         (live.slider(low, low, high, step), low),
@@ -155,7 +172,8 @@ def test_every_stop_is_a_new_value_and_the_start_and_both_ends_are_stops(seed):
         (live.log_slider(17, 1, 90, 1.1, whole=True), 17),
     ]:
         ends = [reading(control, value) for value in (stops(control)[0], stops(control)[-1])]
-        figure, values = plain({"a": control}), []
+        figure = plain({"a": control})
+        values = []
         for position in range(figure._view.shown["frame"]["tops"]["a"] + 1):
             say(figure, moves={"a": position})
             assert figure._view.shown["frame"]["setting"] == {"a": position}
@@ -165,7 +183,8 @@ def test_every_stop_is_a_new_value_and_the_start_and_both_ends_are_stops(seed):
 
 
 def test_controls_can_be_changed_hidden_or_formatted_as_any_ipywidget():
-    share, angle = live.slider(0.5, 0, 1, 0.1), live.slider(-np.pi, -np.pi, np.pi, np.pi / 12)
+    share = live.slider(0.5, 0, 1, 0.1)
+    angle = live.slider(-np.pi, -np.pi, np.pi, np.pi / 12)
     share.readout_format = ".0%"
     figure = plain({"c": live.choice("abc"), "share": share, "angle": angle})
     assert figure.widget.children[0].children == (share,)
@@ -179,7 +198,8 @@ def test_controls_can_be_changed_hidden_or_formatted_as_any_ipywidget():
 
 
 def test_points_are_moved_added_relabelled_deleted_and_reset():
-    calls, X = [], np.array([[1, 0], [2, 0.5]])
+    calls = []
+    X = np.array([[1, 0], [2, 0.5]])
     figure = plain({"data": live.points(X, ["no", "yes"], count=(1, 3))}, calls)
     (field,) = figure._view.shown["handles"]
     assert field["box"] == [160, 80, 1440, 720] and field["points"] == [

@@ -29,7 +29,8 @@ class Canvas:
     """One view for each figure, so that a frame is painted over the one before, as in use."""
 
     def __init__(self, page):
-        self.page, self._figure = page, None
+        self.page = page
+        self._figure = None
         page.set_content(f"<style>{style_sheet()}</style><body style='margin: 0'>")
         page.add_script_tag(content=script(FOLDER / "view.js"))
 
@@ -51,7 +52,8 @@ def unexplained(a, b):
     Near is within two pixels of 1,800, and 1/6 of the way from black to white. Matplotlib moves
     markers and straight lines to whole pixels, and fits its letters to them.
     """
-    a, b = np.asarray(a, np.int16), np.asarray(b, np.int16)
+    a = np.asarray(a, np.int16)
+    b = np.asarray(b, np.int16)
     assert a.shape == b.shape
     rows, columns = np.nonzero(np.abs(a - b).max(axis=2) > 42)
     near = np.arange(-2, 3)
@@ -61,7 +63,8 @@ def unexplained(a, b):
     )
     odd = np.zeros(a.shape[:2], bool)
     for one, other in (a, b), (b, a):
-        here, there = one[rows, columns], other[around]
+        here = one[rows, columns]
+        there = other[around]
         outside = np.maximum(there.min(axis=(1, 2)) - here, here - there.max(axis=(1, 2)))
         odd[rows, columns] |= outside.max(axis=1) > 42
     # A missing pale region is faint but wide.

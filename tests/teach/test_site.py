@@ -57,7 +57,8 @@ def site(tmp_path_factory, drawn):
             if "live_figure" in str(cell.get("outputs")):
                 cell.outputs = []
         nbformat.write(notebook, course / "notebooks" / path.name)
-    done = slt("site", folder := course / "the cöurse", "--frames", 3, cwd=course)
+    folder = course / "the cöurse"
+    done = slt("site", folder, "--frames", 3, cwd=course)
     assert done.returncode == 0 and f"[{NOTEBOOKS}/{NOTEBOOKS}]" in done.stdout, done.stderr
     return folder
 
@@ -79,7 +80,10 @@ def test_the_reference_has_a_page_for_each_public_module(site):
 def test_on_a_phone_every_page_is_light_typeset_and_asks_nothing_of_the_outside(
     site, drawn, chromium
 ):
-    page, asked, faults, shown = chromium.context.browser.new_page(**PHONE), set(), [], 0
+    page = chromium.context.browser.new_page(**PHONE)
+    asked = set()
+    faults = []
+    shown = 0
     page.on("request", lambda request: asked.add(request.url))
     page.on("pageerror", lambda error: faults.append(error))
     pages = [site / f"{path.stem}.html" for path in drawn]

@@ -96,7 +96,8 @@ def test_a_large_image_is_compressed_and_looks_the_same():
     ramp = (
         np.linspace(0, 250, 400)[:, None, None] + np.random.default_rng(0).random((400, 400, 3)) * 4
     )
-    Image.fromarray(ramp.astype(np.uint8)).save(png := io.BytesIO(), "png")
+    png = io.BytesIO()
+    Image.fromarray(ramp.astype(np.uint8)).save(png, "png")
     layer = json.dumps({"image": base64.b64encode(png.getvalue()).decode()}, separators=(",", ":"))
     light = packing.compress_images(layer)
     after = Image.open(io.BytesIO(base64.b64decode(json.loads(light)["image"])))
