@@ -132,7 +132,7 @@ def test_a_job_has_fewer_threads_than_are_set_aside_for_it(tmp_path):
         f"open({str(tmp_path / 'n')!r}, 'w').write(str(threads))"
     )
     supervisor.run([count], {}, supervisor.Limits(200, 2), threading.Event())
-    assert 2 < int((tmp_path / "n").read_text()) + 1 < job_count._TASKS_A_JOB
+    assert 2 < int((tmp_path / "n").read_text()) + 1 < job_count._TASKS_PER_JOB
 
 
 def test_windows_refusing_to_remove_an_open_file_does_not_hide_a_crash(tmp_path):
@@ -147,7 +147,7 @@ def remove(path, usual=os.remove):
     usual(path)
 
 os.remove = remove
-running._furnish(scratch := pathlib.Path.cwd(), ["import os; os._exit(1)"], {})
+running._write_scratch_files(scratch := pathlib.Path.cwd(), ["import os; os._exit(1)"], {})
 os.environ["JUPYTER_PATH"] = str(scratch)
 print(running._grade(scratch).status)
 """
@@ -196,8 +196,9 @@ def test_the_website_leaves_its_folders_permissions_alone(tmp_path, monkeypatch)
         (built := Path(arguments[-1])).mkdir(mode=0o700)
         (built / "index.html").touch(mode=0o600)
 
-    monkeypatch.setattr(build._sweeps, "on_every_core", lambda *_: None)
-    monkeypatch.setattr(build, "_stage_the_rest", lambda *_: None)
+    monkeypatch.setattr(build.sweeps, "on_every_core", lambda *_: None)
+    for step in "_stage_static_files", "_stage_reference", "_stage_contents":
+        monkeypatch.setattr(build, step, lambda *_: None)
     monkeypatch.setattr(build, "build_main", sphinx)
     (site := tmp_path / "site").mkdir()
     site.chmod(0o775)
