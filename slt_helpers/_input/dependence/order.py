@@ -173,14 +173,16 @@ def _is_sorted_by_class(columns: Columns) -> bool:
     if not columns.are_classes:
         return False
     label = columns.label
-    few = 10 + 3 * (label.max() + 1)
-    in_a_run = label[1:] == label[:-1]
+    classes = label.max() + 1
+    few = 10 + 3 * classes  # The table may be sorted by class within each of a few categories.
+    in_a_run = label[1:] == label[:-1]  # whether each row has the label of the one before
     if np.count_nonzero(~in_a_run) < few:
         return True
     has_a_rare_class = np.bincount(label.astype(int)).max() > 0.9 * columns.N
     if in_a_run.mean() < 0.9 or has_a_rare_class:
         return False  # The single labels are not strays.
-    return bool(np.count_nonzero(np.diff(label[1:][in_a_run])) < few)
+    without_strays = label[1:][in_a_run]
+    return bool(np.count_nonzero(np.diff(without_strays)) < few)
 
 
 def _label_drifts(columns: Columns, free: list[Column]) -> str:
