@@ -4,6 +4,7 @@ import inspect
 import linecache
 import sysconfig
 import traceback
+from functools import lru_cache
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -69,7 +70,12 @@ def explained(error: BaseException) -> str:
 
 def is_the_users(code: CodeType) -> bool:
     """Return whether this code is neither the course's nor an installed library's."""
-    path = Path(code.co_filename)
+    return _is_the_users_file(code.co_filename)
+
+
+@lru_cache(maxsize=1000)
+def _is_the_users_file(name: str) -> bool:
+    path = Path(name)
     compiled = path.suffix in (".pyx", ".pxd", ".pxi", ".tp") or path.name.startswith("<frozen")
     installed = {"site-packages", "dist-packages"} & set(path.parts)
     return not (compiled or installed or any(map(path.is_relative_to, _LIBRARIES)))

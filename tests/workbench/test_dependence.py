@@ -180,7 +180,8 @@ def test_independent_rows_pass(seed, N, p, step, K, by_class):
     X = rng.normal(size=(K, p))[y] + rng.normal(size=(N, 1)) + rng.normal(size=(N, p)) / 2
     X = np.exp(X) if seed % 2 else X
     order = np.argsort(y, kind="stable") if by_class else np.arange(N)
-    assert len(selection.hold_out(GUESS, np.round(X / step)[order], y[order])[0]) == round(N / 4)
+    losses, _ = selection.hold_out(GUESS, np.round(X / step)[order], y[order], loss="zero_one")
+    assert len(losses) == round(N / 4)
 
 
 @pytest.mark.parametrize("rows_a_pattern", [2, 5, 8, 11])

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 from scipy.stats import binom
-from sklearn.neighbors import NearestNeighbors
 
 from ..checks import Ints
 from .columns import Columns
@@ -45,9 +44,13 @@ def near_copies(columns: Columns) -> str:
     points = standardised(varied, np.arange(columns.N))
     largest_cluster = min(_MOST_TIMES, columns.N // 10)
     sample = points[some_of(columns.N, 50)]
-    distances, _ = (
-        NearestNeighbors(algorithm="brute").fit(points).kneighbors(sample, largest_cluster + 1)
-    )
+    squares = np.einsum("ij,ij->i", points, points)
+    distances = np.empty((len(sample), largest_cluster + 1))
+    for i, point in enumerate(sample):
+        # Find the nearest rows by a quick formula, which rounds badly, and then measure them.
+        nearest = np.argpartition(squares - points @ (2 * point), largest_cluster)
+        offsets = points[nearest[: largest_cluster + 1]] - point
+        distances[i] = np.sort(np.linalg.norm(offsets, axis=1))
     nearer = distances[:, 1:-1]
     further = distances[:, 2:]
     in_a_cluster = ((nearer > 1e-6) & (further > 5 * nearer)).any(axis=1)

@@ -59,8 +59,9 @@ def alike_in_the_file(columns: Columns) -> str:
         return ""  # Rows that are near in that input may well be alike in the rest.
     if sign := _long_stretches(columns, free, parts=30, share=0.7):
         return sign
-    if any(not is_named_like_a_time(each.words) for each in sort_keys):
-        return ""  # Sorting by a category makes runs of labels too.
+    if sort_keys:  # Sorting by a category makes runs of labels too.
+        only_by_time = all(is_named_like_a_time(each.words) for each in sort_keys)
+        return _label_drifts(columns, free) if only_by_time else ""
     if _has_a_few_pure_runs(columns) and (sign := _long_stretches(columns, free, 10, 0.85)):
         return sign
     return _labels_come_in_runs(columns, free) or _label_drifts(columns, free)
