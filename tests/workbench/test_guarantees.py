@@ -66,6 +66,13 @@ def test_with_very_unequal_groups_it_covers_and_counting_rows_does_not():
     assert 0 < by_groups <= delta and by_rows > 3 * delta
 
 
+def test_groups_get_chernoffs_bound_even_if_each_happens_to_be_all_right_or_all_wrong():
+    group = np.repeat(np.arange(80), 3)
+    found = certify(Sign(), np.ones(240), (group % 5 > 0) * 1, groups=group, independent=True)
+    assert set(found.losses) == {0, 1}
+    assert found.bound == approx(kl_bound(found.losses.mean(), 20, 0.05))
+
+
 def test_with_groups_the_commonest_class_is_that_of_the_most_groups():
     group = np.repeat(np.arange(100), np.where(np.arange(100) % 10 == 0, 81, 1))
     y = np.where(group % 10 == 0, "large", "small")
