@@ -155,16 +155,18 @@ def empirical_bernstein(
     log_delta: _Maybe = None,
     variance: _Maybe = None,
 ) -> Floats:
-    """Maurer and Pontil's r̂ + √(2V ln(2/δ)/n) + 7 ln(2/δ)/3(n − 1), for n ≥ 2.
+    """Maurer and Pontil's r̂ + √(2V ln(2/δ)/n) + 7 ln(2/δ)/(3(n − 1)), for n ≥ 2.
 
-    V is the losses' unbiased sample variance. If it is not given we take the largest that
-    their mean allows, which is the true one for 0-1 loss.
+    r̂ is errors/n. V is `variance`, the losses' unbiased sample variance. If it is not given we
+    take the largest that their mean allows, which is the true one for 0-1 loss.
     """
-    errors, n, t = counts(errors, n, log_one_over(delta, log_delta) + np.log(2), least=2)
+    t = log_one_over(delta, log_delta) + np.log(2)  # ln(2/δ)
+    errors, n, t = counts(errors, n, t, least=2)
     if variance is None:
         V = errors * (n - errors) / (n * (n - 1))
     else:
-        V = checks.within("variance", variance, 0, 0.5)
+        largest_variance = 0.5  # for any n: it is that of the two losses 0 and 1
+        V = checks.within("variance", variance, 0, largest_variance)
     return np.minimum(errors / n + np.sqrt(2 * V * t / n) + 7 * t / (3 * (n - 1)), 1)
 
 

@@ -20,9 +20,11 @@ def risk_bound(trial: Trial, delta: float) -> float:
     A unit is a row or a group. A group counts once, with the average loss of its rows.
     """
     if trial.units.time is not None:
-        return trial.largest_loss  # Of the future, nothing better can be said.
+        # Rows in time order are not independent, so the test rows give no bound on later ones.
+        return trial.largest_loss
     losses = trial.unit_losses()
     if not trial.units.grouped and trial.costs is None:
+        # Each loss is 0 or 1, so their sum is binomial and the exact bound applies.
         return float(bounds.clopper_pearson(losses.sum(), len(losses), delta))
     loss_range = (0, trial.largest_loss)
     return float(bounds.from_losses(bounds.chernoff, losses, delta, loss_range=loss_range))

@@ -50,6 +50,8 @@ def export(folder: Path, names: list[str], frames: int) -> None:
 
 
 def _check_notebooks(paths: list[Path]) -> None:
+    """Raise if a notebook is missing, or if two would give their figures the same file names."""
+    # Names are compared in lower case, because some file systems ignore case.
     by_stem: dict[str, Path] = {}
     for path in paths:
         if not path.is_file():

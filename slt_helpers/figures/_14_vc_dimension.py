@@ -314,9 +314,11 @@ def real_gap() -> live.LiveFigure:
         legend(ax, 1.02, 0.62, {"Bars hold 90% of": GREY, "200 real samples.": GREY})
 
         def update(N: int, d: int, delta: float) -> dict[str, float]:
+            confidence_term = vc.gap_bound(sizes, 0, delta)  # d = 0 leaves only √(ln(1/δ)/(2N))
+            # The entries must be in the same order as `names`, which labels them in the legend.
             table = {
                 "vc_bound": vc.gap_bound(sizes, d, delta),
-                "rademacher_bound": rademacher + vc.gap_bound(sizes, 0, delta),
+                "rademacher_bound": rademacher + confidence_term,
                 "rademacher": rademacher,
                 "largest_gap": gaps.mean(axis=1),
             }

@@ -38,13 +38,15 @@ def check_axes(controls: ControlSet, figure: Figure) -> None:
 def describe_handles(controls: ControlSet, drawing: Drawing) -> list[Handle]:
     """Return a handle for each pair of sliders in `drag`, and for each control of points."""
     handles = []
-    for index, (x, y) in controls.drag.items():
-        across = _values_at_stops(controls.scales[x])
-        up = _values_at_stops(controls.scales[y])
-        bottom_row = _to_units(drawing, index, [(value, up[0]) for value in across])
-        left_column = _to_units(drawing, index, [(across[0], value) for value in up])
+    for axes_index, (x_slider, y_slider) in controls.drag.items():
+        x_values = _values_at_stops(controls.scales[x_slider])
+        y_values = _values_at_stops(controls.scales[y_slider])
+        # The handle moves on a grid of these values. One row and one column describe the grid.
+        bottom_row = _to_units(drawing, axes_index, [(x, y_values[0]) for x in x_values])
+        left_column = _to_units(drawing, axes_index, [(x_values[0], y) for y in y_values])
         places = {"xs": bottom_row[:, 0].tolist(), "ys": left_column[:, 1].tolist()}
-        handles.append(_describe_axes(drawing, index) | {"sliders": [x, y]} | places)
+        axes = _describe_axes(drawing, axes_index)
+        handles.append(axes | {"sliders": [x_slider, y_slider]} | places)
     for name, control in controls.by_name.items():
         if isinstance(control, Points):
             handles.append(_describe_points(drawing, name, control))

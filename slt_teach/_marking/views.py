@@ -218,10 +218,17 @@ def _needs_marking(grade: Grade, question: Question) -> bool:
 def _next_to_mark(
     names: Names, grades: list[Grade], question: Question, after: str, taken: set[str]
 ) -> str:
-    """Return the handle of the next student to mark, or "". Answers in `taken` come last."""
-    start = names.index_of([grade.student for grade in grades], after) + 1 if after else 0
-    around = grades[start:] + grades[:start]
-    waiting = [names.handle(grade.student) for grade in around if _needs_marking(grade, question)]
+    """Return the handle of the next student to mark, or "" if no answer needs marking.
+
+    The search starts after the student whose handle is `after`, and goes on from the top of the
+    list when it reaches the end. `taken` holds the answers that are open in other tabs, each as
+    "<handle> <question id>". One of those is chosen only if no other answer needs marking.
+    """
+    students = [grade.student for grade in grades]
+    start = names.index_of(students, after) + 1 if after else 0
+    rotated = grades[start:] + grades[:start]
+    waiting = [names.handle(grade.student) for grade in rotated if _needs_marking(grade, question)]
+    # False is less than True, so this is the first that is not taken, or else the first of all.
     return min(waiting, key=lambda handle: f"{handle} {question.id}" in taken, default="")
 
 

@@ -66,7 +66,10 @@ class _HeldFrames:
         self.by_setting: dict[Setting, Frame] = {}
 
     def draw(self, settings: list[Setting], *, needed: bool = True) -> None:
-        """Add these settings' frames. One that fails is left out, unless it is `needed`."""
+        """Draw and keep a frame for each setting that does not have one yet.
+
+        If a frame cannot be drawn, raise ValueError. With `needed=False`, skip that frame instead.
+        """
         for setting in settings:
             if setting in self.by_setting:
                 continue

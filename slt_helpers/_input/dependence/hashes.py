@@ -10,30 +10,43 @@ from ..checks import Bools, Floats
 
 Keys = NDArray[np.uint64]
 
-_ENTRIES_IN_A_BLOCK = 1_000_000
+_ENTRIES_IN_A_BLOCK = 1_000_000  # Numbers are hashed in blocks of rows, to limit the memory used.
+_NUMBER_KINDS = "biuf"  # NumPy's codes for boolean, integer, unsigned integer and float
 
 
 def as_floats(column: pd.Series) -> Floats:
-    """Numbers as they are, and anything else as its rank. A missing value is NaN."""
-    if column.dtype.kind in "biuf":
+    """Return the column as floats, with NaN for a missing value.
+
+    A column of numbers keeps its values. In any other column, each value becomes its position
+    among the column's sorted distinct values: "b", "a", "b" gives 1, 0, 1. A column of dtype
+    object is sorted as text, even if it holds numbers.
+    """
+    if column.dtype.kind in _NUMBER_KINDS:
         return column.to_numpy(float, na_value=np.nan)
     if column.dtype == object:
         column = column.astype(str).where(column.notna())  # It may hold lists, or mixed types.
-    ranks = pd.factorize(column, sort=True)[0]
+    ranks = pd.factorize(column, sort=True)[0]  # −1 for a missing value
     return np.where(ranks < 0, np.nan, ranks)
 
 
 def hashed(frame: pd.DataFrame) -> Keys:
-    """A hash of each row: the sum of a hash of each entry together with its column."""
-    is_number: Bools = np.array([dtype.kind in "biuf" for dtype in frame.dtypes])
+    """Return a hash of each row. Equal rows of this frame get equal hashes.
+
+    Each entry is hashed together with its column's position, and a row's hashes are added up.
+    Text is hashed by its rank in its column, so do not compare the hashes of two frames.
+    """
+    is_number: Bools = np.array([dtype.kind in _NUMBER_KINDS for dtype in frame.dtypes])
     numbers = frame if is_number.all() else frame.iloc[:, is_number]
     keys = np.zeros(len(frame), np.uint64)
-    step = max(1, _ENTRIES_IN_A_BLOCK // frame.shape[1])
-    for start in range(0, len(frame), step):
-        block = numbers.iloc[start : start + step].to_numpy(float, na_value=np.nan)
-        keys[start : start + step] = _hashed_entries(block, np.flatnonzero(is_number)).sum(axis=1)
-    for j in np.flatnonzero(~is_number):
-        keys += _hashed_entries(as_floats(frame.iloc[:, j].infer_objects()), j)
+    number_positions = np.flatnonzero(is_number)
+    rows_in_a_block = max(1, _ENTRIES_IN_A_BLOCK // frame.shape[1])
+    for start in range(0, len(frame), rows_in_a_block):
+        rows = slice(start, start + rows_in_a_block)
+        block = numbers.iloc[rows].to_numpy(float, na_value=np.nan)
+        keys[rows] = _hashed_entries(block, number_positions).sum(axis=1)
+    for position in np.flatnonzero(~is_number):
+        column = frame.iloc[:, position].infer_objects()  # Numbers may be stored as objects.
+        keys += _hashed_entries(as_floats(column), position)
     return keys
 
 

@@ -117,22 +117,26 @@ class Editions:
         """Return the notebook's written answers and code, and the questions that it lacks."""
         edition = self._find_edition(notebook)
         originals = self._trace_cells(notebook.cells, edition)
-        ids = edition.ids if edition else _ids_from_checks(notebook.cells, originals)
-        present = {original.owner for original in originals if original} | set(ids.values())
+        id_by_old_name = edition.ids if edition else _ids_from_checks(notebook.cells, originals)
+        traced_ids = {original.owner for original in originals if original}
+        present_ids = traced_ids | set(id_by_old_name.values())
         todays_names = {question.id: question.name for question in self.questions}
 
         def rename_check(check: re.Match[str]) -> str:
-            old_name = check[1]
-            name = todays_names.get(ids[old_name]) if old_name in ids else old_name
+            """Return the code of this call to `grader.check`, with today's name in it."""
+            call, old_name = check[0], check[1]
+            if old_name not in id_by_old_name:
+                return call
+            name = todays_names.get(id_by_old_name[old_name])
             if name == old_name:
-                return check[0]
-            if name is None:  # The question has been removed.
+                return call
+            if name is None:  # The question has been removed, so the call must do nothing.
                 return "None"
             return f"grader.check({name!r})"
 
         return Reading(
             answers=self._find_answers(notebook.cells, originals, edition is not None),
-            lacks=[id for id in todays_names if id not in present],
+            lacks=[id for id in todays_names if id not in present_ids],
             code=[_CHECK.sub(rename_check, source) for source in notebook.code],
         )
 
