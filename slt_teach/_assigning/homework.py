@@ -27,6 +27,10 @@ _SECRET_MARKERS = [
     "**Another right answer.**",
     "BEGIN TEST CONFIG",
 ]
+_MISTAKE = re.compile(
+    r"\*\*A plausible mistake\.\*\*\s*(?P<name>.+?)(?:\.\s|\n\n).*?```python\n(?P<code>.*?)```",
+    re.DOTALL,
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,14 @@ class _Block:
     config: dict[str, Any]
     prompt: list[str]
     guide: list[str]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A wrong answer that the source foresees, under the heading "A plausible mistake"."""
+
+    name: str  # the first sentence after the heading
+    code: str
 
 
 @dataclass(frozen=True)
@@ -50,6 +62,7 @@ class Question:
     prompt: str
     guide: str
     tests: str | None
+    mistakes: list[Mistake]
 
 
 @dataclass(frozen=True)
@@ -162,8 +175,18 @@ def _make_questions(
             raise ValueError(f"question {name} of {source} needs {needs}")
         prompt = "\n\n".join(block.prompt)
         guide = "\n\n".join(block.guide)
-        questions.append(Question(name, points, prompt, guide, tests))
+        questions.append(Question(name, points, prompt, guide, tests, _read_mistakes(block.guide)))
     return questions
+
+
+def _read_mistakes(guide: list[str]) -> list[Mistake]:
+    """Return the plausible mistakes that these cells give with their code."""
+    mistakes = []
+    for cell in guide:
+        found = _MISTAKE.match(cell)
+        if found:
+            mistakes.append(Mistake(found["name"], found["code"]))
+    return mistakes
 
 
 def _refuse_leaks(

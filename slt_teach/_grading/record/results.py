@@ -10,6 +10,20 @@ PENALTY = "the penalty"
 COMMENT = "the comment"
 ELSEWHERE = "elsewhere"  # stands for a question, for prose that is under no written one
 
+# Why an automatic question lost points. A cause is stored as [kind, detail]. These are the kinds,
+# each with what its detail holds. No detail can hold text that a student's code made up.
+BLANK = "blank"  # The answer is as it was handed out.
+SYNTAX = "syntax"  # The answer's cell is not valid Python.
+NOT_DEFINED = "not_defined"  # The notebook does not define the answer. The detail is its name.
+UNKNOWN_NAME = "unknown_name"  # The answer uses a name that is not defined, which is the detail.
+NO_LIBRARY = "no_library"  # The answer needs a library that the grader lacks, which is the detail.
+NO_ACCESS = "no_access"  # The answer needs a file, the network or the keyboard.
+RETURNS_NONE = "returns_none"  # The function returns nothing.
+RAISED = "raised"  # The function raised an exception. The detail is its class.
+WRONG_FORM = "wrong_form"  # What the function returns has the wrong type or shape.
+MISTAKE = "mistake"  # It behaves as a plausible mistake does. The detail is that mistake's name.
+WRONG = "wrong"  # It returns a wrong value, for a reason that is not known.
+
 
 class Failure(Exception):
     """A submission that cannot be run, with its status and the reason."""
@@ -75,6 +89,9 @@ class Student:
     errors: list[list[str]] = field(default_factory=list)
     points: dict[str, float] = field(default_factory=dict)  # of the automatic questions reached
     hints: dict[str, list[str]] = field(default_factory=dict)  # from visible checks that failed
+    causes: dict[str, list[str]] = field(default_factory=dict)  # of lost points: [kind, detail]
+    # The automatic questions that a marker must decide, each with the reason, for the marker only.
+    doubts: dict[str, str] = field(default_factory=dict)
     lacks: list[str] = field(default_factory=list)  # questions that are not in the student's copy
     blank: list[str] = field(default_factory=list)  # written questions with no answer
     digests: dict[str, str] = field(default_factory=dict)  # of the work that each mark is about
@@ -140,11 +157,11 @@ class Grade:
 
     @property
     def unmarked(self) -> list[Question]:
-        """The questions that have no points yet."""
+        """The questions that have no points yet, or whose automatic points are in doubt."""
         if self.total is not None:
             return []
-        points = self.points
-        return [question for question in self.questions if question.id not in points]
+        settled = self.student.points.keys() - self.student.doubts.keys()
+        return [q for q in self.questions if q.id not in settled and self.mark(q.id).points is None]
 
     @property
     def unconfirmed(self) -> list[str]:
@@ -188,6 +205,8 @@ class Grade:
         for question in self.unmarked:
             if question.id in student.lacks:
                 notes.append(f"{question.name} is not in this copy of the homework")
+            elif question.id in student.doubts:
+                notes.append(f"{question.name} needs your decision: {student.doubts[question.id]}")
         for item in self.unconfirmed:
             work = f"the answer to {names[item]}" if item in names else "the notebook"
             notes.append(f"{work} has changed since it was marked")
