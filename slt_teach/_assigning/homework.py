@@ -11,19 +11,21 @@ import yaml
 
 from slt_helpers.course.files import read_notebook
 
-from . import cell_ids, otter_internals
+from . import cell_ids, otter_internals, problems
 from .handouts import fingerprint
 from .otter_internals import ANSWER_TAG
 
 # Each question has a column in the sheets, beside these.
 _COLUMNS = {"student", "lms_id", "comment", "status", "score", "score_is", "max_score", "unmarked"}
 _COLUMNS |= {"reason", "notes", "file", "penalty", "section", "elsewhere"}
+_TELL = "**Tell the student.**"
 # Text that shows a cell to be for the instructor only.
 _SECRET_MARKERS = [
     "# BEGIN SOLUTION",
     "**Solution.**",
     "**Rubric.**",
     "**A plausible",
+    "**Tell the student",
     "**Another right answer.**",
     "BEGIN TEST CONFIG",
 ]
@@ -31,6 +33,7 @@ _MISTAKE = re.compile(
     r"\*\*A plausible mistake\.\*\*\s*(?P<name>.+?)(?:\.\s|\n\n).*?```python\n(?P<code>.*?)```",
     re.DOTALL,
 )
+_PARAGRAPH_END = re.compile(r"\n[ \t]*(?:\n|```)")
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class _Block:
     """A question as it stands in the source: otter's settings, and its paragraphs."""
 
     config: dict[str, Any]
+    preamble: list[str]  # what stands between the question before and this one
     prompt: list[str]
     guide: list[str]
 
@@ -48,13 +52,15 @@ class Mistake:
 
     name: str  # the first sentence after the heading
     code: str
+    advice: str  # the paragraph "Tell the student", or "". No other part is for students.
 
 
 @dataclass(frozen=True)
 class Question:
     """A question is written, and marked by hand, or else has `tests`: the source of otter's file.
 
-    `prompt` and `guide` are Markdown. The guide is the worked solution, with any rubric.
+    `title`, `prompt` and `guide` are Markdown. The title is the heading of the question's problem,
+    or "". The guide is the worked solution, with any rubric.
     """
 
     name: str
@@ -63,6 +69,7 @@ class Question:
     guide: str
     tests: str | None
     mistakes: list[Mistake]
+    title: str
 
 
 @dataclass(frozen=True)
@@ -73,6 +80,8 @@ class Homework:
     questions: list[Question]
     handout: nbformat.NotebookNode  # the students' copy
     autograder: bytes  # otter's zip
+    solution_code: list[str]  # the cells of the solutions
+    solution_prose: list[str]
 
     @property
     def written(self) -> list[Question]:
@@ -107,16 +116,29 @@ def build(source: Path) -> Homework:
     last_chapter = master.metadata.get("slt", {}).get("last_chapter")
     if not isinstance(last_chapter, int):
         raise ValueError(f'the metadata of {source} lacks "slt": {{"last_chapter": NUMBER}}')
-    questions = _make_questions(source, blocks, otter_internals.test_files(autograder))
+    headings = {b.config["name"]: problems.find_heading(b.preamble + b.prompt) for b in blocks}
+    titles, problem_count = problems.title_questions(headings)
+    questions = _make_questions(source, blocks, titles, otter_internals.test_files(autograder))
     _refuse_leaks(source, master, handout)
+    problems.restate_totals(handout, problem_count, sum(q.points for q in questions))
     _finish_handout(handout)
-    return Homework(name, source.name, last_chapter, questions, handout, autograder)
+    return Homework(
+        name,
+        source.name,
+        last_chapter,
+        questions,
+        handout,
+        autograder,
+        solution_code=_read_solution_code(master),
+        solution_prose=[c.source for c in master.cells if c.source.startswith("**Solution.**")],
+    )
 
 
 def _read_blocks(master: nbformat.NotebookNode) -> list[_Block]:
     """Return the source's questions, and label each cell with the question that it is in."""
     blocks: list[_Block] = []
     prose: list[str] | None = None  # the prompt or the guide that is being read
+    preamble: list[str] = []
     owner = None
     for cell in master.cells:
         marker = cell.source.split("\n")[0].upper().split() if cell.cell_type == "raw" else []
@@ -125,7 +147,8 @@ def _read_blocks(master: nbformat.NotebookNode) -> list[_Block]:
             if not isinstance(config, dict) or not isinstance(config.get("name"), str):
                 raise ValueError(f"the cell {cell.source!r} needs a line such as `name: q1`")
             owner = config["name"]
-            blocks.append(_Block(config, prompt=[], guide=[]))
+            blocks.append(_Block(config, preamble, prompt=[], guide=[]))
+            preamble = []
             prose = blocks[-1].prompt
         elif marker == ["#", "END", "QUESTION"]:
             prose = None
@@ -138,6 +161,8 @@ def _read_blocks(master: nbformat.NotebookNode) -> list[_Block]:
             prose.append(cell.source)
         elif prose is not None:  # what an experiment printed is part of its solution
             prose += [f"```\n{out.text}```" for out in cell.outputs if "text" in out]
+        elif owner is None and cell.cell_type == "markdown":
+            preamble.append(cell.source)
         cell_ids.label_source_cell(cell, owner)
     return blocks
 
@@ -160,7 +185,7 @@ def _check_names(names: list[str]) -> None:
 
 
 def _make_questions(
-    source: Path, blocks: list[_Block], test_files: dict[str, str]
+    source: Path, blocks: list[_Block], titles: dict[str, str], test_files: dict[str, str]
 ) -> list[Question]:
     questions = []
     for block in blocks:
@@ -175,18 +200,42 @@ def _make_questions(
             raise ValueError(f"question {name} of {source} needs {needs}")
         prompt = "\n\n".join(block.prompt)
         guide = "\n\n".join(block.guide)
-        questions.append(Question(name, points, prompt, guide, tests, _read_mistakes(block.guide)))
+        try:
+            mistakes = _read_mistakes(block.guide)
+        except ValueError as error:
+            raise ValueError(f"question {name} of {source} {error}") from None
+        questions.append(Question(name, points, prompt, guide, tests, mistakes, titles[name]))
     return questions
 
 
 def _read_mistakes(guide: list[str]) -> list[Mistake]:
     """Return the plausible mistakes that these cells give with their code."""
-    mistakes = []
+    mistakes: list[Mistake] = []
     for cell in guide:
         found = _MISTAKE.match(cell)
         if found:
-            mistakes.append(Mistake(found["name"], found["code"]))
+            if any(mistake.name == found["name"] for mistake in mistakes):
+                raise ValueError(f"has two mistakes that begin {found['name']!r}: reword one")
+            advice = _PARAGRAPH_END.split(cell.partition(_TELL)[2].strip())[0]
+            mistakes.append(Mistake(found["name"], found["code"], advice))
+        elif _TELL in cell:
+            raise ValueError(
+                f"has a {_TELL} that no student would get: put it in the cell that begins "
+                "**A plausible mistake.**, with the mistake's code in a ```python block"
+            )
     return mistakes
+
+
+def _read_solution_code(master: nbformat.NotebookNode) -> list[str]:
+    """Return the code cells of the blocks of solutions."""
+    code = []
+    in_solution = False
+    for cell in master.cells:
+        if cell.cell_type == "raw":
+            in_solution = cell.source.upper().startswith("# BEGIN SOLUTION")
+        elif in_solution and cell.cell_type == "code" and cell.source.strip():
+            code.append(cell.source.strip())
+    return code
 
 
 def _refuse_leaks(
@@ -196,13 +245,7 @@ def _refuse_leaks(
 
     Otter copies a solution that is outside its block, or that has lost its markers.
     """
-    secrets = list(_SECRET_MARKERS)
-    in_solution = False
-    for cell in master.cells:
-        if cell.cell_type == "raw":
-            in_solution = cell.source.upper().startswith("# BEGIN SOLUTION")
-        elif in_solution and cell.cell_type == "code" and cell.source.strip():
-            secrets.append(cell.source.strip())
+    secrets = _SECRET_MARKERS + _read_solution_code(master)
     for cell in handout.cells:
         if any(secret in cell.source for secret in secrets):
             raise ValueError(

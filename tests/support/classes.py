@@ -2,15 +2,13 @@
 
 from dataclasses import asdict
 
-from slt_teach._grading.record.results import GRADED, TOTAL, Question, Student
+from slt_teach._grading.record.question_changes import identify_questions
+from slt_teach._grading.record.results import GRADED, TOTAL, Student
 
 
 def enrol(record, homework, students):
     """Each student, a dict of Student's fields, gets full automatic points and typed answers."""
-    questions = [
-        Question(q.name, q.name, q.points, q.prompt, q.guide, q.tests is not None)
-        for q in homework.questions
-    ]
+    questions = identify_questions(record, homework)
     with record.together():
         record.set_fact("homework", homework.name)
         record.set_fact("questions", list(map(asdict, questions)))

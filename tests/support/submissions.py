@@ -25,6 +25,7 @@ def submission(name: str, kind: str = "solved", **replaced: str) -> nbformat.Not
 
 def _answers(source: Path, kind: str) -> dict[tuple[str, str], str]:
     answers, question = {}, ""
+    mistaken = set()  # Of a question's mistakes, the first is taken.
     for cell in nbformat.read(source, 4).cells if kind != "blank" else []:
         if opening := re.match(r"# BEGIN QUESTION\nname: (\w+)", cell.source):
             question = opening[1]
@@ -34,5 +35,7 @@ def _answers(source: Path, kind: str) -> dict[tuple[str, str], str]:
         elif cell.source.startswith("**Solution.**"):
             answers[question, "markdown"] = cell.source.removeprefix("**Solution.** ")
         elif kind == "mistaken" and cell.source.startswith("**A plausible mistake.**"):
-            answers[question, "code"] = cell.source.split("```python\n")[1].removesuffix("```")
+            if question not in mistaken:
+                answers[question, "code"] = cell.source.split("```python\n")[1].removesuffix("```")
+            mistaken.add(question)
     return answers

@@ -6,14 +6,16 @@ import re
 import shutil
 import subprocess
 import textwrap
+from copy import deepcopy
 
 import nbformat
+import numpy as np
 import pytest
 from otter.test_files import ExceptionTestFile
 
 from slt_helpers.course import main
 from slt_teach._assigning import homework as _homework
-from slt_teach._assigning import otter_internals
+from slt_teach._assigning import otter_internals, problems
 
 from ..conftest import ROOT, homework
 from ..support.submissions import submission
@@ -45,13 +47,83 @@ def test_a_blank_earns_nothing(name):
     )
 
 
+def mistaken_answer(name, mistake):
+    """The name that a mistake defines, and its value, given the handout's imports."""
+    names = {}
+    imports = next(cell for cell in homework(name).handout.cells if cell.cell_type == "code")
+    exec(re.sub(r"^grader = .*", "", imports.source, flags=re.MULTILINE), names)
+    exec(mistake.code, names)
+    return names.popitem()
+
+
+def check_and_list_calls(question, name, answer):
+    """Otter's results for this answer, and the arguments with which the checks called it."""
+    calls = []
+
+    def listed(*arguments):
+        calls.append(deepcopy(arguments))
+        return answer(*arguments)
+
+    file = ExceptionTestFile.from_string(question.tests)
+    file.run({name: listed if callable(answer) else answer})
+    return file.test_case_results, calls
+
+
+def values_of(answer, calls):
+    results = [answer(*deepcopy(call)) for call in calls] if callable(answer) else [answer]
+    parts = [part for r in results for part in (r if isinstance(r, tuple) else [r])]
+    return np.concatenate([np.ravel(part) for part in parts])
+
+
 @each
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
-def test_a_plausible_mistake_loses_points_by_being_wrong_and_not_by_crashing(name):
-    for question, file in zip(homework(name).automatic, checked(name, "mistaken"), strict=True):
-        assert "**A plausible mistake.**" in question.guide
-        failed = [case for case in file.test_case_results if not case.passed]
-        assert any(case.test_case.hidden and "AssertionError" in case.message for case in failed)
+def test_each_mistake_loses_points_by_being_wrong_in_a_way_of_its_own(name):
+    for question in homework(name).automatic:
+        assert len(question.mistakes) == question.guide.count("**A plausible") >= 2
+        answers = {m.name: mistaken_answer(name, m) for m in question.mistakes}
+        for mistake, (defined, answer) in answers.items():
+            cases, calls = check_and_list_calls(question, defined, answer)
+            failed = [case for case in cases if not case.passed]
+            assert any(case.test_case.hidden for case in failed), mistake
+            assert all("AssertionError" in case.message for case in failed), mistake
+            own = values_of(answer, calls)
+            for other in answers.keys() - {mistake}:
+                theirs = values_of(answers[other][1], calls)
+                same_size = own.shape == theirs.shape
+                assert not (same_size and np.allclose(own, theirs, 1e-3, 1e-3, True)), mistake
+
+
+@each
+def test_advice_is_prose_that_points_to_a_real_section(name):
+    made = homework(name)
+    for mistake in (mistake for question in made.automatic for mistake in question.mistakes):
+        assert len(mistake.advice) > 150 and not re.search(r"```|np\.|stats\.", mistake.advice)
+        cited = re.findall(r'section (\d) of chapter (\d\d), "(.+)"', mistake.advice)
+        assert cited or "floating-point" in mistake.advice
+        for section, chapter, heading in cited:
+            assert int(chapter) <= made.last_chapter
+            text = next(ROOT.glob(f"notebooks/{chapter}_*.ipynb")).read_text("utf-8")
+            assert f"## {section}. {heading}" in text
+
+
+def test_only_the_marked_paragraph_is_advice():
+    code = "```python\nx = 1\n```"
+    cells = [
+        f"**A plausible mistake.** One. Private.\n\n**Tell the student.** A,\nB.\n{code}",
+        f"**A plausible mistake.** Two.\n\n{code}\n**Tell the student.**\n\nC.\n\nPrivate.",
+        f"**A plausible mistake.** Three.\n\n{code}",
+    ]
+    read = [(mistake.name, mistake.advice) for mistake in _homework._read_mistakes(cells)]
+    assert read == [("One", "A,\nB."), ("Two", "C."), ("Three", "")]
+
+
+@each
+def test_a_question_has_the_title_of_its_problem(name):
+    for question in homework(name).questions:
+        assert question.title.startswith(f"{question.name[1]}. ")
+        assert any(
+            f"## {question.title}\n" in f"{c.source}\n" for c in homework(name).handout.cells
+        )
 
 
 @each
@@ -113,6 +185,8 @@ def test_assign_follows_the_source_but_never_overwrites_work(edition):
         ("name: q2", "name: start", "outside any question"),
         ("name: q2", "title: q2", "needs a line such as `name: q1`"),
         ("failure_message: >-", "failure_message: 'a' b", "otter cannot use"),
+        ("**Solution.** The constraint", "**Tell the student.** It", "q1 .* no student would get"),
+        ("Making a single pass", "Going back to point 0 whenever a point is kept", "two mistakes"),
     ],
 )
 def test_a_slip_in_a_source_is_named(edition, old, new, message):
@@ -122,13 +196,52 @@ def test_a_slip_in_a_source_is_named(edition, old, new, message):
         main(["assign"])
 
 
-@pytest.mark.parametrize("slip", ["rubric outside its block", "code without its markers"])
+def test_the_handouts_totals_follow_the_source(edition):
+    source = next(edition.glob("instructor/homework/*"))
+    cells = (notebook := nbformat.read(source, 4)).cells
+    first, last = (
+        next(i for i, c in enumerate(cells) if f"name: {q}" in c.source) for q in ("q4", "q5")
+    )
+    del cells[first:last]  # which is worth 5
+    cells[first].source = cells[first].source.replace("points: 6", "points: 7.5")
+    nbformat.write(notebook, source)
+    made = _homework.build(source)
+    assert "It has five problems, worth 36.5 points, and should" in made.handout.cells[0].source
+    assert made.handout.metadata.slt.fingerprint == _homework.fingerprint(made.handout)
+
+
+@pytest.mark.parametrize(
+    ("typed", "restated"),
+    [
+        ("It has 6 questions worth 40 points.", "It has one question worth 1 point."),
+        ("This homework is worth\n40 points.", "This homework is worth\n1 point."),
+        ("The last two problems, worth 10 points, are hard. Problem 1 is worth 5 points.", None),
+    ],
+)
+def test_only_a_statement_about_the_whole_homework_is_changed(typed, restated):
+    handout = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(typed)])
+    problems.restate_totals(handout, 1, 1)
+    assert handout.cells[0].source == (restated or typed)
+
+
+def test_a_new_number_begins_a_problem_even_without_a_heading():
+    headings = {"q1a": "One", "q1b": "", "q2": "", "ridge": "Three", "lasso": ""}
+    titles, count = problems.title_questions(headings)
+    assert (list(titles.values()), count) == (["One", "One", "", "Three", "Three"], 3)
+    assert problems.find_heading(["## One\n### Hint\n```python\n## a comment\n```"]) == "One"
+
+
+@pytest.mark.parametrize(
+    "slip", ["rubric outside its block", "advice outside its block", "code without its markers"]
+)
 def test_a_source_that_would_leak_is_refused(edition, slip):
     source = next(edition.glob("instructor/homework/*"))
     cells = (notebook := nbformat.read(source, 4)).cells
     if slip.startswith("rubric"):
         i = next(i for i, cell in enumerate(cells) if cell.source.startswith("**Rubric"))
         cells.insert(i + 1, cells.pop(i))
+    elif slip.startswith("advice"):
+        cells[1].source += "\n\n**Tell the student.** Eliminate the intercept."
     else:
         cell = next(cell for cell in cells if cell.source.startswith("def fit_through"))
         cell.source = re.sub(r" *# \w+ SOLUTION\n?", "", cell.source)

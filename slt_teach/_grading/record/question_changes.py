@@ -24,7 +24,10 @@ def identify_questions(record: Record, homework: Homework) -> list[Question]:
     for i, new in enumerate(homework.questions):
         id = ids.get(i) or _unused_id(new.name, used)
         automatic = new.tests is not None
-        questions.append(Question(id, new.name, new.points, new.prompt, new.guide, automatic))
+        advice = {mistake.name: mistake.advice for mistake in new.mistakes}
+        questions.append(
+            Question(id, new.name, new.points, new.prompt, new.guide, automatic, new.title, advice)
+        )
     return questions
 
 

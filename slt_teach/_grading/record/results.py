@@ -51,7 +51,7 @@ class Run:
 class Question:
     """A question of the homework. Its `id` stays the same when it is renamed.
 
-    `prompt` and `guide` are our own Markdown. The guide is the solution, with any rubric.
+    Its texts are our own Markdown. The guide is the solution, with any rubric.
     """
 
     id: str
@@ -60,6 +60,9 @@ class Question:
     prompt: str
     guide: str
     automatic: bool
+    title: str = ""  # the heading of its problem
+    # What to tell a student who made a plausible mistake, by that mistake's name.
+    advice: dict[str, str] = field(default_factory=dict, hash=False)
 
 
 @dataclass
