@@ -30,7 +30,7 @@ def test_students_whom_the_late_run_dropped_return_with_points_marks_and_answers
     assert term.rows("notes")["roe"] == "the answer to q2 has changed since it was marked"
     assert "Another proof." in (term.out / "answers.html").read_text("utf-8")
     assert "Good" in term.feedback("class") and "five points by hand" in term.feedback("Cy")
-    assert json.loads((term.out / ".slt-grading/class.json").read_bytes())["format"] == 2
+    assert json.loads((term.out / ".slt-grading/class.json").read_bytes())["format"] == 3
 
 
 def test_marks_stay_with_the_file_that_they_were_given_for(term):

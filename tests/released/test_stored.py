@@ -85,6 +85,7 @@ def test_a_class_in_format_2_keeps_every_score_answer_comment_and_upload(tmp_pat
     term = Term(unpack(2, tmp_path), monkeypatch)
     reports = [term.out / name for name in ("grades.csv", "files.csv", "upload.csv")]
     tables = [table(path) for path in reports]
+    del tables[2][0]  # The upload no longer has the row "Points Possible".
     answers = read_answers(term.out)
     assert [row["score"] for row in tables[0]] == ["36.5", "5", "10"]
     for path in reports:

@@ -24,6 +24,7 @@ class Person:
     grade: float | str | None = None
     comment: str = ""
     graded_at: float | None = None
+    hw0: float | None = 7.5  # another column of the gradebook
 
 
 def people():
@@ -77,7 +78,7 @@ class Canvas(Lms):
         ]
         for p in self.people:
             who = [f"{p.last}, {p.first}", p.id, f"00{p.id + 1}", p.login, p.section]
-            rows.append([*who, *map(self.shown, [7.5, p.grade, 75, 75])])
+            rows.append([*who, *map(self.shown, [p.hw0, p.grade, 75, 75])])
         return sheet(rows, delimiter=";" if self.decimal == "," else ",", lineterminator="\n")
 
     def upload(self, content):
@@ -91,6 +92,8 @@ class Canvas(Lms):
             elif row[1]:
                 (person,) = (p for p in self.people if p.id == int(row[1]))
                 person.grade = cell if cell in ("EX", "N/A") else float(cell) if cell else None
+                if "hw0 (70)" in header:
+                    person.hw0 = float(row[header.index("hw0 (70)")].replace(",", "."))
 
     def upload_zip(self, path, uploads):
         """By login, the name that the student sees and the content. `uploads` has that name."""
@@ -110,23 +113,27 @@ class Moodle(Lms):
 
     name = "moodle"
     ENGLISH = (
-        "Participant |Identifier|Full name|Email address|Status|Group|Grade|Maximum Grade|"
-        "Grade can be changed|Last modified (submission)|Online text|Last modified (grade)|"
-        "Feedback comments"
+        "Participant |Identifier|Full name|Email address|Status|Group|Marker 1|Marker 2|Grade|"
+        "Maximum Grade|Grade can be changed|Last modified (submission)|Online text|"
+        "Last modified (grade)|Feedback comments|Marker 1 comment|Marker 2 comment"
     )
     GERMAN = (
-        "Teilnehmer/in|ID|Vollständiger Name|E-Mail-Adresse|Status|Gruppe|Bewertung|Bestwertung|"
+        "Teilnehmer/in|ID|Vollständiger Name|E-Mail-Adresse|Status|Gruppe|Bewerter 1|Bewerter 2|"
+        "Bewertung|Bestwertung|"
         "Bewertung kann geändert werden|Zuletzt geändert (Abgabe)|Texteingabe online|"
-        "Zuletzt geändert (Bewertung)|Feedback als Kommentar"
+        "Zuletzt geändert (Bewertung)|Feedback als Kommentar|Kommentar 1|Kommentar 2"
     )
 
-    def __init__(self, people, most=40, decimal=".", without=()):
+    def __init__(self, people, most=40, decimal=".", without=(), markers=False):
         super().__init__(people, most, decimal)
         words = self.GERMAN if decimal == "," else self.ENGLISH
         self.participant, *titles = words.split("|")
         self.titles = dict(zip(self.ENGLISH.split("|")[1:], titles, strict=True))
         self.column = self.titles["Grade"]
         self.without = {*without, *["Group"] * (not any(p.group for p in people))}
+        self.markers = markers
+        if not markers:
+            self.without |= {title for title in self.titles if title.startswith("Marker")}
 
     def student(self, p):
         name = f"{p.first} {p.last}".replace("'", "")
@@ -143,13 +150,19 @@ class Moodle(Lms):
             who = [f"{self.participant}{p.id}", f"{p.first} {p.last}", f"{p.login}@example.edu"]
             grade = [self.shown(p.grade), self.shown(self.most), "Yes"]
             times = [self.date(1e9), "see\nthe file", self.date(p.graded_at)]
-            rows.append([*who, "Submitted", p.group, *grade, *times, p.comment])
+            markers = ["Mo Lee", "Jo Kim"]
+            rows.append([*who, "Submitted", p.group, *markers, *grade, *times, p.comment, "", ""])
         kept = [i for i, title in enumerate(self.titles) if title not in self.without]
         return sheet([[row[i] for i in kept] for row in rows], "utf-8-sig", lineterminator="\n")
 
     def upload(self, content):
-        """A row older than the grade is skipped, and so is an empty grade or one out of range."""
+        """A row older than the grade is skipped, and so is an empty grade or one out of range.
+
+        The releases with several markers skip a grade of 0 too. Five decimal places are stored.
+        """
         header, *rows = rows_of(content)
+        needed = "Identifier", "Grade", "Last modified (grade)"
+        assert all(self.titles[title] in header for title in needed)
         for cells in rows:
             row = dict(zip(header, cells, strict=True))
             row = {english: row.get(title) for english, title in self.titles.items()}
@@ -157,8 +170,9 @@ class Moodle(Lms):
             (person,) = (p for p in self.people if p.id == number)
             if person.graded_at and person.graded_at > _seconds(row["Last modified (grade)"]) + 60:
                 continue
-            if row["Grade"] and (grade := float(row["Grade"].replace(",", "."))) <= self.most:
-                person.grade, person.graded_at = grade, time.time()
+            grade = float(row["Grade"].replace(",", ".") or -1)
+            if 0 <= grade <= self.most and (grade or not self.markers):
+                person.grade, person.graded_at = round(grade, 5), time.time()
             if row["Feedback comments"] is not None:
                 person.comment = row["Feedback comments"]
 
@@ -204,7 +218,7 @@ class Blackboard(Lms):
         if self.decimal == ",":
             header[:6] = "Nachname", "Vorname", "Benutzername", "ID", "Da", "Summe [P: bis 50] |6"
         rows = [
-            [p.last, p.first, p.login, f"00{p.id + 1}", "Yes", *map(self.shown, [7.5, p.grade])]
+            [p.last, p.first, p.login, f"00{p.id + 1}", "Yes", *map(self.shown, [p.hw0, p.grade])]
             for p in self.people
         ]
         encoding, delimiter = ("utf-16", "\t") if self.decimal == "," else ("utf-8-sig", ",")

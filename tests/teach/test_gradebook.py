@@ -45,7 +45,8 @@ def upload(record, lms, fresh=True):
     if fresh:
         give(record, lms.export(), lms.column)
     said = write_upload(record)
-    lms.upload((record.out / "upload.csv").read_bytes())
+    for path in sorted(record.out.glob("upload*.csv")):
+        lms.upload(path.read_bytes())
     return said
 
 
@@ -79,14 +80,82 @@ def test_final_scores_go_in_and_everybody_else_is_named(record, system, decimal)
     assert not any("rescaled" in sentence for sentence in said)
 
 
+@pytest.mark.parametrize(
+    ("system", "header"),
+    [
+        (Canvas, "Student,ID,SIS User ID,SIS Login ID,Section,hw1 (71)"),
+        (Moodle, "Identifier,Full name,Grade,Last modified (grade)"),
+        (Blackboard, "Last Name,First Name,Username,Student ID,hw1 [Total Pts: 40 Score] |7"),
+        (
+            Brightspace,
+            "OrgDefinedId,Username,hw1 Points Grade <Numeric MaxPoints:40 Weight:5>,"
+            "End-of-Line Indicator",
+        ),
+    ],
+)
+def test_the_upload_has_only_the_final_rows_and_our_column(record, system, header):
+    lms = system(people())
+    graded(record, map(lms.student, lms.people), [None, 31.25])
+    upload(record, lms)
+    titles, row = rows_of((record.out / "upload.csv").read_bytes())
+    assert ",".join(titles) == header and "31.25" in row
+
+
 @pytest.mark.parametrize(("system", "decimal"), FORMS)
-def test_the_upload_is_the_export_byte_for_byte_but_for_the_scores(record, system, decimal):
+def test_what_was_entered_in_the_lms_since_the_export_stays(record, system, decimal):
     lms = system(people(), decimal=decimal)
-    graded(record, map(lms.student, lms.people), [None if system is Moodle else 31.25])
+    ana, bo, cy, di = lms.people
+    graded(record, map(lms.student, [ana, bo, cy]), [30, 31, None])
+    mark(record, "s1", COMMENT, None, "Neat.")
     give(record, lms.export(), lms.column)
-    write_upload(record)
-    lms.people[0].grade = record.grade("s0").total
-    assert (record.out / "upload.csv").read_bytes() == lms.export()
+    ana.hw0, ana.comment, cy.grade, di.grade, lms.most = 9, "Typed since.", 11, 12, 50
+    upload(record, lms, fresh=False)
+    assert lms.grades == {"adiaz": 30, "boneil": 31, "cyoung": 11, "dwu": 12}
+    assert (ana.hw0, ana.comment, lms.most) == (9, "Typed since.", 50)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_score_that_is_no_longer_final_is_named_after_a_new_export(record, system):
+    lms = system(people())
+    graded(record, map(lms.student, lms.people), [30, 31])
+    upload(record, lms)
+    mark(record, "s0", TOTAL, None)
+    lms.people.reverse()
+    said = line(upload(record, lms), "An earlier upload")
+    assert "Ana Díaz" in said and ";" not in said
+    assert lms.grades == {"adiaz": 30, "boneil": 31}
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize(
+    "title", ["Grades\n", "STAT 435, autumn; section A\r\n\r\n", "Grades,,,\nSaved,1 May,,\n"]
+)
+def test_a_title_above_the_header_is_skipped(record, system, title):
+    lms = system(people())
+    graded(record, map(lms.student, lms.people), [30])
+    give(record, (title + lms.export().decode("utf-8-sig")).encode("utf-8-sig"), lms.column)
+    upload(record, lms, fresh=False)
+    assert lms.grades == {"adiaz": 30}
+
+
+@pytest.mark.parametrize("decimal", ".,")
+def test_a_worksheet_with_two_markers_takes_a_groups_score_and_a_zero(record, decimal):
+    lms = Moodle(in_groups("A", "B", "A", "B"), decimal=decimal, markers=True)
+    groups = [{"lms": "moodle", "name": name, "lms_id": id} for name, id in ["A1", "B2"]]
+    graded(record, groups, [30, 0])
+    upload(record, lms)
+    assert lms.grades == {"adiaz": 30, "boneil": 0, "cyoung": 30, "dwu": 0}
+
+
+def test_a_comment_that_is_taken_back_leaves_moodle_without_a_new_export(record):
+    lms = Moodle(people())
+    graded(record, map(lms.student, lms.people), [30])
+    mark(record, "s0", COMMENT, None, "Meant for Bo.")
+    upload(record, lms)
+    assert "Meant for Bo." in lms.people[0].comment
+    mark(record, "s0", COMMENT, None, "")
+    upload(record, lms, fresh=False)
+    assert (lms.people[0].comment, lms.grades) == ("", {"adiaz": 30})
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
@@ -179,7 +248,7 @@ def test_moodles_comments_are_text_and_hold_nothing_meant_for_the_marker(record,
     mark(record, "s3", "q2", 3, "Not final.")
     upload(record, lms)
     assert lms.as_seen(ana.comment) == 'Comments on hw1:\n=1+1, "so"\nk<n & <b>'
-    assert b"private" not in (record.out / "upload.csv").read_bytes()
+    assert b"private" not in (record.out / "upload-comments.csv").read_bytes()
     mark(record, "s0", COMMENT, None, "")
     mark(record, "s1", "q2", 3, "I see.")
     upload(record, lms)
@@ -325,7 +394,7 @@ def test_any_table_of_students_with_known_titles_will_do(record):
     header = ["First name", "Last name", "Assignment: hw1 (Real)", "Course total (Real)"]
     give(record, sheet([header, ["Bo", "Li", "-", "-"], ["Ana", "Díaz", "-", "-"]]))
     write_upload(record)
-    assert [row[2] for row in rows_of((record.out / "upload.csv").read_bytes())[1:]] == ["-", "30"]
+    assert rows_of((record.out / "upload.csv").read_bytes()) == [header[:3], ["Ana", "Díaz", "30"]]
 
 
 CANVAS = Canvas(people()).export()
@@ -350,6 +419,8 @@ CANVAS = Canvas(people()).export()
         (CANVAS[:-8], "hw1", "line 7 has 8 cells"),
         (CANVAS + b'"Open, ', "hw1", "line 8 is not CSV"),
         (CANVAS.split(b"\n")[0], "hw1", "no students"),
+        (b"Grades\n" + CANVAS[:-8], "hw1", "line 8 has 8 cells"),
+        (Moodle(people()).export().partition(b"\n")[2], "40.00", "not an export"),
         (b"PK\x03\x04", "hw1", "a workbook"),
         (b"\xef\xbb\xbf,,\r\n", "hw1", "empty"),
         (b"x,hw1\n1,2\n", "hw1", "not an export"),

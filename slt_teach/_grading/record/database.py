@@ -16,7 +16,7 @@ from typing import Any
 from .results import COMMENT, PENALTY, TOTAL, Grade, Mark, Question, Student
 
 STATE = ".slt-grading"  # inside the output folder
-FORMAT = 2
+FORMAT = 3
 LONGEST_COMMENT = 10_000
 
 _TABLES = """

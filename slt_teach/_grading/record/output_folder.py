@@ -20,7 +20,9 @@ _REPORTS = {
     "feedback": 1,
     "files.csv": 2,
     "feedback.zip": 2,
+    "upload-comments.csv": 3,
 }
+_FIRST_WITH_DATABASE = 2  # a format
 
 
 def read_label(out: Path) -> dict[str, Any]:
@@ -38,7 +40,7 @@ def read_label(out: Path) -> dict[str, Any]:
     stored_format = label.get("format", 0)
     if stored_format > FORMAT:
         raise ValueError(f"{out} was written by a later release: upgrade the course")
-    if stored_format == FORMAT and not (out / STATE / "class.sqlite").exists():
+    if stored_format >= _FIRST_WITH_DATABASE and not (out / STATE / "class.sqlite").exists():
         raise ValueError(f"{out / STATE} has lost class.sqlite, which holds the marks: put it back")
     for name, first_format in _REPORTS.items():
         if stored_format < first_format and (out / name).exists():
@@ -51,7 +53,8 @@ def updating(record: Record, name: str, build_homework: Callable[[], Homework]) 
     """Open a transaction on the class of the homework `name`, and bring it to today's format.
 
     If the block raises an error, the folder stays as it was. `build_homework` is slow, and is
-    called only for a folder in format 1.
+    called only for a folder in format 1. Format 2 needs only a new label: it lacks some fields of
+    `Student`, which have defaults.
     """
     label = read_label(record.out)
     with record.together():

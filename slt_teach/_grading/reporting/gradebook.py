@@ -1,22 +1,23 @@
-"""`upload.csv`: the instructor's own export from the LMS, with the final scores filled in."""
+"""`upload.csv`: the final scores, in the form of the instructor's own export from the LMS."""
 
-import html
 import re
 from collections import defaultdict
-from datetime import UTC, datetime
+from dataclasses import replace
+from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 
 from slt_helpers.course.files import write
 
 from ..record.database import Record
-from ..record.results import COMMENT, PENALTY, TOTAL, Grade
-from . import lms_exports
+from ..record.results import PENALTY, Grade
+from . import lms_exports, moodle_uploads
 from .gradebook_matching import Match, match_students
 from .lms_csv import read_export
 from .lms_exports import Export, Row
 
 UPLOAD = "upload.csv"
+COMMENTS_UPLOAD = "upload-comments.csv"  # for Moodle only
 _MOST_NAMED = 20  # students who are not final yet
 _ROUNDING = 0.0051  # An export rounds to two decimal places.
 # The delimiters that these systems import. They take only UTF-8.
@@ -27,8 +28,10 @@ _LISTS = {
     "provisional": "Not final yet, so left out: {}.",
     "late": "Late, and in the upload with no penalty: {}. Give one in `slt mark`, or 0 to excuse "
     "them, unless the LMS takes off its own.",
-    "withdrawn": "An earlier upload.csv had a score for these, and this one has no row, so that "
-    "the LMS keeps what it has: {}.",
+    "withdrawn": "An earlier upload.csv had a score for these, and this one has none. If you "
+    "uploaded it, the LMS shows that old score until you upload a final one: {}.",
+    "zero": f"These scored 0, which some releases of Moodle skip. So {UPLOAD} has "
+    f"{moodle_uploads.ZERO}, which Moodle stores as 0: {{}}.",
     "replaced": "These get a score in place of another that is in the export: {}.",
     "exempt": "Excused or not assigned in Canvas, so left as they are: {}.",
     "absent": "In the gradebook, with no submission: {}.",
@@ -57,10 +60,20 @@ def remember(record: Record, file: Path, column: str) -> None:
     saved = datetime.fromtimestamp(file.stat().st_mtime).strftime("%Y-%m-%d %H:%M")
     with record.together():
         before = record.fact("gradebook", {})
-        if (before.get("text"), before.get("column")) != (text, title):
+        if before.get("column") != title:
             record.set_fact("uploaded rows", [])
+        elif before["text"] != text:
+            _renumber_uploaded_rows(record, lms_exports.read(before["text"]), export)
         fact = {"text": text, "encoding": encoding, "column": title, "saved": saved}
         record.set_fact("gradebook", fact)
+
+
+def _renumber_uploaded_rows(record: Record, old: Export, new: Export) -> None:
+    """Find, in a new export, the rows to which an earlier upload gave a score."""
+    uploaded = [old.rows[i] for i in record.fact("uploaded rows", [])]
+    students = {row.lms_id or row.label for row in uploaded}
+    numbers = [i for i, row in enumerate(new.rows) if (row.lms_id or row.label) in students]
+    record.set_fact("uploaded rows", numbers)
 
 
 def canvas_rows(record: Record) -> dict[str, Row]:
@@ -88,8 +101,8 @@ def shorten_list(labels: list[str]) -> list[str]:
 def write_upload(record: Record) -> list[str]:
     """Write the upload if an export is remembered, and return messages on who is in it.
 
-    An LMS may take an empty cell as an order to clear a grade. So a row with no final score stays
-    as it was exported, unless an earlier upload may have changed it: then it is left out.
+    An LMS takes every cell of an upload for today's value, and may clear a grade for an empty one.
+    So the upload has only the rows with a final score, and no grade but ours.
     """
     with record.together():
         fact = record.fact("gradebook")
@@ -98,20 +111,15 @@ def write_upload(record: Record) -> list[str]:
         export = lms_exports.read(fact["text"])
         column = export.column(fact["column"])
         lists: dict[str, list[str]] = defaultdict(list)
-        filled = _fill_scores(export, column.index, record, lists)
-
-        now = {i for i, row in enumerate(export.rows) if id(row) in filled}
-        ever = now | set(record.fact("uploaded rows", []))
-        record.set_fact("uploaded rows", sorted(ever))
-        withdrawn = [export.rows[i] for i in sorted(ever - now)]
-        lists["withdrawn"] = [row.label for row in withdrawn]
-        dropped = {id(row.cells) for row in withdrawn}
-        export.table.rows = [cells for cells in export.table.rows if id(cells) not in dropped]
-        write(record.out / UPLOAD, _encode(export, fact["encoding"]))
+        scored = _fill_scores(export, column.index, record, lists)
+        rows = [row for row, _ in scored]
+        lists["withdrawn"] = [row.label for row in _track_withdrawn(record, export, rows)]
+        write(record.out / UPLOAD, _encode(export, rows, [column.index], fact["encoding"]))
+        on_comments = _write_comments(record, export, column.index, scored)
 
     most = sum(question.points for question in record.questions)
     messages = [
-        f"{UPLOAD} has a score for {len(now)} of the gradebook's {len(export.rows)} students, "
+        f"{UPLOAD} has a score for {len(rows)} of the gradebook's {len(export.rows)} students, "
         f"in the column {fact['column']!r}."
     ]
     if column.most and _differs(column.most, most):
@@ -122,11 +130,8 @@ def write_upload(record: Record) -> list[str]:
     for name, text in _LISTS.items():
         if lists[name]:
             messages.append(text.format("; ".join(lists[name])))
-    messages.append(
-        f"Its other cells are those of the export saved on {fact['saved']}. If any grade has "
-        "changed in the LMS since then, give a new export, or the upload may undo that change."
-    )
-    if export.table.delimiter == "\t":
+    messages += on_comments
+    if _delimiter(export) == "\t":
         messages.append("When you upload it, choose Tab as the delimiter.")
     return [_printable(message) for message in messages]
 
@@ -135,24 +140,78 @@ def _printable(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
-def _encode(export: Export, encoding: str) -> bytes:
-    """Return the file in a form that its LMS reads, even if a spreadsheet saved it in another."""
-    if export.lms in _DELIMITERS:
-        encoding = "utf-8"
-        if export.table.delimiter not in _DELIMITERS[export.lms]:
-            export.table.delimiter = ","
-    return export.table.text().encode(encoding)
+def _track_withdrawn(record: Record, export: Export, uploaded: list[Row]) -> list[Row]:
+    """Remember the rows of this upload. Return those that only an earlier upload had."""
+    identities = {id(row) for row in uploaded}
+    now = {i for i, row in enumerate(export.rows) if id(row) in identities}
+    ever = now | set(record.fact("uploaded rows", []))
+    record.set_fact("uploaded rows", sorted(ever))
+    return [export.rows[i] for i in sorted(ever - now)]
+
+
+def _write_comments(
+    record: Record, export: Export, column: int, scored: list[tuple[Row, Grade]]
+) -> list[str]:
+    """Write the comments for Moodle, if there are any, and return a message about them.
+
+    They have a file of their own, because Moodle replaces the comment of every row in a file that
+    has the column. It needs the column of grades too, and skips an empty cell there.
+    """
+    path = record.out / COMMENTS_UPLOAD
+    if export.comments is None:
+        path.unlink(missing_ok=True)
+        return []
+    commented = set(record.fact("commented participants", []))
+    rows = []
+    for row, grade in scored:
+        exported = row.cells[export.comments]
+        merged = moodle_uploads.merge_comments(exported, grade, record.homework)
+        if merged != exported or row.lms_id in commented:  # A comment may have been taken back.
+            row.cells[export.comments] = merged
+            row.cells[column] = ""
+            rows.append(row)
+            commented.add(row.lms_id)
+    record.set_fact("commented participants", sorted(commented))
+    if not rows:
+        path.unlink(missing_ok=True)
+        return []
+    write(path, _encode(export, rows, [column, export.comments], "utf-8"))
+    return [
+        f"{COMMENTS_UPLOAD} has the comments for {len(rows)} of them. It replaces any comment that "
+        f"was typed into Moodle for one of those after {record.fact('gradebook')['saved']}, when "
+        "the export was saved."
+    ]
+
+
+def _encode(export: Export, rows: list[Row], columns: list[int], encoding: str) -> bytes:
+    """Return a file with these rows and columns, and the columns that the LMS needs beside them.
+
+    It is in a form that the LMS reads, even if a spreadsheet saved the export in another.
+    """
+    kept = sorted({*export.needed, *columns})
+    table = replace(
+        export.table,
+        header=[export.table.header[i] for i in kept],
+        rows=[[row.cells[i] for i in kept] for row in rows],
+        delimiter=_delimiter(export),
+    )
+    return table.text().encode("utf-8" if export.lms in _DELIMITERS else encoding)
+
+
+def _delimiter(export: Export) -> str:
+    """Return the export's own delimiter, or a comma if its LMS cannot import that one."""
+    own = export.table.delimiter
+    return own if own in _DELIMITERS.get(export.lms, own) else ","
 
 
 def _fill_scores(
     export: Export, column: int, record: Record, lists: dict[str, list[str]]
-) -> set[int]:
-    """Put the final scores into the column, and add to `lists`. Return each filled row's `id`."""
+) -> list[tuple[Row, Grade]]:
+    """Put the final scores into the column, and add to `lists`. Return the rows that got one."""
     grades = record.grades()
     decimal_mark = export.decimal_mark
-    homework = record.homework
     matches = match_students(export, [grade.student for grade in grades])
-    filled = set()
+    filled: dict[int, Grade] = {}  # by the `id` of the row
     for grade in grades:
         found = matches[grade.student.key]
         if not grade.final:
@@ -170,15 +229,18 @@ def _fill_scores(
                 if re.match(r"\d", old) and _differs(old, grade.score):
                     lists["replaced"].append(f"{row.label}, {score} for {old}")
                 row.cells[column] = score
-                _fill_moodle_cells(export, row, grade, homework)
-                filled.add(id(row))
+                if export.lms == "moodle" and grade.score == 0:
+                    row.cells[column] = moodle_uploads.ZERO.replace(".", decimal_mark)
+                    lists["zero"].append(row.label)
+                moodle_uploads.set_time_of_grading(export, row)
+                filled[id(row)] = grade
             unpenalized = grade.student.late and grade.mark(PENALTY).points is None
             if unpenalized and any(id(row) in filled for row in found.rows):
                 lists["late"].append(grade.student.label)
     lists["provisional"] = shorten_list(lists["provisional"])
     claimed = {id(row) for found in matches.values() for row in found.rows}
     lists["absent"] = [row.label for row in export.rows if id(row) not in claimed]
-    return filled
+    return [(row, filled[id(row)]) for row in export.rows if id(row) in filled]
 
 
 def _explain_unmatched(grade: Grade, found: Match) -> tuple[str, str]:
@@ -191,34 +253,6 @@ def _explain_unmatched(grade: Grade, found: Match) -> tuple[str, str]:
         return "ambiguous", f"{text}, may be {' or '.join(row.label for row in found.rows[:5])}"
     hidden = student.lms == "canvas" and student.lms_id.startswith("anon")
     return "anonymous" if hidden else "unknown", text
-
-
-def _fill_moodle_cells(export: Export, row: Row, grade: Grade, homework: str) -> None:
-    """Fill in the row's time of grading and its feedback comments, if the export has them."""
-    if export.modified is not None:
-        # Moodle skips a row whose grade is newer than this time. It reads "-", and a date in any
-        # language but English, as 1970, so without this it would skip whoever has a grade already.
-        row.cells[export.modified] = datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%S +0000")
-    if export.comments is not None:
-        # Moodle shows the cell as HTML. The heading keeps a comment from being read as a formula,
-        # and tells our earlier text in a later export from what was typed into Moodle.
-        heading = f"Comments on {html.escape(homework)}:"
-        typed = row.cells[export.comments].partition(heading)[0].rstrip().removesuffix("<br>")
-        ours = _comment_lines(grade)
-        if ours or heading in row.cells[export.comments]:
-            lines = [typed] if typed else []
-            if ours:
-                lines += [heading, *ours]
-            row.cells[export.comments] = "<br>".join(lines)
-
-
-def _comment_lines(grade: Grade) -> list[str]:
-    """Return the lines of all the comments to a student, as HTML. A repeated one is given once."""
-    comments = [(f"{q.name}: ", grade.mark(q.id).comment) for q in grade.questions]
-    comments += [("", grade.mark(item).comment) for item in (TOTAL, PENALTY, COMMENT)]
-    comments.append(("", grade.student.comment))
-    texts = [prefix + text for prefix, text in dict.fromkeys(comments) if text.strip()]
-    return html.escape("\n".join(texts)).splitlines()
 
 
 def _format_points(score: float) -> str:

@@ -4,12 +4,14 @@ import codecs
 import csv
 import io
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..record.csv_files import detect_delimiter
 
 LARGEST_EXPORT = 20 * 2**20  # bytes
+_MOST_TITLE_LINES = 10
 _BOM = "\ufeff"  # the byte order mark
 _UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _WORKBOOK_SIGNATURES = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # of .xlsx and of .xls
@@ -32,6 +34,19 @@ def read_export(file: Path) -> tuple[str, str]:
     except UnicodeDecodeError:
         advice = 'Give the file as it was downloaded, or save it again as "CSV UTF-8".'
         raise ValueError(f"it is not in UTF-8. {advice}") from None
+
+
+def possible_tables(text: str) -> Iterator[str]:
+    """Yield the text once for each of its first lines that could be the header.
+
+    The lines above that one, which may be a title, are emptied. So every line keeps its number.
+    """
+    bom = _BOM if text.startswith(_BOM) else ""
+    lines = io.StringIO(text.removeprefix(_BOM), newline="").readlines()
+    for skipped, line in enumerate(lines[: _MOST_TITLE_LINES + 1]):
+        has_two_cells = re.search(r"\w.*[,;\t].*\w", line)
+        if has_two_cells:
+            yield bom + "\n" * skipped + "".join(lines[skipped:])
 
 
 @dataclass

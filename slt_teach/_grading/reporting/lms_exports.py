@@ -6,7 +6,7 @@ Moodle and Blackboard translate their headers, so their columns are known by pla
 import re
 from dataclasses import dataclass, field
 
-from .lms_csv import Table
+from .lms_csv import Table, possible_tables
 
 _NUMBER = r"\d+(?:[.,]\d+)*"
 _LOGINS = "username", "login", "sis login id", "email", "email address"
@@ -15,6 +15,9 @@ _FULL = ("student", "name", "full name")
 _FIRST = ("first name", "firstname")
 _LAST = ("last name", "lastname", "surname")
 _SECTION = ("section", "sections")
+_IDENTIFYING = *_LOGINS, *_STUDENT_NUMBERS, *_FULL, *_FIRST, *_LAST
+_CANVAS_IDENTIFYING = *_IDENTIFYING, "id", "integration id", "root account", "section"
+_BRIGHTSPACE_KEYS = "orgdefinedid", "org defined id", "username"  # It imports no names.
 _NOT_POINTS = ("Percentage", "Letter", "Complete/Incomplete")  # how Blackboard may show a grade
 
 
@@ -51,6 +54,7 @@ class Export:
     table: Table
     rows: list[Row]
     columns: list[Column]
+    needed: list[int]  # the columns that say who a student is, or that the LMS needs in an upload
     # The indices of columns that only Moodle's worksheet has:
     modified: int | None = None  # the time of grading
     comments: int | None = None
@@ -97,7 +101,23 @@ class Export:
 
 
 def read(text: str) -> Export:
-    """Parse an export from any LMS that we know, or a plain table of students."""
+    """Parse an export from any LMS that we know, or a plain table of students.
+
+    A title above the header is skipped.
+    """
+    errors = []
+    for table in possible_tables(text):
+        try:
+            return _read_table(table)
+        except ValueError as error:
+            errors.append(error)
+    if errors:
+        raise errors[0]
+    return _read_table(text)
+
+
+def _read_table(text: str) -> Export:
+    """Parse an export whose first line is its header."""
     table = Table.parse(text)
     if [title.strip() for title in table.header[:2]] == ["student", "lms_id"]:
         raise ValueError("it was written by slt grade. Give the LMS's own export.")
@@ -122,14 +142,15 @@ def _read_canvas(table: Table) -> Export | None:
         if assignment and re.fullmatch(f"({_NUMBER})?", most):  # It may be "(read only)".
             columns.append(Column(i, assignment[1], most))
     rows = _read_students(table, table.column(header.index("ID")))
-    return Export("canvas", table, [row for row in rows if row.lms_id], columns)
+    students = [row for row in rows if row.lms_id]
+    return Export("canvas", table, students, columns, table.find(*_CANVAS_IDENTIFYING))
 
 
 def _read_moodle(table: Table) -> Export | None:
     """Read Moodle's grading worksheet. Return None for any other export.
 
-    Its columns are "Participant 311", who that is, a status, any group and marker, the grade, its
-    maximum, and at the end the time of grading and any feedback comments.
+    Its columns are "Participant 311", who that is, a status, any group, any markers, the grade,
+    its maximum, and at the end the time of grading and any feedback comments.
     """
 
     def all_match(pattern: str, index: int) -> bool:
@@ -146,7 +167,8 @@ def _read_moodle(table: Table) -> Export | None:
     width = len(table.header)
     time_or_dash = r"'?-|(?=.{0,80}$)(?=.*\d{4}).*\d[:.h]\d\d.*"
     time_columns = [i for i in range(4, width) if all_match(time_or_dash, i)]
-    if len(words) != 1 or not time_columns:
+    lacks_header = re.search(r"\d$", table.header[0].strip())
+    if len(words) != 1 or not time_columns or lacks_header:
         return None
     modified = time_columns[-1]
 
@@ -167,8 +189,9 @@ def _read_moodle(table: Table) -> Export | None:
         row.logins += [cell for cell in row.cells[2:grade] if "@" in cell]
     column = Column(grade, table.header[grade], table.rows[0][grade + 1].strip())
     comments = modified + 1 if modified + 1 < width else None
-    groups = list(range(max(grade - 2, 2), grade))
-    return Export("moodle", table, rows, [column], modified, comments, groups)
+    groups = list(range(2, grade))
+    needed = [0, name_column, modified]
+    return Export("moodle", table, rows, [column], needed, modified, comments, groups)
 
 
 def _read_blackboard(table: Table) -> Export | None:
@@ -187,20 +210,22 @@ def _read_blackboard(table: Table) -> Export | None:
     usernames = table.find("username")
     if usernames:
         rows = _read_students(table, table.column(usernames[0]))
+        needed = table.find(*_IDENTIFYING)
     else:  # The titles are not in English, so go by the usual order of the columns.
         rows = _read_students(table, table.column(2))
+        needed = [0, 1, 2]
         for row in rows:
             last, first, *logins = (cell.strip() for cell in row.cells[:4])
             row.name = f"{first} {last}"
             row.logins = [login for login in logins if login]
-    return Export("blackboard", table, rows, columns)
+    return Export("blackboard", table, rows, columns, needed)
 
 
 def _read_other(table: Table) -> Export:
     """Read Brightspace's export, or any table that has students under titles that we know."""
     if table.find("last modified (grade)") or len(table.find("id", "sis login id")) > 1:
         raise ValueError("its rows or columns have been changed. Give it as it was downloaded.")
-    identifying = table.find(*_LOGINS, *_STUDENT_NUMBERS, *_FULL, *_FIRST, *_LAST)
+    identifying = table.find(*_IDENTIFYING)
     if not identifying:
         titles = ", ".join(map(repr, table.header[:8]))[:300]
         raise ValueError(
@@ -217,7 +242,7 @@ def _read_other(table: Table) -> Export:
         if i not in not_for_points and not is_derived:
             name = re.sub(r"^Assignment: | \(Real\)$", "", title)  # as in Moodle's own gradebook
             columns.append(Column(i, name))
-    return Export("", table, rows, columns)
+    return Export("", table, rows, columns, identifying + table.find(*_SECTION))
 
 
 def _read_brightspace(table: Table, rows: list[Row]) -> Export:
@@ -234,7 +259,8 @@ def _read_brightspace(table: Table, rows: list[Row]) -> Export:
         match = re.fullmatch(pattern, title.strip())
         if match:
             columns.append(Column(i, match["name"], match["most"] or ""))
-    return Export("brightspace", table, rows, columns)
+    identifying = table.find(*_BRIGHTSPACE_KEYS) or table.find(*_IDENTIFYING)
+    return Export("brightspace", table, rows, columns, [*identifying, end])
 
 
 def _read_students(table: Table, ids: list[str]) -> list[Row]:
