@@ -82,6 +82,8 @@ def _add_grade(commands: Any) -> argparse.ArgumentParser:
     add("--column", metavar="NAME", help="the gradebook's column for this homework")
     add("--student", metavar="NAME", help="whose these files are: a name, or an id in the LMS")
     add("--late", action="store_true", help="note as late the copies that this run takes in")
+    answers = "resubmission", "new-student"
+    add("--same-name", choices=answers, help="what a new file under a known student's name is")
     several: dict[str, Any] = {"action": "append", "default": []}
     add("--remove", **several, metavar="NAME", help="take a student out of the class")
     readings = "files", "folders", "lms"

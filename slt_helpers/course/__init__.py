@@ -5,7 +5,9 @@ The instructor's commands are in the package `slt_teach`, which a student editio
 
 import argparse
 import importlib.util
+import io
 import sys
+import tempfile
 from pathlib import Path
 
 __all__ = ["main"]
@@ -15,6 +17,8 @@ _FOR_INSTRUCTORS = ("assign", "release", "grade", "mark", "site")
 
 def main(arguments: list[str] | None = None) -> None:
     """Run `slt` with the given arguments, or with those of the command line."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Escape a character that it cannot encode.
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = sys.argv[1:] if arguments is None else arguments
     if arguments and arguments[0] in _FOR_INSTRUCTORS and not _has_instructors_tools():
         sys.exit(f"slt {arguments[0]}: this command is only in the instructor's edition.")
@@ -25,12 +29,21 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         _run(given, others)
     except (ValueError, OSError) as error:
-        sys.exit(f"slt {given.command}: {error}")
+        sys.exit(f"slt {given.command}: {_explain(error)}")
     except KeyboardInterrupt:
         message = f"slt {given.command}: interrupted."
         if given.command == "grade":
             message += " Run the same command to go on from here."
         sys.exit(message)
+
+
+def _explain(error: Exception) -> str:
+    """Return the error's message. That of a full disk is reworded, to say which disk it is."""
+    from .files import NO_ROOM, full_disk_error
+
+    if isinstance(error, OSError) and error.errno in NO_ROOM:
+        return str(full_disk_error(error.filename or f"a file in {tempfile.gettempdir()}"))
+    return str(error)
 
 
 def _has_instructors_tools() -> bool:

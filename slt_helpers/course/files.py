@@ -1,5 +1,6 @@
 """Reading a notebook, and writing a file so that an interruption never leaves half of it."""
 
+import errno
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from pathlib import Path
 import nbformat
 
 DRAFTS = ".slt-draft-"  # begins the name of a folder that holds a file while it is written
+NO_ROOM = errno.ENOSPC, errno.EDQUOT  # the errors of a full disk, and of a quota that is used up
 
 
 def read_notebook(path: Path) -> nbformat.NotebookNode:
@@ -17,6 +19,14 @@ def read_notebook(path: Path) -> nbformat.NotebookNode:
         return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
         raise ValueError(f"{path} is not a notebook in UTF-8: {error}") from None
+
+
+def full_disk_error(path: Path | str) -> OSError:
+    """Return the error to raise when there is no room to write this file or folder."""
+    return OSError(
+        f"the disk is full, or your quota on it is, so {path} could not be written. What was saved "
+        "before is kept. Free some space on that disk, and try again."
+    )
 
 
 @contextmanager
@@ -38,6 +48,10 @@ def replacing(path: Path) -> Iterator[Path]:
                 f"{path} could not be replaced, and is as it was. If it is open in Excel or "
                 "another program, close it and run this again. Otherwise it may be read-only."
             ) from None
+    except OSError as error:
+        if error.errno in NO_ROOM:
+            raise full_disk_error(path) from None
+        raise
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
 

@@ -1,9 +1,7 @@
 """`slt grade`: add what was handed in to the class, and bring all of the class up to date."""
 
-import io
 import itertools
 import math
-import sys
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -13,10 +11,18 @@ from .._sources import homework_sources
 from .intake import notebooks
 from .intake.files import File, normalize_name, read_folder_or_zip
 from .intake.graded_copy import stored_copy_path, update_graded_copy
-from .intake.homework_editions import Editions
+from .intake.homework_editions import Editions, Reading
 from .intake.roster import Roster, is_nameless
 from .intake.submissions import group_by_student, read_as_one_student
-from .record import answers, mark_sheets, migration, output_folder, question_changes
+from .record import (
+    answers,
+    locks,
+    mark_sheets,
+    migration,
+    output_folder,
+    penalties,
+    question_changes,
+)
 from .record.database import Record, opened
 from .record.results import GRADED, NOT_RUN, Run, Student
 from .reporting import gradebook, reports, similarity
@@ -33,6 +39,7 @@ class Options:
     jobs: int | None
     students: list[str]
     student: str | None
+    same_name: str | None
     late: bool
     remove: list[str]
     gradebook: Path | None
@@ -42,12 +49,15 @@ class Options:
 def grade(name: str, source: Path, out: Path, options: Options) -> None:
     """Grade the submissions in `source` for the homework `name`, into the folder `out`."""
     _check_arguments(source, out, options)
-    escape_unprintable_output()
     homework = build(*homework_sources([name]))
-    with read_folder_or_zip(source, out) as files, opened(out) as record:
+    with (
+        read_folder_or_zip(source, out) as files,
+        locks.taking_turn(out, "grading"),
+        opened(out) as record,
+    ):
         with output_folder.updating(record, name, lambda: homework):
             batch = _Batch(record, homework, options)
-            batch.take_in(files, normalize_name(source.resolve().name))
+            batch.take_in(files, source.resolve())
             if options.gradebook and options.column:
                 gradebook.remember(record, options.gradebook, options.column)
         for message in batch.messages:
@@ -61,12 +71,6 @@ def grade(name: str, source: Path, out: Path, options: Options) -> None:
             if new_sheet:
                 advice += f", or fill in {new_sheet}"
             print(advice)
-
-
-def escape_unprintable_output() -> None:
-    """Make `print` escape a character that the terminal cannot show, and not raise an error."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def _check_arguments(source: Path, out: Path, options: Options) -> None:
@@ -104,7 +108,7 @@ class _Batch:
         self.works: list[similarity.Work] = []
         self.sheets = mark_sheets.Sheets()
 
-    def take_in(self, files: list[File], source_name: str) -> None:
+    def take_in(self, files: list[File], source: Path) -> None:
         """Do everything but run the notebooks. Any mistake in the input raises an error here."""
         record = self.record
         students = self.roster.students
@@ -112,7 +116,7 @@ class _Batch:
             self._give_files_to(self.options.student, files)
             strays = []
         else:
-            strays = self._find_owners(files, source_name)
+            strays = self._find_owners(files, source)
         self._report_roster_changes(strays)
         self.sheets = mark_sheets.read(record, list(students.values()), self.questions)
         editions = question_changes.save_questions(record, self.homework, self.questions)
@@ -154,9 +158,8 @@ class _Batch:
         def save_run(key: str, run: Run) -> None:
             with self.record.together():
                 student = self.record.student(key)
-                if student.copy == students[key].copy:  # A second grader may have replaced it.
-                    self.runs.score(student, run)
-                    self.record.save(student)
+                self.runs.score(student, run)
+                self.record.save(student)
             print_progress(student)
 
         for student in done:
@@ -180,19 +183,22 @@ class _Batch:
         """Treat all the files as the work of the student whom --student names."""
         student, other_rows = self.roster.find_or_enrol(name, files)
         self.received = {student.key: read_as_one_student(files)}
+        self.roster.adopt_moodle_id(student, self.received[student.key])
         for label in sorted({row.label for row in other_rows}):
             advice = f'Its marks do not move. To drop it, give --remove "{label}"'
             self.messages.append(f"The row {label} holds this file too. {advice}.")
 
-    def _find_owners(self, files: list[File], source_name: str) -> list[File]:
+    def _find_owners(self, files: list[File], source: Path) -> list[File]:
         """Work out whose each file is. Return the files that are nobody's."""
+        source_name = normalize_name(source.name)
         choices = set(self.options.students)
         known = list(self.earlier.values())
         submissions, strays = group_by_student(files, source_name, choices, known)
         if not submissions:
             raise ValueError(f"{source_name} holds no notebook, and nothing else of a student's")
         migration.link_submissions(submissions, known)
-        self.received = self.roster.place(submissions, choices)
+        same_name = self.options.same_name
+        self.received = self.roster.place(submissions, choices, str(source), same_name)
         for key, their_files in self.received.items():
             student = self.roster.students[key]
             if is_nameless(student) and not student.removed:
@@ -218,12 +224,18 @@ class _Batch:
         """Choose which of the student's copies is graded, and note whether it is late."""
         out = self.record.out
         student.limits = [self.options.timeout, self.options.memory]
+        was_late = student.late
         migration.store_missing_copy(student, files, editions, out)
         force = bool(self.options.student)
         for line in update_graded_copy(student, files, editions, out, force):
             self.messages.append(f"{student.label}: {line}.")
-        if self.options.late and (self._has_new_copy(student) or not student.file):
+        is_first_or_chosen = self._has_new_copy(student) or not student.file or force
+        if self.options.late and (is_first_or_chosen or was_late):
             student.late = True
+        if was_late and not student.late:
+            has_on_time_label = any(file.handed_in and not file.late for file in files)
+            is_sure = force or (student.lms == "canvas" and has_on_time_label)
+            self.messages += penalties.review_penalty(self.record, student, is_sure)
 
     def _remove_students(self) -> None:
         for name in self.options.remove:
@@ -238,7 +250,11 @@ class _Batch:
         """Store the written answers of the student's copy, and score it or queue it to be run."""
         notebook = notebooks.read_stored(stored_copy_path(self.record.out, student))
         reading = editions.read(notebook)
-        answers.store(self.record, student, notebook, reading, not self._has_new_copy(student))
+        if self._has_new_copy(student):
+            earlier = self._read_earlier_copy(student, editions)
+        else:
+            earlier = notebook, reading
+        answers.store(self.record, student, notebook, reading, earlier)
 
         limits = supervisor.Limits(*student.limits)
         run = self.runs.stored(reading.code, limits)
@@ -251,6 +267,16 @@ class _Batch:
         for cells in reading.answers.values():
             prose += [cell.source for cell in cells if cell.kind != "code"]
         self.works.append(similarity.Work(student.key, notebook.code, prose))
+
+    def _read_earlier_copy(
+        self, student: Student, editions: Editions
+    ) -> tuple[notebooks.Notebook, Reading] | None:
+        """Read the copy that the student had before this run, if the output folder has one."""
+        earlier = self.earlier.get(student.key)
+        if earlier is None or not earlier.copy:
+            return None
+        notebook = notebooks.read_stored(stored_copy_path(self.record.out, earlier))
+        return notebook, editions.read(notebook)
 
     def _has_new_copy(self, student: Student) -> bool:
         return student.key not in self.earlier or student.copy != self.earlier[student.key].copy

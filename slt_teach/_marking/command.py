@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from .._assigning.homework import build
-from .._grading.batch import escape_unprintable_output
 from .._grading.record import mark_sheets, output_folder
 from .._grading.record.database import opened
 from .._grading.reporting import reports
@@ -18,7 +17,6 @@ def mark(out: Path, port: int, browser: bool) -> None:
         raise ValueError(f"{out} holds no graded class: give the --out of `slt grade`")
     if not 0 <= port < 2**16:
         raise ValueError(f"--port is {port}: it must be from 1 to 65535")
-    escape_unprintable_output()
     with opened(out) as record:
 
         def read_sheets() -> list[str]:

@@ -13,6 +13,7 @@ import json
 import re
 import shutil
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import nbformat
@@ -22,6 +23,7 @@ from otter.test_files import ExceptionTestFile
 from slt_helpers.course import main
 from slt_teach._editions import release
 from slt_teach._grading.record.database import opened
+from slt_teach._marking import command
 
 from ..conftest import ROOT, homework, slt
 from ..support.term import Term, saved, table
@@ -111,9 +113,44 @@ def test_a_resubmission_with_the_old_cell_ids_keeps_its_marks(tmp_path, monkeypa
     assert todays_ids.isdisjoint(cell.id for cell in notebook.cells)
     notebook.metadata.saved_again = True
 
-    assert "replaces" in term.grade({"leebo_4022_88130_hw1.ipynb": saved(notebook)})
+    assert "replaces" in term.grade({"leebo_LATE_4022_88130_hw1.ipynb": saved(notebook)})
     assert read_answers(term.out) == answers
     assert term.rows("score", "score_is")["leebo"] == "5 final"
+
+
+@pytest.mark.parametrize("format", [1, 2])
+@pytest.mark.parametrize("first", ["slt mark", "slt grade"])
+def test_an_upgrade_and_an_unchanged_resubmission_unconfirm_no_mark(
+    tmp_path, monkeypatch, format, first
+):
+    def scores():
+        return {row["student"]: row["score"] for row in table(term.out / "grades.csv")}
+
+    def unconfirmed():
+        with opened(term.out) as record:
+            return [item for grade in record.grades() for item in grade.unconfirmed]
+
+    def resubmit(*cells):
+        for path in tmp_path.glob("class/**/*.ipynb"):
+            with suppress(ValueError):  # One is cut short.
+                notebook = json.loads(path.read_bytes())
+                notebook["cells"] += cells
+                path.write_text(json.dumps(notebook))
+        term.grade(str(tmp_path / "class"))
+
+    term = Term(unpack(format, tmp_path), monkeypatch)
+    then = scores()
+    if first == "slt mark":
+        monkeypatch.setattr(command, "serve", lambda record, port, browser, write: write())
+        main(["mark", str(term.out)])
+    else:
+        term.grade(str(tmp_path / "class"))
+    assert (scores(), unconfirmed()) == (then, [])
+    assert json.loads((term.out / ".slt-grading/class.json").read_bytes())["format"] == 3
+    resubmit()
+    assert (scores(), unconfirmed()) == (then, [])
+    resubmit(nbformat.v4.new_markdown_cell("One more answer."))
+    assert "q2" in unconfirmed()
 
 
 @pytest.mark.parametrize("format", [1, 2])

@@ -64,8 +64,10 @@ class Term:
         monkeypatch.setattr(batch, "build", _build)
         monkeypatch.setattr(supervisor, "run", lambda c, t, *_: _run(tuple(c), tuple(t.items())))
 
-    def grade(self, files=None, *options):
+    def grade(self, files=None, *options, same_name="resubmission"):
         """Grade these files, or the last ones again, or a path. Returns what was printed."""
+        if same_name:
+            options = (*options, "--same-name", same_name)
         self.count += isinstance(files, dict)
         folder = self.folder / f"in{self.count}"
         source = files if isinstance(files, str) else lay_out(folder, files or {})

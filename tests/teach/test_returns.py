@@ -30,7 +30,7 @@ def zipped(out, students, final):
             version = record.grade(f"s{i}").mark(TOTAL).version
             points = 30 if i < final else None
             record.put(f"s{i}", TOTAL, points, reason="why", version=version, digest="first")
-        return write_feedback_zip(record)
+        return write_feedback_zip(record, record.grades())
 
 
 def test_canvas_hands_back_a_file_that_opens_under_the_name_it_gives(tmp_path):

@@ -40,13 +40,49 @@ def update_graded_copy(
     """
     digests = {file: file.digest() for file in files}
     new = [file for file in files if _is_new(file, digests[file], student)]
+    # A file that is known may come again under another name, which may say more of it.
+    newly_named = [file for file in files if file.name not in student.seen.get(digests[file], [])]
     for file, digest in digests.items():
         student.seen[digest] = sorted({*student.seen.get(digest, []), file.name})
-    current = [file for file in files if digests[file] == student.source]
-    for file in current:  # The LMS may have granted an extension since the last download.
-        if student.lms == "canvas" and file.order == student.order:
-            student.late = file.late
 
+    messages = _choose_copy(student, digests, new, editions, out, force)
+    if not student.file and newly_named:
+        student.late = all(file.late for file in files)
+    for file in sorted(newly_named, key=lambda file: (file.late, file.order), reverse=True):
+        if digests[file] == student.source:
+            _note_other_name(student, file, force)
+    if not student.handed_in:  # An e-mailed copy is graded, and feedback needs the LMS's name.
+        student.handed_in = max(files, key=lambda f: (bool(f.handed_in), f.order)).handed_in
+    return messages
+
+
+def _note_other_name(student: Student, file: File, force: bool) -> None:
+    """Take in what this name of the graded copy says: where the LMS has it, and if it is late.
+
+    Work is on time if it was ever handed in on time, or if Canvas has granted an extension.
+    """
+    is_labelled = student.lms == "canvas" and bool(file.handed_in)
+    if is_labelled and file.order == student.order:
+        student.late = file.late
+    elif (is_labelled or force) and not file.late:
+        student.late = False
+    is_latest = file.order >= student.order or not student.handed_in
+    if file.handed_in and is_latest:
+        student.handed_in = file.handed_in
+        student.order = file.order
+
+
+def _choose_copy(
+    student: Student,
+    digests: dict[File, str],
+    new: list[File],
+    editions: Editions,
+    out: Path,
+    force: bool,
+) -> list[str]:
+    """Choose between the present copy and the files in `digests`. Return messages to print."""
+    files = list(digests)
+    current = [file for file in files if digests[file] == student.source]
     messages = []
     if student.removed and (new or force):
         student.removed = False
@@ -75,7 +111,10 @@ def update_graded_copy(
             student.history.append(note)
         elif len(student.seen) > len(digests):
             messages.append(f"{best.file.name} replaces what could not be graded")
+        follows_late_copy = student.late and best.outer.order > student.order and not force
         store_copy(student, best, out)
+        if follows_late_copy and student.lms != "canvas":  # Only Canvas says what is late.
+            student.late = True
 
     passed_over = [copy for copy in copies if copy.outer in new and copy is not best]
     notes = _describe_ungraded(passed_over, failures, new)
@@ -166,6 +205,5 @@ def _record_failure(student: Student, files: list[File], failures: list[Failure]
         failures = [Failure("no_notebook", reason)]
     student.status = min(failure.status for failure in failures)
     student.reason = "; ".join(map(str, failures))
-    student.late = all(file.late for file in files)
     newest = max(files, key=lambda file: file.order)
     student.handed_in = newest.handed_in or student.handed_in

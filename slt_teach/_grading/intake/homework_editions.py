@@ -211,14 +211,19 @@ class Editions:
         answers[ELSEWHERE] = []
         owner = ""  # An added cell belongs to the question of the last traced cell above it.
         seen = set()
-        for cell, original in zip(cells, originals, strict=True):
+        last_traced = max((i for i, given in enumerate(originals) if given), default=len(cells))
+        for i, (cell, original) in enumerate(zip(cells, originals, strict=True)):
             if original:
                 owner = original.owner
                 cell = self._remove_given_lines(cell, original, edition_is_known)
             cell = replace(cell, source=cell.source.strip())
             place = owner if owner in answers else ELSEWHERE
             has_text = cell.source and cell.source not in placeholders
-            if not (has_text or cell.pictures) or (place == ELSEWHERE and cell.kind == "code"):
+            if not (has_text or cell.pictures):
+                continue
+            # Other code is an import, or the answer to an automatic question.
+            may_be_written_answer = i > last_traced or (cell.pictures and not original)
+            if place == ELSEWHERE and cell.kind == "code" and not may_be_written_answer:
                 continue
             content = (place, cell.source, *cell.pictures)
             if content not in seen:

@@ -9,6 +9,7 @@ from functools import cache
 from ..record.results import Student
 from . import file_names, lms_names
 from .files import File, normalize_name
+from .namesakes import Namesakes
 from .submissions import Submission, ambiguous_layout_error, describe_folder_doubt, people_named
 
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
@@ -33,10 +34,10 @@ class Roster:
         found = [student for student in students if name in (student.lms_id, student.label)]
         if not found:
             found = self._index["name", name]
-        if not found:  # Canvas writes Ana Díaz as diazana.
+        if not found:  # Canvas writes Ana Díaz as diazana, and Moodle drops an apostrophe.
             spellings = file_names.name_orders(name)
-            canvas = [student for student in students if student.lms == "canvas"]
-            found = [student for student in canvas if file_names.letters(student.name) in spellings]
+            from_lms = [student for student in students if student.lms]
+            found = [s for s in from_lms if file_names.letters(s.name) in spellings]
         if len(found) > 1:
             labels = ", ".join(sorted(student.label for student in found))
             raise ValueError(f"{name!r} could be any of {labels}: give one of these in full")
@@ -54,15 +55,33 @@ class Roster:
             self._rename(student, normalize_name(name))
         return student, [row for row in nameless if row is not student and not row.removed]
 
-    def place(self, submissions: list[Submission], choices: set[str]) -> dict[str, list[File]]:
+    def adopt_moodle_id(self, student: Student, files: list[File]) -> None:
+        """Give a student who has no id the one on these files, if Moodle named them."""
+        origin = lms_names.recognise(files[0].handed_in)
+        if origin is None or origin.lms != "moodle":
+            return
+        if not student.lms_id and not self._index["id", origin.id]:
+            student.lms = origin.lms
+            student.lms_id = origin.id
+
+    def place(
+        self,
+        submissions: list[Submission],
+        choices: set[str],
+        batch: str = "",
+        same_name: str | None = None,
+    ) -> dict[str, list[File]]:
         """Return each student's files, by the student's key. New students join the roster.
 
-        `choices` holds the values of --students.
+        `choices` holds the values of --students, and `same_name` that of --same-name. `batch` is
+        the path of the folder or zip that holds the submissions.
         """
+        namesakes = Namesakes(list(self.students.values()), submissions, batch, same_name)
         placed: dict[str, list[File]] = defaultdict(list)
         taken: set[str] = set()
         in_own_folder = [s for s in self.students.values() if f"/{s.name}/" in f"/{s.file}"]
         have_own_folders = len(in_own_folder) > 1
+        self._link_emailed_work(submissions)
         for submission in self._surest_first(submissions):
             student = self._match(submission, taken)
             doubt = _doubt_about_folder(student, submission, have_own_folders) if student else None
@@ -73,20 +92,25 @@ class Roster:
                 raise ambiguous_layout_error([doubt])
             if student is None:
                 student = self._match_by_graded_file(submission) or self.enrol(submission)
-            else:
+            elif (owner := namesakes.choose_owner(student, submission)) is student:
                 self._update_name(student, submission)
+            else:
+                student = owner or self.enrol(submission)
             student.lms = student.lms or submission.lms
             student.lms_id = student.lms_id or submission.lms_id
             student.section = student.section or submission.section
+            student.batch = batch
             self._add_to_index(student)
             taken.add(student.key)
             placed[student.key] += submission.files
+        namesakes.raise_if_in_doubt()
         return placed
 
     def enrol(self, submission: Submission) -> Student:
         """Add a new student for this submission, with a key that nobody else has."""
         name = submission.name
-        if submission.nameless:  # The sheets of marks need a different name for each row.
+        has_only_a_name = not (submission.lms or submission.section)
+        if submission.nameless or has_only_a_name:  # The sheets need a different name for each row.
             numbers = itertools.count(2)
             while self._index["name", name]:
                 name = f"{submission.name} #{next(numbers)}"
@@ -107,6 +131,39 @@ class Roster:
         while key.casefold() in self._used_keys:
             key = f"{unique}_{next(numbers)}"
         return key
+
+    def _link_emailed_work(self, submissions: list[Submission]) -> None:
+        """Set the `owner` of each LMS's submission whose student is in the class without an id.
+
+        Such a student has sent their work by e-mail. If a row fits several submissions, it goes to
+        the one that has its file. If that does not decide, it goes to none.
+        """
+        unknown = [
+            new
+            for new in submissions
+            if new.lms and not new.owner and not self._index["id", new.lms_id]
+        ]
+        rows = [student for student in self.students.values() if not student.lms_id]
+        if not (unknown and rows):
+            return
+        by_clue = defaultdict(list)
+        for new in unknown:
+            for clue in _clues_to_sender(new):
+                by_clue[clue].append(new)
+        links: list[tuple[Student, Submission]] = []
+        for student in rows:
+            words = " ".join(file_names.personal_words(student.name))
+            spellings = {student.name, *file_names.name_orders(words)}
+            by_name = [new for spelling in spellings for new in by_clue[spelling]]
+            by_file = [new for digest in student.seen for new in by_clue[digest]]
+            by_both = [new for new in by_file if _may_name(student, new)]
+            fitting = by_both or by_name
+            if fitting and all(new is fitting[0] for new in fitting):
+                links.append((student, fitting[0]))
+        claims = Counter(id(new) for _, new in links)
+        for student, new in links:
+            if claims[id(new)] == 1:
+                new.owner = student.key
 
     def _surest_first(self, submissions: list[Submission]) -> list[Submission]:
         """Sort the submissions so that those which say most about their owner are matched first.
@@ -148,8 +205,8 @@ class Roster:
 
     def _match_by_name(self, new: Submission, taken: set[str]) -> Student | None:
         same_name = self._index["name", new.name]
-        if new.lms:
-            free = [s for s in same_name if not s.lms_id and s.key not in taken]
+        if new.lms:  # Moodle's default group has no id.
+            free = [s for s in same_name if s.lms and not s.lms_id and s.key not in taken]
             return free[0] if len(free) == 1 else None
 
         section = _section_path(new.section)
@@ -229,6 +286,22 @@ def is_nameless(student: Student) -> bool:
     """Return whether this row is named after a file, such as hw1.ipynb, that could be anybody's."""
     name = student.name.partition(" #")[0]
     return not student.lms and (file_names.is_nameless(name) or file_names.is_collection(name))
+
+
+def _clues_to_sender(new: Submission) -> set[str]:
+    """Return the spellings of the sender's name, their id, and the digests of their work."""
+    digests = {file.digest() for file in new.files if file_names.is_work(file.name)}
+    return {*file_names.name_orders(new.name), new.name, new.lms_id, *digests} - {""}
+
+
+def _may_name(student: Student, new: Submission) -> bool:
+    """Return whether each word of the row's name is in the sender's, as "Ana" is in "diazana".
+
+    The same file does not prove the same student, since one may have copied it from the other.
+    """
+    words = file_names.personal_words(student.name)
+    sender = file_names.letters(new.name)
+    return bool(words) and all(file_names.letters(word) in sender for word in words)
 
 
 @cache

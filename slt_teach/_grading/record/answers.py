@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import json
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -12,28 +11,40 @@ from slt_helpers.course.files import write
 from ..intake.homework_editions import Reading
 from ..intake.notebooks import Cell, Notebook
 from .database import Record
-from .results import ELSEWHERE, TOTAL, Student
+from .digests import digest_work, without_accidents
+from .results import ELSEWHERE, Student
 
 _MOST_PRINTED = 3_000  # characters of one cell's output
 
 
 def store(
-    record: Record, student: Student, notebook: Notebook, reading: Reading, same_copy: bool
+    record: Record,
+    student: Student,
+    notebook: Notebook,
+    reading: Reading,
+    earlier: tuple[Notebook, Reading] | None,
 ) -> None:
-    """Store the student's answers, and set the digests by which a changed answer is noticed.
+    """Store the student's answers, and give a new digest to each item whose work has changed.
 
-    With `same_copy` the old digests stay, so that an edit to the homework never makes the student's
-    work look changed.
+    `earlier` is the copy that the student had before this run, if the output folder has one.
     """
-    code_digest = digest(notebook.code)[:16]
-    digests = {question.id: code_digest for question in record.questions if question.automatic}
-    digests[TOTAL] = _digest_cells(notebook.cells)
+    questions = record.questions
+    digests = digest_work(questions, notebook, reading)
+    answers = {}
     for item, cells in reading.answers.items():
-        record.save_answer(student.key, item, [_store_cell(cell, record.out) for cell in cells])
-        digests[item] = _digest_cells(cells)
-    if same_copy:
-        digests |= student.digests
-    student.digests = digests
+        answers[item] = [_store_cell(cell, record.out) for cell in cells]
+    if earlier is None:
+        unchanged = _find_unchanged_answers(record, student, answers)
+    elif earlier[0] is notebook:
+        unchanged = set(student.digests)
+    else:
+        before = digest_work(questions, *earlier)
+        unchanged = {item for item in digests if digests[item] == before[item]}
+    kept = {item: value for item, value in student.digests.items() if item in unchanged}
+    student.digests = digests | kept
+    for item, answer in answers.items():
+        record.save_answer(student.key, item, answer)
+
     student.lacks = reading.lacks
     empty = [item for item, cells in reading.answers.items() if not cells]
     student.blank = [item for item in empty if item not in (ELSEWHERE, *reading.lacks)]
@@ -41,14 +52,21 @@ def store(
     student.notes = ["a missing answer may be under no question"] if misplaced else []
 
 
-def digest(value: object) -> str:
-    """Return a hash of anything that JSON can hold."""
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:32]
+def _find_unchanged_answers(
+    record: Record, student: Student, answers: dict[str, list[dict[str, Any]]]
+) -> set[str]:
+    """Return the items whose answers are those in the record. Format 1 kept nothing else."""
 
+    def describe(item: str, cells: list[dict[str, Any]]) -> list[Any]:
+        if item == ELSEWHERE:  # Format 1 kept no code from there.
+            cells = [cell for cell in cells if cell["kind"] != "code"]
+        return [(c["text"], without_accidents(c["out"]), c["images"]) for c in cells]
 
-def _digest_cells(cells: list[Cell]) -> str:
-    """Return a hash of the cells without their outputs, which may change with every run."""
-    return digest([c.source if c.kind == "code" else [c.source, c.pictures] for c in cells])[:16]
+    unchanged = set()
+    for item, cells in answers.items():
+        if describe(item, cells) == describe(item, record.answer(student.key, item)):
+            unchanged.add(item)
+    return unchanged if ELSEWHERE in unchanged else set()
 
 
 def _store_cell(cell: Cell, out: Path) -> dict[str, Any]:

@@ -5,6 +5,7 @@ It is one SQLite file, so a mark is on disk when `put` returns, and several proc
 
 import json
 import math
+import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -13,11 +14,15 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from slt_helpers.course.files import full_disk_error
+
 from .results import COMMENT, PENALTY, TOTAL, Grade, Mark, Question, Student
 
 STATE = ".slt-grading"  # inside the output folder
 FORMAT = 3
 LONGEST_COMMENT = 10_000
+_PATIENCE = 60  # seconds for which a writer waits for another
+_LEAST_ROOM = 2**16  # bytes
 
 _TABLES = """
 CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value TEXT);
@@ -41,13 +46,23 @@ class Conflict(Exception):
 @contextmanager
 def opened(out: Path) -> Iterator["Record"]:
     """Give the record in this folder, creating it if it is missing. Use it in one thread only."""
-    (out / STATE).mkdir(parents=True, exist_ok=True)
-    path = out / STATE / "class.sqlite"
+    with connected(out / STATE / "class.sqlite", _PATIENCE) as database:
+        database.executescript(_TABLES)
+        yield Record(out, database)
+
+
+@contextmanager
+def connected(path: Path, patience: float) -> Iterator[sqlite3.Connection]:
+    """Give a connection to an SQLite file, and explain any error that SQLite raises meanwhile."""
+    path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as database:
-            database.executescript(_TABLES)
-            yield Record(out, database)
+        with closing(sqlite3.connect(path, timeout=patience, isolation_level=None)) as database:
+            yield database
     except sqlite3.Error as error:
+        # SQLite may also report a full disk as an I/O error, or as a file that it cannot open.
+        says_full = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
+        if says_full or shutil.disk_usage(path.parent).free < _LEAST_ROOM:
+            raise full_disk_error(path) from None
         raise ValueError(f"{path} cannot be used: {error}") from None
 
 

@@ -83,6 +83,8 @@ class Student:
     handed_in: str = ""  # the LMS's name for that file, or for the folder or zip around it
     order: int = 0  # the LMS's upload number or time, if it has one
     late: bool = False
+    doubted_penalty: int = 0  # the version of a penalty that was for an earlier, late copy
+    batch: str = ""  # the path of the folder or zip in which the student's files last came
     seen: dict[str, list[str]] = field(default_factory=dict)  # every file so far: digest -> paths
     history: list[str] = field(default_factory=list)  # about other copies; for the marker only
 
@@ -170,12 +172,16 @@ class Grade:
     def unconfirmed(self) -> list[str]:
         """The items whose work has changed since they were given points."""
         items = [TOTAL] if self.total is not None else [q.id for q in self.questions]
-        return [
+        changed = [
             item
             for item in items
             if self.mark(item).points is not None
             and self.mark(item).digest != self.student.digests.get(item, "")
         ]
+        penalty = self.mark(PENALTY)
+        if penalty.version == self.student.doubted_penalty > 0 and not self.student.late:
+            changed.append(PENALTY)
+        return changed
 
     @property
     def score(self) -> float | None:
@@ -211,6 +217,9 @@ class Grade:
             elif question.id in student.doubts:
                 notes.append(f"{question.name} needs your decision: {student.doubts[question.id]}")
         for item in self.unconfirmed:
+            if item == PENALTY:
+                notes.append("the penalty was for an earlier copy, and this one may not be late")
+                continue
             work = f"the answer to {names[item]}" if item in names else "the notebook"
             notes.append(f"{work} has changed since it was marked")
         for item, mark in self.marks.items():

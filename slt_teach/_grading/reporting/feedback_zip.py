@@ -9,17 +9,19 @@ import nbformat
 from slt_helpers.course.files import replacing
 
 from ..record.database import Record
-from ..record.results import Student
+from ..record.results import Grade, Student
 from .gradebook import shorten_list
 
 FEEDBACK_ZIP = "feedback.zip"
 _KINDS = ".ipynb", ".json", ".zip", ".html", ".htm"  # the kinds of file that can hold a page
 
 
-def write_feedback_zip(record: Record) -> list[str]:
-    """Zip the pages in feedback/ whose scores are final, and return messages on who is not."""
+def write_feedback_zip(record: Record, grades: list[Grade]) -> list[str]:
+    """Zip the pages in feedback/ whose scores are final, and return messages on who is not.
+
+    `grades` are those from which the pages were written. A marker may have changed one since.
+    """
     path = record.out / FEEDBACK_ZIP
-    grades = record.grades()
     systems = sorted({grade.student.lms for grade in grades} & {"canvas", "moodle"})
     ready = []
     provisional = []

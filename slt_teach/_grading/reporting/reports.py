@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ..record import csv_files
+from ..record import csv_files, locks
 from ..record.database import Record
 from ..record.question_changes import list_students
 from ..record.results import PENALTY, Grade
@@ -16,13 +16,18 @@ _LAST_COLUMNS = ["unmarked", "reason", "notes", "file", "score_is", "penalty", "
 
 def write(record: Record) -> list[str]:
     """Write every report into the output folder. Return messages to print."""
+    with locks.taking_turn(record.out, "reporting"):  # or older reports might replace newer ones
+        return _write_all(record)
+
+
+def _write_all(record: Record) -> list[str]:
     grades = record.grades()
     out = record.out
     csv_files.save(out / "grades.csv", _grade_rows(record, grades))
     csv_files.save(out / "files.csv", _file_rows(record))
     pages.write_feedback(record, grades)
     pages.write_answers(record, grades)
-    for_lms = gradebook.write_upload(record) + feedback_zip.write_feedback_zip(record)
+    for_lms = gradebook.write_upload(record) + feedback_zip.write_feedback_zip(record, grades)
     missing_questions = _describe_missing_questions(record, grades)
     pages.write_summary(record, grades, missing_questions, for_lms)
 

@@ -13,8 +13,8 @@ from slt_helpers.course.files import write
 from ..._assigning.homework import Homework
 from ..._assigning.otter_internals import test_cases
 from ..._sources import PACKAGE_ROOT, package_files
-from ..record.answers import digest
 from ..record.database import STATE
+from ..record.digests import digest
 from ..record.results import GRADED, Question, Run, Student
 from . import supervisor
 
