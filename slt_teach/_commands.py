@@ -86,6 +86,8 @@ def _add_grade(commands: Any) -> argparse.ArgumentParser:
     add("--same-name", choices=answers, help="what a new file under a known student's name is")
     several: dict[str, Any] = {"action": "append", "default": []}
     add("--remove", **several, metavar="NAME", help="take a student out of the class")
+    earlier = "an earlier term's --out, to search for copies too; later runs remember it"
+    add("--earlier-term", **several, type=Path, metavar="DIR", help=earlier)
     readings = "files", "folders", "lms"
     add("--students", **several, choices=readings, help="settle a layout that reads two ways")
     return parser

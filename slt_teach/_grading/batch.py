@@ -25,7 +25,8 @@ from .record import (
 )
 from .record.database import Record, opened
 from .record.results import GRADED, NOT_RUN, Run, Student
-from .reporting import gradebook, reports, similarity
+from .reporting import earlier_terms, gradebook, reports, similarity
+from .reporting.real_names import name_grades
 from .running import job_count, supervisor
 from .running.runs import Runs
 
@@ -42,6 +43,7 @@ class Options:
     same_name: str | None
     late: bool
     remove: list[str]
+    earlier_term: list[Path]
     gradebook: Path | None
     column: str | None
 
@@ -135,10 +137,10 @@ class _Batch:
                 old_digests[key] = earlier.digests
         self.messages += mark_sheets.take_in(record, self.sheets, self.old_questions, old_digests)
 
-        leads = similarity.find_copies(self.works, [cell.source for cell in editions.cells])
-        record.set_fact("copies", [[list(lead.keys), lead.description] for lead in leads])
+        self._find_copies(editions)
 
-        changes = question_changes.describe(self.old_questions, self.questions, record.grades())
+        grades = name_grades(record, record.grades())
+        changes = question_changes.describe(self.old_questions, self.questions, grades)
         self._log_changes(changes)
         self.messages += changes
 
@@ -174,7 +176,7 @@ class _Batch:
 
         changed = [grade for grade in self.record.grades() if self._has_new_points(grade.student)]
         if changed:
-            names = question_changes.list_students(changed)
+            names = question_changes.list_students(name_grades(self.record, changed))
             message = f"The automatic points have changed for {names}."
             self._log_changes([message])
             print(message)
@@ -277,6 +279,19 @@ class _Batch:
             return None
         notebook = notebooks.read_stored(stored_copy_path(self.record.out, earlier))
         return notebook, editions.read(notebook)
+
+    def _find_copies(self, editions: Editions) -> None:
+        """Compare the students with each other, with the solutions and with any earlier terms."""
+        if self.options.earlier_term:
+            earlier_terms.remember(self.record, self.options.earlier_term)
+        earlier_works, earlier_handouts = earlier_terms.recall(self.record)
+        homework = self.homework
+        solutions = similarity.Work(
+            "the solutions", homework.solution_code, homework.solution_prose
+        )
+        given = [cell.source for cell in editions.cells] + earlier_handouts
+        leads = similarity.find_copies(self.works, given, [solutions, *earlier_works])
+        self.record.set_fact("copies", [[list(lead.keys), lead.description] for lead in leads])
 
     def _has_new_copy(self, student: Student) -> bool:
         return student.key not in self.earlier or student.copy != self.earlier[student.key].copy

@@ -2,6 +2,7 @@
 
 import random
 import re
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -9,7 +10,9 @@ import pytest
 from slt_teach._grading.reporting import similarity
 from slt_teach._grading.reporting.similarity import Work, find_copies
 
+from ..conftest import ROOT, homework
 from ..support.authors import author, copied_code, copied_prose, handout
+from ..support.term import work
 
 
 def honest(size, draw, usual=0.0):
@@ -125,3 +128,71 @@ def test_comparisons_grow_with_the_class_even_if_all_of_it_is_one_ring(monkeypat
     answer = " ".join(f"w{i}" for i in range(45))
     (keys,) = groups([Work(str(i), [], [f"{answer} {i}"]) for i in range(400)])
     assert len(keys) == 400 and len(compared) <= similarity.HASHES * 400
+
+
+def solutions():
+    return Work("the solutions", homework("hw1").solution_code, homework("hw1").solution_prose)
+
+
+@pytest.mark.parametrize("size", [2, 60])
+def test_a_copy_of_the_solutions_is_a_lead_and_honest_work_is_not(size):
+    draw = random.Random(size)
+    works = honest(size, draw, usual=0.5)
+    assert find_copies(works, handout(), [solutions()]) == []
+    for copied in {"code": copied_code(solutions().code, draw)}, {"prose": solutions().prose[1:2]}:
+        (lead,) = find_copies(
+            [*works, replace(author("b", draw), **copied)], handout(), [solutions()]
+        )
+        assert lead.keys == ["b"] and lead.description.startswith("Alike with the solutions. ")
+
+
+def test_the_solutions_own_short_functions_are_no_lead_if_many_arrive_at_them():
+    functions = [cell for cell in solutions().code if cell.startswith("def")]
+    works = honest(12, random.Random(5)) + [Work(f"n{i}", functions, []) for i in range(8)]
+    assert find_copies(works, handout(), [solutions()]) == []
+
+
+def test_copies_within_an_earlier_term_are_no_lead():
+    draw = random.Random(6)
+    old = author("old", draw)
+    assert find_copies(honest(5, draw), handout(), [old, replace(old, key="twin")]) == []
+
+
+def contents(folder):
+    return {p: (p.stat().st_mtime_ns, p.is_file() and p.read_bytes()) for p in folder.rglob("*")}
+
+
+@pytest.mark.parametrize("format", [1, 2])
+def test_an_earlier_term_is_only_read_and_is_remembered(term, format):
+    shutil.unpack_archive(ROOT / f"tests/released/format{format}.zip", old := term.folder / "old")
+    before = contents(old)
+    term.grade({"Bo.ipynb": work("blank")}, "--earlier-term", str(old / "out"))
+    assert contents(old) == before
+    theirs = next(old.glob("class/*4021*")).read_bytes()
+    shutil.rmtree(old)
+    term.grade({"Cy.ipynb": theirs})
+    summary = (term.out / "summary.html").read_text("utf-8")
+    assert re.search(r">Cy</a>: Alike with [^.]*4021\)? of out", summary)
+    assert "Alike" not in term.feedback("Cy")
+
+
+def test_the_code_of_an_earlier_term_is_compared_too(term):
+    code = [free_code(random.Random(seed)) for seed in range(2)]
+    term.grade({"Ana.ipynb": work("blank", q1=code[0])})
+    old = term.out.rename(term.folder / "spring #1")
+    now = {"Bo.ipynb": work("blank", q1=code[0]), "Cy.ipynb": work("blank", q1=code[1])}
+    term.grade(now, "--earlier-term", str(old))
+    leads = re.findall(r">(\w+)</a>: (Alike.*?)\.", (term.out / "summary.html").read_text("utf-8"))
+    assert leads == [("Bo", "Alike with Ana of spring #1")]
+
+
+def test_a_wrong_earlier_term_is_named_and_changes_nothing(term):
+    term.grade({"Ana.ipynb": work("blank")})
+    label = shutil.copytree(term.out, term.folder / "other") / ".slt-grading/class.json"
+    label.write_text(label.read_text().replace("hw1", "hw2"))
+    (shutil.copytree(term.out, term.folder / "lost") / ".slt-grading/class.sqlite").unlink()
+    causes = {"in1": "not the --out", "out": "this term's", "other": "holds hw2", "lost": "open"}
+    for folder, cause in causes.items():
+        with pytest.raises(SystemExit, match=f"--earlier-term .*{folder} cannot be used.*{cause}"):
+            term.grade({"Bo.ipynb": work("blank")}, "--earlier-term", folder)
+    assert list(term.rows()) == ["Ana"]

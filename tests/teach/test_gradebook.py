@@ -190,7 +190,7 @@ def test_late_work_that_goes_in_with_no_penalty_is_named(record):
     graded(record, [lms.student(p) | {"late": True} for p in lms.people], [30, 31, 32, None])
     mark(record, "s0", PENALTY, 0)
     mark(record, "s1", PENALTY, 4)
-    assert ": youngcy (313). " in line(upload(record, lms), "Late, and")
+    assert ": Cy Young (313). " in line(upload(record, lms), "Late, and")
     assert lms.grades == {"adiaz": 30, "boneil": 27, "cyoung": 32}
 
 

@@ -15,6 +15,7 @@ from . import lms_exports, moodle_uploads
 from .gradebook_matching import Match, match_students
 from .lms_csv import read_export
 from .lms_exports import Export, Row
+from .real_names import name_grades
 
 UPLOAD = "upload.csv"
 COMMENTS_UPLOAD = "upload-comments.csv"  # for Moodle only
@@ -212,7 +213,7 @@ def _fill_scores(
     decimal_mark = export.decimal_mark
     matches = match_students(export, [grade.student for grade in grades])
     filled: dict[int, Grade] = {}  # by the `id` of the row
-    for grade in grades:
+    for grade in name_grades(record, grades):
         found = matches[grade.student.key]
         if not grade.final:
             lists["provisional"].append(grade.student.label)

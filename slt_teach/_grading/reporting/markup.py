@@ -1,9 +1,13 @@
-"""Markdown as HTML, with its formulas left as typed for the MathJax that goes with the page."""
+"""Markdown and plain text as HTML.
+
+Formulas are left as typed for the MathJax that goes with a marker's page. The functions named
+`typeset_...` make MathML of them instead, for a page that must stand alone.
+"""
 
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -13,6 +17,7 @@ from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 from ..._formulas import mathjax_folder
+from .mathml import typeset
 
 LONGEST = 50_000  # characters of a student's cell; a longer one is shown as it was typed
 
@@ -33,12 +38,30 @@ def students_markdown(text: str) -> Markup:
     """
     if len(text) > LONGEST:
         return Markup("<pre>{}</pre>").format(text)
-    return _render(_students_parser, text)
+    return _render(_students_parser, text, _set_apart)
 
 
 def our_markdown(text: str) -> Markup:
     """Return the instructor's Markdown as HTML. Any HTML in it is kept."""
-    return _render(_our_parser, text)
+    return _render(_our_parser, text, _set_apart)
+
+
+@lru_cache(maxsize=256)  # every student's page has the same titles
+def typeset_markdown(text: str) -> Markup:
+    """Return one paragraph of the instructor's Markdown as HTML and MathML, with no <p>."""
+    return _render(_our_parser, text, typeset, inline=True)
+
+
+def typeset_text(text: str) -> Markup:
+    """Return plain text as HTML, with MathML for its formulas. All the rest stays as typed."""
+    parts: list[str] = []
+    done = 0
+    for start, end in _find_formulas(text):
+        is_prices = text[start + 1].isdigit() and text[end : end + 1].isdigit()  # $5 or $6
+        if not is_prices:
+            parts += [text[done:start], typeset(_for_mathjax(text[start:end]))]
+            done = end
+    return Markup().join([*parts, text[done:]])
 
 
 def definitions(text: str) -> list[str]:
@@ -55,7 +78,14 @@ def mathjax_files() -> dict[str, bytes]:
     }
 
 
-def _render(parser: MarkdownIt, text: str) -> Markup:
+def _set_apart(formula: str) -> Markup:
+    """Give a formula its own element, so that a broken one cannot run into the next."""
+    return Markup("<span>{}</span>").format(formula)
+
+
+def _render(
+    parser: MarkdownIt, text: str, show_formula: Callable[[str], Markup], inline: bool = False
+) -> Markup:
     """Return the HTML. As in Jupyter, placeholders keep the formulas from the Markdown parser."""
     text = text.replace(_PLACEHOLDER, "\ufffd")
     formulas: dict[str, str] = {}
@@ -71,12 +101,12 @@ def _render(parser: MarkdownIt, text: str) -> Markup:
         formulas[placeholder] = _for_mathjax(formula)
         rest += [text[done:start], placeholder]
         done = end
-    html = parser.render("".join(rest) + text[done:])
+    render = parser.renderInline if inline else parser.render
+    html = render("".join(rest) + text[done:])
     html = re.sub(r'<(t[dh]) style="text-align:', r'<\1 align="', html)  # a CSP may forbid styles
 
     def put_back(match: re.Match[str]) -> str:
-        """Give each formula its own element, so that a broken one cannot run into the next."""
-        return f"<span>{escape(formulas[match[0]])}</span>" if match[0] in formulas else match[0]
+        return show_formula(formulas[match[0]]) if match[0] in formulas else match[0]
 
     return Markup(re.sub(f"<[^<>]*>|{_PLACEHOLDER}[0-9]+{_PLACEHOLDER}", put_back, html))
 

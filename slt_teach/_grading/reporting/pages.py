@@ -11,8 +11,10 @@ from slt_helpers.course.files import replacing, write
 
 from ..record.database import Record
 from ..record.results import COMMENT, ELSEWHERE, GRADED, PENALTY, TOTAL, Grade, Student
-from .gradebook import canvas_rows
-from .markup import mathjax_files, our_markdown, students_markdown
+from .markup import mathjax_files, our_markdown, students_markdown, typeset_markdown, typeset_text
+from .misunderstandings import count_misunderstandings, count_other_losses
+from .real_names import name_grades, name_students
+from .remarks import awaits_marker, write_remarks
 
 _templates = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__),
@@ -22,35 +24,32 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
 )
 _templates.filters |= {"ours": our_markdown, "theirs": students_markdown}
+_templates.filters |= {"typeset_markdown": typeset_markdown, "typeset_text": typeset_text}
 _templates.filters["number"] = lambda value: f"{round(value, 2):g}"
 
 
 def write_feedback(record: Record, grades: list[Grade]) -> None:
     """Write a page for each student. It is given no marker's note, and no override's reason."""
     name = record.homework
-    canvas = canvas_rows(record)
-    for grade in grades:
+    for grade in name_grades(record, grades):
         student = grade.student
         points = grade.points
         rows = [
             {
                 "question": question,
-                "points": points.get(question.id),
+                "points": None if awaits_marker(grade, question) else points.get(question.id),
                 "by_hand": grade.mark(question.id).points is not None,
-                "to_confirm": question.id in grade.unconfirmed,
-                "lacking": question.id in student.lacks,
-                "hints": student.hints.get(question.id, []),
+                "remarks": write_remarks(grade, question),
                 "comment": grade.mark(question.id).comment,
             }
             for question in grade.questions
         ]
-        canvas_row = canvas.get(student.lms_id) if student.lms == "canvas" else None
         comments = [student.comment, *(grade.mark(i).comment for i in (COMMENT, TOTAL, PENALTY))]
         _render(
             record.out / "feedback" / f"{student.key}.html",
             "feedback.html",
             homework=name,
-            name=canvas_row.name if canvas_row and canvas_row.name else student.name,
+            name=student.name,
             file=student.file,
             reason=student.reason,
             errors=student.errors,
@@ -76,7 +75,7 @@ def write_answers(record: Record, grades: list[Grade]) -> None:
         record.out / "answers.html",
         "answers.html",
         homework=record.homework,
-        grades=grades,
+        grades=name_grades(record, grades),
         written=written,
         answer=record.answer,
         other=ELSEWHERE,
@@ -90,6 +89,7 @@ def write_summary(
 
     `lacking` and `returned` are messages: on missing questions, and on the files for the LMS.
     """
+    grades = name_grades(record, grades)
     graded = [grade.points for grade in grades if grade.student.status == GRADED]
     rows = []
     for question in record.questions:
@@ -110,9 +110,11 @@ def write_summary(
         homework=record.homework,
         grades=grades,
         rows=rows,
+        misunderstandings=count_misunderstandings(grades, record.questions),
+        other_losses=count_other_losses(grades, record.questions),
         attention=_needing_attention(grades),
         statuses=Counter(grade.student.status for grade in grades),
-        students={student.key: student for student in record.students(removed_too=True)},
+        students=name_students(record),
         lacking=lacking,
         returned=returned,
         copies=record.fact("copies", []),

@@ -8,6 +8,7 @@ from ..record.database import Record
 from ..record.question_changes import list_students
 from ..record.results import PENALTY, Grade
 from . import feedback_zip, gradebook, pages
+from .real_names import name_grades
 
 # The columns of grades.csv, before and after those of the questions.
 _FIRST_COLUMNS = ["student", "lms_id", "status", "score", "max_score"]
@@ -27,8 +28,9 @@ def _write_all(record: Record) -> list[str]:
     csv_files.save(out / "files.csv", _file_rows(record))
     pages.write_feedback(record, grades)
     pages.write_answers(record, grades)
-    for_lms = gradebook.write_upload(record) + feedback_zip.write_feedback_zip(record, grades)
-    missing_questions = _describe_missing_questions(record, grades)
+    named = name_grades(record, grades)
+    for_lms = gradebook.write_upload(record) + feedback_zip.write_feedback_zip(record, named)
+    missing_questions = _describe_missing_questions(record, named)
     pages.write_summary(record, grades, missing_questions, for_lms)
 
     messages = [_describe_counts(grades), *missing_questions]

@@ -22,6 +22,7 @@ from scipy.sparse.csgraph import connected_components
 Ngrams = NDArray[np.int64]  # the hashes of a text's n-grams, sorted and distinct
 
 HASHES = 32  # the number of MinHashes of a text, and of orderings
+_MOST_SOURCES_NAMED = 5  # in one lead
 _LEAST_SIMILARITY = 0.5  # of a lead, over what is usual in the class
 _ALWAYS_A_LEAD = 0.95  # a similarity that is enough, whatever is usual
 
@@ -79,26 +80,36 @@ class _Link:
     size: str  # such as "120 tokens"
 
 
-def find_copies(works: Iterable[Work], given: Iterable[str]) -> list[Lead]:
+def find_copies(
+    works: Iterable[Work], given: Iterable[str], sources: Iterable[Work] = ()
+) -> list[Lead]:
     """Return the groups of works that share their code, prose or one long part, largest first.
 
     `given` is the source of every cell of the handout, and of anything else that all may copy.
+    `sources` are works from outside the class, such as the solutions, with their names as keys.
+    They are compared as any other work is, so what many students arrive at is no lead. A lead names
+    them in its description.
     """
+    works = list(works)
+    class_size = len(works)
     given = list(given)
     read_code = _make_reader(_CODE_KIND, given)
     read_prose = _make_reader(_PROSE_KIND, given)
     keys = []
     code = []
     prose = []
-    for work in works:
+    for work in [*works, *sources]:
         keys.append(work.key)
         code.append([read_code(text) for text in work.code])
         prose.append([read_prose(text) for text in work.prose])
     links = [*_find_links(_CODE_KIND, code), *_find_links(_PROSE_KIND, prose)]
     leads = []
     for group in _group_links(links):
-        members = sorted(keys[i] for i in _members(group))
-        leads.append(Lead(members, _describe(group)))
+        members = sorted(_members(group))
+        students = sorted(keys[i] for i in members if i < class_size)
+        outsiders = [keys[i] for i in members if i >= class_size]
+        if students:
+            leads.append(Lead(students, _name_sources(outsiders) + _describe(group)))
     return sorted(leads, key=lambda lead: (-len(lead.keys), lead.keys))
 
 
@@ -286,6 +297,16 @@ def _group_links(links: list[_Link]) -> list[list[_Link]]:
 
 def _members(links: list[_Link]) -> set[int]:
     return {work for link in links for work in link.works}
+
+
+def _name_sources(names: list[str]) -> str:
+    """Return a sentence that names the works from outside the class in a group, or ""."""
+    if not names:
+        return ""
+    text = "; ".join(names[:_MOST_SOURCES_NAMED])
+    if len(names) > _MOST_SOURCES_NAMED:
+        text += f"; and {len(names) - _MOST_SOURCES_NAMED} more"
+    return f"Alike with {text}. "
 
 
 def _describe(links: list[_Link]) -> str:
