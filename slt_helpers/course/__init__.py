@@ -7,7 +7,6 @@ import argparse
 import importlib.util
 import io
 import sys
-import tempfile
 from pathlib import Path
 
 __all__ = ["main"]
@@ -38,11 +37,14 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _explain(error: Exception) -> str:
-    """Return the error's message. That of a full disk is reworded, to say which disk it is."""
+    """Return the error's message. That of a full disk is reworded, to say what to do."""
     from .files import NO_ROOM, full_disk_error
 
     if isinstance(error, OSError) and error.errno in NO_ROOM:
-        return str(full_disk_error(error.filename or f"a file in {tempfile.gettempdir()}"))
+        unnamed = "a file of the output, or one in the system's temporary folder,"
+        return str(full_disk_error(error.filename or unnamed))
+    if "No usable temporary directory" in str(error):  # `tempfile` could write in none of them.
+        return f"the disk is full, or it is read-only. {error}"
     return str(error)
 
 

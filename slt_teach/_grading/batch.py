@@ -115,7 +115,7 @@ class _Batch:
         record = self.record
         students = self.roster.students
         if self.options.student:
-            self._give_files_to(self.options.student, files)
+            self._give_files_to(self.options.student, files, source)
             strays = []
         else:
             strays = self._find_owners(files, source)
@@ -181,10 +181,11 @@ class _Batch:
             self._log_changes([message])
             print(message)
 
-    def _give_files_to(self, name: str, files: list[File]) -> None:
+    def _give_files_to(self, name: str, files: list[File], source: Path) -> None:
         """Treat all the files as the work of the student whom --student names."""
         student, other_rows = self.roster.find_or_enrol(name, files)
         self.received = {student.key: read_as_one_student(files)}
+        student.batch = student.batch or str(source)
         self.roster.adopt_moodle_id(student, self.received[student.key])
         for label in sorted({row.label for row in other_rows}):
             advice = f'Its marks do not move. To drop it, give --remove "{label}"'

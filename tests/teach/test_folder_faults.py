@@ -2,6 +2,7 @@
 
 import errno
 import io
+import os
 import sqlite3
 import subprocess
 import sys
@@ -97,9 +98,17 @@ def test_a_full_disk_is_named_and_the_next_run_goes_on(term, monkeypatch, place)
             patch.setattr(batch, "build", no_room)
         with pytest.raises(SystemExit, match="the disk is full") as stopped:
             term.grade({"Bo.ipynb": work(q2="A long proof. " * 5000)})
-    assert (tempfile.gettempdir() if place == "temporary" else place) in str(stopped.value)
+    assert place in str(stopped.value)
     term.grade()
     assert term.rows("score") == {"Ana": "23", "Bo": "18"}
+
+
+def test_a_disk_without_room_for_any_temporary_file_is_named(term, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", None)
+    monkeypatch.setattr(os, "write", no_room)
+    monkeypatch.setattr(batch, "build", lambda _: tempfile.mkdtemp())
+    with pytest.raises(SystemExit, match="the disk is full"):
+        term.grade({"Ana.ipynb": work()})
 
 
 def test_any_command_escapes_what_the_console_cannot_show(monkeypatch):
