@@ -161,7 +161,7 @@ class LossComparison(Comparison):
 
 
 def _format_cost(cost: float) -> str:
-    return f"{cost:z,.3f}".replace("-", "−")
+    return f"{cost:z,.3f}"
 
 
 def _compare_losses(a: Trial, b: Trial, delta: float) -> LossComparison:

@@ -34,7 +34,7 @@ def percent(share: float, outwards: Callable[[float], float] | None = None) -> s
     while share and abs(share) < 10.0 ** (-1 - decimals) and decimals < _MOST_DECIMALS:
         decimals += 1  # until two significant figures show
     rounded = outwards(share * 10 ** (2 + decimals)) / 10**decimals
-    return f"{rounded:z.{decimals}f}%".replace("-", "−")
+    return f"{rounded:z.{decimals}f}%"
 
 
 def rounded_up(bound: float) -> str:

@@ -46,7 +46,8 @@ def test_the_interval_covers_and_the_test_keeps_its_level(n, delta):
 def test_the_sentence_names_the_winner_and_rounds_outwards():
     found = bounds.compare([0] * 24 + [1] * 4 + [0] * 972, [1] * 24 + [0] * 976)
     assert (found.low, found.high) == approx((-0.03933, -0.00516), abs=1e-5)
-    assert "A has the lower risk" in repr(found) and "between −4.0% and −0.51%" in repr(found)
+    assert "A has the lower risk" in repr(found) and "between -4.0% and -0.51%" in repr(found)
+    assert repr(found).isascii()  # It can be printed on any console.
     assert "cannot tell them apart" in repr(bounds.compare([0, 1], [1, 0]))
 
 
