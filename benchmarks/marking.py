@@ -72,7 +72,7 @@ def measure() -> tuple[list[float], dict[str, list[float]]]:
             settled(page)
             for _ in range(ROUNDS):  # backwards from the first, so each is new to the page
                 ours["to the one before"].append(_time_key_press(page, "ArrowLeft"))
-            page.keyboard.press("q")
+            page.keyboard.type(";q")
             settled(page)
             for _ in range(ROUNDS):
                 page.keyboard.press("4")

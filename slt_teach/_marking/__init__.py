@@ -4,6 +4,8 @@ command       the command, which reads the sheets of marks and then calls `serve
 server        the HTTP handlers, and the checks on each request
 views         the requests that read: what the page shows
 actions       the requests that write: marks, one at a time or many at once
+progress      what is left to mark, and which answer comes next
+notices       what the page tells the marker about a student or an answer
 answers       a student's cells as HTML
 names         students as the page knows them, with their names hidden or not
 open_answers  which answers other markers have open

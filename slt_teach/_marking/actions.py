@@ -10,7 +10,8 @@ from contextlib import suppress
 from .._grading.record.database import Conflict, Record
 from .._grading.record.results import ELSEWHERE, PENALTY, Grade
 from .names import MASK, Names
-from .views import HIDING, Json, describe_mark, was_read
+from .progress import has_old_comment, was_read
+from .views import HIDING, Json, describe_mark
 
 Reports = Callable[[], list[str]]  # writes them, and returns what the instructor is told
 
@@ -65,13 +66,16 @@ def save_mark(
         reason = _unmask(names, grade, reason, mark.reason)
         if seen["worth"] != now["worth"]:
             return {"saved": False, "entry": now}
+        # There is nothing to store if this very mark is already given for this very work.
+        stored_points = None if now["in_doubt"] else now["points"]
+        is_same_mark = (number, comment, reason) == (stored_points, mark.comment, mark.reason)
+        is_same_work = seen["digest"] == mark.digest == now["seen"]["digest"]
+        if is_same_mark and is_same_work and not now["unconfirmed"]:
+            return {"saved": True, "entry": now}
         try:
             _put(record, grade, item, number, comment, reason, seen)
         except Conflict:
-            # It counts as saved if the same mark was given meanwhile, for the same work.
-            same_mark = (number, comment, reason) == (now["points"], mark.comment, mark.reason)
-            same_work = seen["digest"] == mark.digest == now["seen"]["digest"]
-            return {"saved": same_mark and same_work, "entry": now}
+            return {"saved": False, "entry": now}
         return {"saved": True, "entry": describe_mark(names, record.grade(grade.student.key), item)}
 
 
@@ -86,7 +90,8 @@ def mark_blanks(record: Record, names: Names, agreed: list[list[str]] | None = N
                 if question.automatic or record.answer(student.key, question.id):
                     continue
                 blank = question.id in student.blank and question.id not in student.lacks
-                if blank and was_read(student) and not record.answer(student.key, ELSEWHERE):
+                may_be_elsewhere = not was_read(student) or record.answer(student.key, ELSEWHERE)
+                if blank and not may_be_elsewhere and not has_old_comment(grade, question.id):
                     sure.append((grade, question.id))
                 else:
                     doubtful += 1

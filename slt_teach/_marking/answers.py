@@ -50,6 +50,7 @@ def render_code(record: Record, names: Names, grade: Grade) -> dict[str, str]:
     """Return the code for each automatic question as HTML, by the question's id.
 
     That is the cells from the previous check to its own, or all of them if it has no check.
+    All the student's code is under the key ELSEWHERE.
     """
     student = grade.student
     try:
@@ -67,7 +68,11 @@ def render_code(record: Record, names: Names, grade: Grade) -> dict[str, str]:
             for name in found:
                 checked.setdefault(name, []).extend(cells[start:])
             start = len(cells)
-    return {q.id: Markup().join(checked.get(q.name, cells)) for q in grade.questions if q.automatic}
+    code: dict[str, str] = {ELSEWHERE: Markup().join(cells)}
+    for question in grade.questions:
+        if question.automatic:
+            code[question.id] = Markup().join(checked.get(question.name, cells))
+    return code
 
 
 def _render_cell(cell: dict[str, Any]) -> Markup:

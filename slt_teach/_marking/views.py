@@ -9,27 +9,18 @@ from functools import lru_cache
 from typing import Any
 
 from .._grading.record.database import Record
-from .._grading.record.results import (
-    COMMENT,
-    ELSEWHERE,
-    GRADED,
-    PENALTY,
-    TOTAL,
-    Grade,
-    Question,
-    Student,
-)
+from .._grading.record.results import ELSEWHERE, PENALTY, Grade, Question
 from .._grading.reporting.markup import our_markdown
 from . import open_answers
 from .answers import render_answer, render_code
 from .names import Names
+from .notices import TITLES, list_notes, list_notices, list_problems, name_items
+from .progress import count_progress, find_next_to_mark, has_old_comment, is_in_doubt, needs_marking
 
 Json = dict[str, Any]
 
 HIDING = "marking hides names"  # a fact: whether a new tab starts with the names hidden
-_UNREAD = "no_notebook", "too_large", "unreadable", "wrong_assignment"
-_MOST_ERRORS_SHOWN = 20
-_TITLES = {TOTAL: "Total", PENALTY: "Penalty", COMMENT: "Overall"}
+_DECIDED = "The grader could not decide."  # the reason that is offered for points in doubt
 
 
 def show_start(record: Record, _: Names) -> Json:
@@ -37,7 +28,7 @@ def show_start(record: Record, _: Names) -> Json:
     return {
         "homework": record.homework,
         "hidden": record.fact(HIDING, False),
-        "progress": _count_progress(record, record.grades()),
+        "progress": count_progress(record.questions, record.grades()),
     }
 
 
@@ -56,9 +47,11 @@ def show_question(
     who is `likely` to be next, and here we need only check that this still holds.
     """
     if not item:
-        unfinished = [row for row in _count_progress(record, record.grades()) if row["left"]]
+        unfinished = [
+            row for row in count_progress(record.questions, record.grades()) if row["left"]
+        ]
         item = unfinished[0]["item"] if unfinished else ""
-    asked = next((q for q in record.questions if q.id == item and not q.automatic), None)
+    asked = next((q for q in record.questions if q.id == item), None)
     students = names.in_order(record)
     if asked is None or not students:
         return show_class(record, names, seat)
@@ -70,23 +63,28 @@ def show_question(
         is_still_next = False
         if likely in handles and f"{likely} {item}" not in taken:
             key = students[handles.index(likely)].key
-            is_still_next = _needs_marking(record.grade(key), asked)
+            is_still_next = needs_marking(record.grade(key), asked)
         if not is_still_next:
             grades = names.grades(record)
-            likely = _next_to_mark(names, grades, asked, student, taken)
+            likely = find_next_to_mark(names, grades, asked, student, taken)
             if not likely:  # The question is finished.
                 open_answers.set_open(record.out, seat, "")
-                ends = {"previous": student or handles[-1], "next": handles[0]}
-                return view | ends | {"progress": _count_progress(record, grades)}
+                return view | {
+                    "title": asked.name,
+                    "previous": student if student in handles else handles[-1],
+                    "next": handles[0],
+                    "progress": count_progress(record.questions, grades),
+                }
         student = likely
     here = names.index_of(students, student)
     grade = record.grade(students[here].key)
     open_answers.set_open(record.out, seat, f"{student} {item}")
     view |= _neighbours(handles, here)
+    code = render_code(record, names, grade) if asked.automatic else {}
     return view | {
         "student": _describe_student(names, grade),
         "entry": describe_mark(names, grade, item),
-        "work": _describe_work(record, names, grade, asked, {}),
+        "work": _describe_work(record, names, grade, asked, code),
         "elsewhere": render_answer(record, names, grade, ELSEWHERE),
     }
 
@@ -96,15 +94,15 @@ def show_tally(record: Record, names: Names, seat: str, item: str, student: str)
     grades = names.grades(record)
     taken = open_answers.open_in_other_tabs(record.out, seat)
     grade = grades[names.index_of([each.student for each in grades], student)]
-    version = describe_mark(names, grade, item)["seen"]["version"]
+    seen = describe_mark(names, grade, item)["seen"]
     asked = next(question for question in grade.questions if question.id == item)
     open_answers.set_open(record.out, seat, f"{student} {item}")
     return {
-        "progress": _count_progress(record, grades),
+        "progress": count_progress(record.questions, grades),
         "comments": _list_used_comments(names, grades, asked),
-        "likely": _next_to_mark(names, grades, asked, student, taken),
+        "likely": find_next_to_mark(names, grades, asked, student, taken),
         "shared": f"{student} {item}" in taken,
-        "version": version,
+        "seen": seen,
     }
 
 
@@ -119,10 +117,13 @@ def show_student(
 ) -> Json:
     """Return all of one student's marks, or with `onward`, those of the next who has a problem."""
     grades = names.grades(record)
+    handles = [names.handle(grade.student) for grade in grades]
+    if onward and handles and student not in handles:  # They were removed while they were open.
+        student = handles[-1]
     here = names.index_of([grade.student for grade in grades], student)
     if onward:
         around = [(here + step) % len(grades) for step in range(1, len(grades) + 1)]
-        here = next((i for i in around if _list_problems(grades[i])), here)
+        here = next((i for i in around if list_problems(grades[i])), here)
     grade = grades[here]
     open_answers.set_open(record.out, seat, "")
     code = render_code(record, names, grade)
@@ -136,14 +137,14 @@ def show_student(
             "earned": grade.student.points.get(question.id),
         }
         rows.append(row)
-    return _neighbours([names.handle(each.student) for each in grades], here) | {
+    return _neighbours(handles, here) | {
         "view": "student",
-        "progress": _count_progress(record, grades),
+        "progress": count_progress(record.questions, grades),
         "item": item,
         "student": _describe_student(names, grade),
-        "notes": _list_notes(names, grade.student),
+        "notes": list_notes(names, grade.student),
         "sum": round(sum(grade.points.values()), 4),
-        "rows": rows + [{"entry": describe_mark(names, grade, each)} for each in _TITLES],
+        "rows": rows + [{"entry": describe_mark(names, grade, each)} for each in TITLES],
         "elsewhere": render_answer(record, names, grade, ELSEWHERE),
     }
 
@@ -159,7 +160,7 @@ def show_class(record: Record, names: Names, seat: str, student: str = "") -> Js
         rows.append(_describe_student(names, grade) | {"points": points})
     return {
         "view": "class",
-        "progress": _count_progress(record, grades),
+        "progress": count_progress(record.questions, grades),
         "chosen": student,
         "questions": [question.name for question in record.questions],
         "students": rows,
@@ -175,74 +176,34 @@ def describe_mark(names: Names, grade: Grade, item: str) -> Json:
     """Return a mark as the page edits it. `seen` comes back with it, to detect a conflict."""
     mark = grade.mark(item)
     student = grade.student
-    titles = _TITLES | {q.id: q.name for q in grade.questions}
+    titles = name_items(grade)
     if item not in titles:
         raise ValueError(f"the homework no longer has the question {item!r}")
     worth = next((q.points for q in grade.questions if q.id == item), grade.most)
+    points = mark.points if item == PENALTY else mark.scaled(worth)
+    reason = names.shown(student, mark.reason)
+    in_doubt = is_in_doubt(grade, item)
+    if in_doubt:  # Offer what it earned, so that Enter alone accepts it.
+        points = student.points.get(item)
+        reason = reason or _DECIDED
     return {
         "student": names.handle(student),
         "item": item,
         "title": titles[item],
         "worth": worth,
-        "points": mark.points if item == PENALTY else mark.scaled(worth),
+        "points": points,
         "comment": names.shown(student, mark.comment),
-        "reason": names.shown(student, mark.reason),
+        "reason": reason,
         "seen": {
             "version": mark.version,
             "digest": student.digests.get(item, ""),
             "worth": worth,
         },
         "unconfirmed": item in grade.unconfirmed,
+        "old_comment": has_old_comment(grade, item),
+        "in_doubt": in_doubt,
         "unmarked": any(question.id == item for question in grade.unmarked),
     }
-
-
-def was_read(student: Student) -> bool:
-    """Return whether the student handed in a notebook that could be read."""
-    return bool(student.file) and student.status not in _UNREAD
-
-
-def _needs_marking(grade: Grade, question: Question) -> bool:
-    """Return whether this answer needs a mark, or needs its mark confirmed.
-
-    A notebook that could not be read has no answers. It waits for a total instead.
-    """
-    if grade.total is not None:
-        return False
-    mark = grade.mark(question.id)
-    if mark.points is None:
-        return was_read(grade.student) and question.id not in grade.student.points
-    return question.id in grade.unconfirmed
-
-
-def _next_to_mark(
-    names: Names, grades: list[Grade], question: Question, after: str, taken: set[str]
-) -> str:
-    """Return the handle of the next student to mark, or "" if no answer needs marking.
-
-    The search starts after the student whose handle is `after`, and goes on from the top of the
-    list when it reaches the end. `taken` holds the answers that are open in other tabs, each as
-    "<handle> <question id>". One of those is chosen only if no other answer needs marking.
-    """
-    students = [grade.student for grade in grades]
-    start = names.index_of(students, after) + 1 if after else 0
-    rotated = grades[start:] + grades[:start]
-    waiting = [names.handle(grade.student) for grade in rotated if _needs_marking(grade, question)]
-    # False is less than True, so this is the first that is not taken, or else the first of all.
-    return min(waiting, key=lambda handle: f"{handle} {question.id}" in taken, default="")
-
-
-def _count_progress(record: Record, grades: list[Grade]) -> list[Json]:
-    return [
-        {
-            "item": q.id,
-            "title": q.name,
-            "of": len(grades),
-            "left": sum(_needs_marking(grade, q) for grade in grades),
-        }
-        for q in record.questions
-        if not q.automatic
-    ]
 
 
 def _neighbours(handles: list[str], here: int) -> Json:
@@ -269,67 +230,21 @@ def _describe_student(names: Names, grade: Grade) -> Json:
         "most": grade.most,
         "final": grade.final,
         "penalty": grade.mark(PENALTY).points,
-        "needs": _list_problems(grade),
+        "needs": list_problems(grade),
         "unmarked": [question.name for question in grade.unmarked if not question.automatic],
         "noted": bool(student.history or student.notes),
     }
-
-
-def _list_problems(grade: Grade) -> list[str]:
-    """Return what keeps the score from being right, apart from answers that wait to be marked."""
-    student = grade.student
-    titles = _TITLES | {q.id: q.name for q in grade.questions}
-    problems = []
-    if grade.score is None:
-        problems.append(f"{student.status.replace('_', ' ')}: needs a score")
-    problems += [f"confirm {titles[item]}" for item in grade.unconfirmed]
-    for question in grade.unmarked:
-        if question.id in student.lacks:
-            problems.append(f"lacks {question.name}")
-        elif question.automatic and grade.score is not None:
-            problems.append(f"{question.name} not reached")
-    if student.late and grade.mark(PENALTY).points is None:
-        problems.append("late, no penalty yet")
-    return problems
-
-
-def _list_notes(names: Names, student: Student) -> list[str]:
-    """Return the notes for the marker. They may name files, so they are hidden with the names."""
-    notes = []
-    if student.status != GRADED:
-        notes.append(f"Not graded: {student.reason}")
-    notes += student.history + student.notes
-    for line, error in student.errors[:_MOST_ERRORS_SHOWN]:
-        notes.append(f"{error} in the cell that begins: {line}")
-    if student.comment:
-        notes.append(f"Comment from the sheet of marks: {student.comment}")
-    if names.hidden and notes:
-        return ["There are notes, which may name the student. Show names to read them."]
-    if student.file and not names.hidden:
-        notes.insert(0, f"File: {student.file}")
-    return notes
 
 
 def _describe_work(
     record: Record, names: Names, grade: Grade, question: Question, code: dict[str, str]
 ) -> Json:
     """Return the answer as HTML, with notices for the marker. `code` is from `render_code`."""
-    student = grade.student
     html = code.get(question.id) or render_answer(record, names, grade, question.id)
-    notices = []
-    if not was_read(student):
-        notices.append(f"No notebook could be read ({student.status.replace('_', ' ')}).")
-    elif question.id in student.lacks:
-        notices.append("This question is not in the student's copy of the homework.")
-    elif question.automatic and question.id not in student.points:
-        notices.append("The notebook stopped before this was checked.")
-    elif not (html or question.automatic):
-        notices.append("The answer is blank.")
-    if question.id in grade.unconfirmed:
-        notices.append("The work has changed since it was marked. Enter confirms the mark.")
-    if grade.total is not None:
-        notices.append(f"This student has a total of {grade.total:g}, so this mark does not count.")
-    return {"html": html, "notices": notices + student.hints.get(question.id, [])}
+    work: Json = {"html": html, "notices": list_notices(names, grade, question, is_blank=not html)}
+    if question.id in grade.student.doubts:  # The cause may be in any cell.
+        work["all_code"] = code.get(ELSEWHERE, "")
+    return work
 
 
 def _list_used_comments(names: Names, grades: list[Grade], question: Question) -> list[Json]:

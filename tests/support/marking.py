@@ -49,6 +49,10 @@ def settled(page: Page) -> None:
 
 
 def press(page: Page, *keys: str) -> None:
+    """Press each key and wait for the page. A command such as ";n" is its two keys."""
     for key in keys:
-        page.keyboard.press(key)
+        if key.startswith(";"):
+            page.keyboard.type(key)
+        else:
+            page.keyboard.press(key)
         settled(page)

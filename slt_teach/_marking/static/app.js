@@ -1,7 +1,10 @@
 // What every view shares: the server, the place in the class, and the lines that tell the marker.
+import { showUnusedKeys } from "./dialog.js";
 import { $ } from "./dom.js";
+import { holdKeys, releaseKeys } from "./typeahead.js";
 
 const PATIENCE = 90_000; // ms; the server itself waits a minute for slt grade to finish writing
+const FADE_AFTER = 400; // ms of waiting
 
 export const app = {
   seat: crypto.randomUUID(),
@@ -40,24 +43,29 @@ export async function go({ view, ...place }, how = "pushState") {
   app.show(data);
 }
 
-/** Do one thing at a time, so that no key meant for one answer lands on another. */
+/**
+ * Do one thing at a time. Keys that are pressed meanwhile are played back afterwards. If the
+ * action fails, they were meant for a place that was not reached, so they are only shown.
+ */
 export async function act(action) {
   if (app.busy) return;
   app.busy = true;
+  holdKeys();
   $("main").ariaBusy = "true";
   // A delayed transition would do this too, but would have the page painted afresh at each move.
-  const fading = setTimeout(() => $("main").classList.add("slow"), 400);
+  const fading = setTimeout(() => $("main").classList.add("slow"), FADE_AFTER);
   complain("");
   try {
     await action();
   } catch (error) {
     complain(error.message);
-  } finally {
-    clearTimeout(fading);
-    $("main").classList.remove("slow");
-    app.busy = false;
-    $("main").ariaBusy = "false";
+    await showUnusedKeys();
   }
+  clearTimeout(fading);
+  $("main").classList.remove("slow");
+  app.busy = false;
+  $("main").ariaBusy = "false";
+  releaseKeys();
 }
 
 export function complain(text) {

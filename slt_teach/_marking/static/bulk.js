@@ -1,6 +1,6 @@
 // What is done to the whole class at once. Each says what it will do, and asks first.
 import { act, app, ask, go, tell } from "./app.js";
-import { choose } from "./dialog.js";
+import { choose, showUnusedKeys } from "./dialog.js";
 import { counted, h } from "./dom.js";
 
 const places = (entries) => entries.map(({ student, item }) => [student, item]);
@@ -11,7 +11,8 @@ export const zeroBlanks = () =>
     const counts = new Map();
     for (const { title } of entries) counts.set(title, (counts.get(title) ?? 0) + 1);
     const spared = `${counted(doubtful, "other")} will be left to you: the student wrote something
-      under no question, or their copy lacks the question, or it could not be read.`;
+      under no question, or their copy lacks the question, or it could not be read, or an earlier
+      answer has a comment.`;
     const body = [
       h("p", [...counts].map(([title, count]) => `${count} in ${title}`).join(", ")),
       doubtful > 0 && h("p", spared),
@@ -24,11 +25,14 @@ export const zeroBlanks = () =>
     await go(app.place, "replaceState");
   });
 
+// These outlast their dialog, so that closing it loses nothing that was typed.
+const amount = h("input", { name: "amount" });
+const comment = h("input", { name: "comment" });
+
 export const penalizeLate = () =>
   act(async () => {
     const { entries } = await ask("late");
     if (!entries.length) return choose("No late student is without a penalty");
-    const [amount, comment] = [h("input", { name: "amount" }), h("input", { name: "comment" })];
     const problem = h("p.notice", { hidden: true });
     const body = [
       h("label", `Points, such as 4, or a share of the ${entries[0].worth}, such as 10%`, amount),
@@ -41,9 +45,12 @@ export const penalizeLate = () =>
         const values = { agreed: places(entries), amount: amount.value, comment: comment.value };
         const done = await ask("late", values);
         tell(`Gave a penalty to ${counted(done.entries.length, "late student")}`);
+        amount.value = "";
+        comment.value = "";
         break;
       } catch (error) {
         Object.assign(problem, { hidden: false, textContent: `Not saved: ${error.message}` });
+        await showUnusedKeys();
       }
     }
     await go(app.place, "replaceState");

@@ -49,7 +49,7 @@ export function classView({ students, questions, chosen }) {
     `${count((s) => s.score === null)} with no score`,
     `${count((s) => s.needs.length)} to look at`,
   ];
-  const titles = [h("th", "Student"), questions.map((name) => h("th.number", name))];
+  const titles = [h("th", "Student"), questions.map((name) => h("th.number.each", name))];
   const last = [h("th.number", "Penalty"), h("th.number", "Score"), h("th", "Needs")];
   const move = (by) => () => select(current + by);
   return {
@@ -66,6 +66,9 @@ export function classView({ students, questions, chosen }) {
       h("div.scrolls", h("table.class", h("thead", h("tr", titles, last)), body)),
     ),
     focus: () => select(shown.findIndex((student) => student.handle === chosen)),
+    takeText(text) {
+      if (text !== " ") search.focus();
+    },
     keys: {
       ArrowDown: move(1),
       ArrowUp: move(-1),
@@ -86,7 +89,7 @@ function line(student, onclick) {
     "tr",
     { onclick },
     h("td", label, " ", h("span.quiet", detail)),
-    points.map((value) => h("td.number", value ?? h("span.quiet", "–"))),
+    points.map((value) => h("td.number.each", value ?? h("span.quiet", "–"))),
     h("td.number", penalty ? `−${penalty}` : penalty),
     h("td.number", score(student)),
     h(

@@ -1,23 +1,48 @@
 // The three fields of one mark, and saving them.
 import { app, ask, go, tell } from "./app.js";
-import { choose } from "./dialog.js";
+import { choose, showUnusedKeys } from "./dialog.js";
 import { h } from "./dom.js";
 import * as drafts from "./drafts.js";
+import { insertText, wasTypedAhead } from "./typeahead.js";
 
 const FIELDS = ["points", "comment", "reason"];
-const asTyped = (mark) => Object.fromEntries(FIELDS.map((name) => [name, `${mark[name] ?? ""}`]));
+// "-1", "4/6" and "10%" stay whole in the points, where they are refused. Otherwise a part of
+// them would be saved as the points, and the rest as a comment.
+const LIKE_POINTS = /^[\d.,+\-/%\s]+$/;
+
+/** Return the fields of a mark as the text that they show. */
+function asTyped(mark) {
+  const text = (name) => `${mark[name] ?? ""}`.replace(/\r\n?/g, "\n");
+  return Object.fromEntries(FIELDS.map((name) => [name, text(name)]));
+}
 
 export class Editor {
+  onchange = null; // a function to call whenever a field changes
+
+  /** `entry` is the mark as the server describes it, and `label` names the student. */
   constructor(entry, label) {
     const draft = drafts.get(entry);
-    Object.assign(this, { entry, label, seen: (draft ?? entry).seen });
+    this.entry = entry;
+    this.label = label;
+    this.seen = (draft ?? entry).seen; // which mark and which work the typing is about
+
     const named = (name, what) => ({ name, ariaLabel: `${entry.title}: ${what}` });
     const numeric = { inputMode: "decimal", autocomplete: "off" };
     this.points = h("input.points", { ...named("points", "points"), ...numeric });
-    this.home = this.points; // where letters are commands
     this.comment = h("textarea", { ...named("comment", "comment for the student"), rows: 1 });
     this.reason = h("textarea.private", { ...named("reason", "reason, for markers"), rows: 1 });
-    for (const name of FIELDS) this[name].addEventListener("input", () => this.keep());
+    this.home = this.points; // where Escape leads, and where commands can be given
+
+    for (const name of FIELDS) {
+      this[name].addEventListener("input", () => this.keepDraft());
+    }
+    // Text can also come with no key press, as when it is pasted.
+    this.points.addEventListener("beforeinput", (event) => {
+      if (!event.cancelable || !event.data || LIKE_POINTS.test(event.data)) return;
+      event.preventDefault();
+      this.takeText(event.data);
+      insertText(event.data);
+    });
     this.write(draft ?? entry);
   }
 
@@ -29,45 +54,93 @@ export class Editor {
     return FIELDS.some((name) => this.differs(name));
   }
 
+  /** Whether Enter would give points that the page filled in, and that are not yet final. */
+  get isProposed() {
+    return this.entry.unconfirmed || this.entry.in_doubt;
+  }
+
+  /** Whether the comment was written about earlier work, and has not been edited since. */
+  get hasOldComment() {
+    return this.entry.old_comment && !this.differs("comment");
+  }
+
   differs(name) {
-    return this[name].value !== asTyped(this.entry)[name].replace(/\r\n?/g, "\n");
+    return this[name].value !== asTyped(this.entry)[name];
   }
 
   write(mark) {
-    for (const [name, value] of Object.entries(asTyped(mark))) this[name].value = value;
-    this.keep();
+    for (const [name, value] of Object.entries(asTyped(mark))) {
+      this[name].value = value;
+    }
+    this.keepDraft();
   }
 
-  /** A draft remembers which mark it set out to replace. */
-  keep() {
-    const { student, item } = this.entry;
+  keepDraft() {
+    const { student, item, title } = this.entry;
     if (!this.changed) this.seen = this.entry.seen;
-    for (const name of FIELDS) this[name].classList.toggle("unsaved", this.differs(name));
-    const draft = { student, item, seen: this.seen, ...this.typed };
-    if (this.changed || drafts.get(draft)) drafts.set(draft, this.changed && draft);
+    for (const name of FIELDS) {
+      this[name].classList.toggle("unsaved", this.differs(name));
+    }
+    this.comment.classList.toggle("old", this.hasOldComment);
+    const draft = { student, item, title, label: this.label, seen: this.seen, ...this.typed };
+    if (this.changed) drafts.set(draft, draft);
+    else if (drafts.get(draft)) drafts.set(draft, null);
+    this.onchange?.();
   }
 
+  /** Go to the first field. The overall comment has no points. */
   focus() {
-    const field = this.points.isConnected ? this.points : this.comment;
-    field.focus();
-    if (field === this.points) field.select();
+    if (this.points.isConnected) this.focusHome();
+    else this.comment.focus();
   }
 
-  /** Out of any text, so that a key meant as a command is not added to a comment. */
-  rest() {
-    if (this.home === this.points) this.focus();
-    else this.home.focus();
+  focusHome() {
+    this.home.focus();
+    if (this.home === this.points) this.points.select();
   }
 
-  /** Escape leaves a text for the points, and there drops what was typed. */
-  escape({ target }) {
-    if (target === this.home) this.write(this.entry);
-    this.rest();
+  /** Move the focus to the field that this text belongs in: the points, or else the comment. */
+  takeText(text) {
+    if (this.points.isConnected && LIKE_POINTS.test(text)) {
+      if (document.activeElement !== this.points) this.focusHome();
+      return;
+    }
+    const { comment } = this;
+    comment.focus();
+    comment.setSelectionRange(comment.value.length, comment.value.length);
+    const endsInWord = /\S$/.test(comment.value);
+    if (endsInWord && /^[\p{L}\p{N}]/u.test(text)) insertText(" ");
+    tell("Letters go to the comment. For a command, press ; first.");
   }
 
-  /** Resolves with whether the mark is settled, so that the marker may move on. */
+  /** Put the stored mark back in the fields. Doing it again brings back what was typed. */
+  discard() {
+    if (this.changed) {
+      this.discarded = this.typed;
+      this.write(this.entry);
+      tell("Discarded. Press ;x again to get it back.");
+    } else if (this.discarded) {
+      this.write(this.discarded);
+      tell("");
+    }
+    this.focusHome();
+  }
+
+  /** An Enter that came before the answer did must not confirm what nobody has looked at. */
+  refuseUnseen(event) {
+    const wouldConfirm = (this.isProposed || this.hasOldComment) && !this.changed;
+    if (wouldConfirm && wasTypedAhead(event)) {
+      throw new Error("Not confirmed: Enter came before this was shown. Look, then press Enter.");
+    }
+  }
+
+  /** Resolve with whether the mark is settled, so that the marker may move on. */
   async save() {
-    if (!this.changed && !this.entry.unconfirmed) return true;
+    // Even a mark that looks unchanged is sent, since the stored one may have changed meanwhile.
+    const isEmpty = FIELDS.every((name) => !this[name].value);
+    if (isEmpty && !this.changed) return true;
+    if (!(await this.reviewOldComment())) return false;
+
     const { student, item, title } = this.entry;
     let reply;
     try {
@@ -75,13 +148,29 @@ export class Editor {
     } catch (error) {
       if (/needs a reason/.test(error.message)) this.reason.focus();
       tell("");
-      throw new Error(`Not saved: ${error.message.replace(/\w$/, "$&.")} What you typed is kept.`);
+      const why = error.message.replace(/\w$/, "$&.");
+      throw new Error(`Not saved: ${why} What you typed is kept.`);
     }
-    if (!reply.saved) return this.settle(reply.entry);
+    if (!reply.saved) return this.resolveConflict(reply.entry);
     this.adopt(reply.entry);
-    const { points } = reply.entry;
-    tell(`Saved ${title} for ${this.label}${points === null ? "" : `: ${points}`}`);
+    const points = reply.entry.points === null ? "" : `: ${reply.entry.points}`;
+    tell(`Saved ${title} for ${this.label}${points}`);
     return true;
+  }
+
+  /** If the points change, ask whether the comment on the earlier work still applies. */
+  async reviewOldComment() {
+    if (!this.hasOldComment || !this.differs("points")) return true;
+    await showUnusedKeys();
+    const title = "This comment was about the earlier work. Does it still apply?";
+    const quoted = h("p.notice.said", this.comment.value);
+    const choice = await choose(title, quoted, { y: "Keep it", x: "Remove it" });
+    if (choice === "x") this.write({ ...this.typed, comment: "" });
+    if (!choice) {
+      tell("Not saved");
+      await showUnusedKeys();
+    }
+    return Boolean(choice);
   }
 
   adopt(entry) {
@@ -89,15 +178,22 @@ export class Editor {
     this.write(entry);
   }
 
-  async settle(theirs) {
-    const { digest, worth, version } = this.seen;
-    if (theirs.seen.digest !== digest || theirs.seen.worth !== worth) {
-      const seen = { ...theirs.seen, version }; // another's mark is still to be asked about
-      drafts.set(theirs, { student: theirs.student, item: theirs.item, seen, ...this.typed });
-      await go(app.place, "replaceState");
-      const what = theirs.seen.digest === digest ? "its points have" : "the work has";
-      throw new Error(`Not saved: ${what} changed meanwhile. Look again, then press Enter.`);
-    }
+  /** The server has refused the mark. `theirs` is the mark as it is now stored. */
+  async resolveConflict(theirs) {
+    const isSameWork = theirs.seen.digest === this.seen.digest;
+    if (isSameWork && theirs.seen.worth === this.seen.worth) return this.chooseMark(theirs);
+
+    // The old version is kept, so that the marker is still asked about another marker's mark.
+    const seen = { ...theirs.seen, version: this.seen.version };
+    if (this.changed) drafts.set(theirs, { ...drafts.get(theirs), seen });
+    await go(app.place, "replaceState");
+    const what = isSameWork ? "its points have" : "the work has";
+    throw new Error(`Not saved: ${what} changed meanwhile. Look again, then press Enter.`);
+  }
+
+  /** Show both marks, and let the marker choose one. */
+  async chooseMark(theirs) {
+    await showUnusedKeys(); // They were meant for the next answer, and must not choose here.
     const row = (name, title) =>
       h("tr", h("th", title), h("td", asTyped(theirs)[name]), h("td", this.typed[name]));
     const both = h(
@@ -108,11 +204,17 @@ export class Editor {
     const title = `Somebody else has marked ${theirs.title} for ${this.label}`;
     const choice = await choose(title, both, { t: "Keep theirs", m: "Use mine" });
     if (choice === "m") {
-      Object.assign(this, { entry: theirs, seen: theirs.seen });
+      this.entry = theirs;
+      this.seen = theirs.seen;
       return this.save();
     }
-    if (choice === "t") this.adopt(theirs);
-    tell(choice ? `Kept the other mark for ${this.label}` : "Not saved");
-    return choice === "t";
+    if (choice === "t") {
+      this.adopt(theirs);
+      tell(`Kept the other mark for ${this.label}`);
+      return true;
+    }
+    tell("Not saved");
+    await showUnusedKeys();
+    return false;
   }
 }

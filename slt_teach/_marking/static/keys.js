@@ -1,62 +1,84 @@
-// Which key presses are commands. Letters mean nothing in a field for points, so there they are.
-import { choose } from "./dialog.js";
-import { h, kbd } from "./dom.js";
+// Which key presses are commands, and where the others go.
+// Wherever a comment can be typed, a letter is text, and is a command only after the prefix.
+import { act } from "./app.js";
+import { showUnusedKeys } from "./dialog.js";
+import { isCharacter, wasTypedAhead } from "./typeahead.js";
 
 export const LEFT_TO_BROWSER = Symbol("what a command returns if the key should act as usual");
+const PREFIX = ";"; // No comment begins with it.
+const MODIFIERS = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock)$/;
+const COMPOSING = /^(Dead|Process)$/; // an accent, or a key for an input method
 const EVEN_IN_TEXT = /^(Enter|Escape|ArrowUp|ArrowDown|(Shift\+)?Page(Up|Down))$/;
+const TEXT_FIELDS = "textarea, [type=search]";
 
-/** The name of the command that this press stands for, or "" if it is typing. */
-export function command(event) {
+let isAfterPrefix = false;
+
+function setAfterPrefix(value) {
+  isAfterPrefix = value;
+  document.body.classList.toggle("after-prefix", value);
+}
+
+/** Run the command that this key stands for, or else have the view take it as text. */
+export function handleKey(event, view, commands) {
   const { key, target } = event;
-  const held = event.ctrlKey || event.metaKey;
-  if (event.isComposing || (held && !event.getModifierState("AltGraph"))) return "";
-  if (event.altKey && !"[]".includes(key)) return "";
-  const shifted = event.shiftKey && (key.length > 1 || key === " ");
-  const name = shifted ? `Shift+${key}` : key.replace(/^[A-Z]$/, (letter) => letter.toLowerCase());
-  if (target.matches("button, a") && ["Enter", " "].includes(name)) return "";
-  if (target.matches("textarea, [type=search]")) return EVEN_IN_TEXT.test(name) ? name : "";
-  if (target.matches(".points.unsaved") && /^Arrow(Left|Right)$/.test(name)) {
-    const edge =
-      name === "ArrowLeft" ? target.selectionStart : target.value.length - target.selectionEnd;
-    if (edge > 0) return "";
+  if (event.isComposing || MODIFIERS.test(key)) return;
+  const isPrefixed = isAfterPrefix;
+  setAfterPrefix(false);
+  const isText = isCharacter(event) || COMPOSING.test(key);
+  if (!isText && (event.ctrlKey || event.metaKey || event.altKey)) return;
+
+  const name = nameKey(event);
+  if (isUsedByTarget(name, target)) return;
+  if (name === PREFIX || (name === "Enter" && event.repeat)) {
+    event.preventDefault();
+    setAfterPrefix(name === PREFIX);
+    return;
   }
-  return name;
+  const command = commands[name];
+  if (command && (!isText || isPrefixed || needsNoPrefix(event, view))) {
+    if (command(event) !== LEFT_TO_BROWSER) event.preventDefault();
+  } else if (isText) {
+    const text = COMPOSING.test(key) ? "" : key;
+    if (!findField(text, view)) event.preventDefault();
+  }
 }
 
-const HELP = {
-  "Marking a question": {
-    Enter: "Save, and on to the next that is to do",
-    "c r": "The comment; the reason",
-    "Shift+Enter": "A new line in either",
-    "↓ ↑": "Reuse a comment, with its usual mark",
-    Esc: "Back to the points; there, drop what you typed",
-    n: "Skip to the next that is to do",
-    "← →": "The previous and the next student",
-    "p s e": "The question; the solution; text under no question",
-    "Space PgDn PgUp": "Scroll the answer",
-    "Shift+PgDn": "Scroll the rubric and the solution",
-    v: "All of this student's marks",
-  },
-  Anywhere: {
-    "[ ]": "The previous and the next question",
-    "q l": "Mark a question; list the class",
-    b: "Back to where you were",
-    u: "What you typed and did not save",
-    h: "Hide or show names",
-    z: "Give 0 to the blank answers",
-    w: "Write the reports",
-  },
-  "One student": {
-    "↑ ↓ t": "Choose a row; the total",
-    Enter: "Save, and confirm this row",
-    n: "The next student to look at",
-  },
-  "The class": { "/": "Find a student", p: "A penalty for all who are late" },
-};
-
-export function help() {
-  const row = ([keys, what]) => h("tr", h("td", keys.split(" ").map(kbd)), h("td", what));
-  const part = ([title, keys]) =>
-    h("div", h("h3", title), h("table", Object.entries(keys).map(row)));
-  return choose("Keys", h("div.help", Object.entries(HELP).map(part)));
+/** Find a field for text that was pasted or composed while the page waited. */
+export function handleText(event, view) {
+  setAfterPrefix(false);
+  if (document.activeElement.matches(TEXT_FIELDS)) return;
+  if (!findField(event.detail, view)) event.preventDefault();
 }
+
+/** Focus the field for this text and return true. If the view has none, keep the text as unused. */
+function findField(text, view) {
+  if (view.takeText) view.takeText(text);
+  else act(() => showUnusedKeys(text));
+  return Boolean(view.takeText);
+}
+
+/** Return the key's name in the tables of commands, such as "n", "Enter" or "Shift+PageUp". */
+function nameKey({ key, shiftKey }) {
+  if (/^[A-Z]$/.test(key)) return key.toLowerCase();
+  return shiftKey && (key.length > 1 || key === " ") ? `Shift+${key}` : key;
+}
+
+/** Whether the field or the button that has the focus needs this key for itself. */
+function isUsedByTarget(name, target) {
+  if (target.matches("button, a")) return name === "Enter" || name === " ";
+  if (target.matches(TEXT_FIELDS)) return !EVEN_IN_TEXT.test(name);
+  if (!target.matches(".points.unsaved")) return false;
+  if (name === "ArrowLeft") return target.selectionStart > 0;
+  if (name === "ArrowRight") return target.selectionEnd < target.value.length;
+  return false;
+}
+
+/** Whether this character cannot be the start of a comment. */
+function needsNoPrefix(event, view) {
+  const editor = view.currentEditor?.();
+  if (editor) return " ]".includes(event.key) || ("[?".includes(event.key) && !editor.changed);
+  // Somebody who types ahead has not seen that there is no next answer.
+  return !(view.isFinished && wasTypedAhead(event));
+}
+
+addEventListener("mousedown", () => setAfterPrefix(false));

@@ -28,81 +28,122 @@ function beside(data, sheet, form) {
 }
 
 function finished(data, keys) {
-  const { item, progress } = data;
-  const { title } = progress.find((row) => row.item === item);
+  const { title, progress } = data;
   const next = progress.find((row) => row.left);
   const Enter = () => act(() => go({ view: "question" }));
   const onward = button(next ? `On to ${next.title}` : "See the class", "Enter", Enter);
   const done = h("section.work.done", h("h1", `Nothing is left to mark in ${title}`), onward);
   return {
     element: beside(data, done),
+    isFinished: true,
     keys: { ...keys, Enter },
     hints: { "← →": "look through the answers" },
   };
+}
+
+/** Return what Enter does to this mark, as the label of its button. */
+function describeEnter({ entry, changed, hasOldComment }) {
+  if (changed) return "Save and next";
+  if (entry.in_doubt) return "Accept";
+  if (hasOldComment) return "Confirm both";
+  return entry.unconfirmed ? "Confirm" : "Save and next";
+}
+
+function drawForm(editor, comments, onEnter) {
+  const { entry } = editor;
+  const action = h("span");
+  const about = h("span.quiet");
+  const save = button(action, "Enter", onEnter);
+  save.tabIndex = -1; // Tab leads from the points to the comment.
+  editor.onchange = () => {
+    action.textContent = describeEnter(editor);
+    about.textContent = editor.hasOldComment
+      ? " · on the earlier work"
+      : " · the student sees this";
+  };
+  editor.onchange();
+  return h(
+    "div.form",
+    h("div.line", h("label.mark", entry.title, editor.points, `of ${entry.worth}`), save),
+    h("label", "Comment", about, editor.comment),
+    comments.element,
+    h("label", "Reason", h("span.quiet", " · only markers see this"), editor.reason),
+  );
 }
 
 function marking(data, keys) {
   const { student, entry, item } = data;
   const editor = new Editor(entry, student.label);
   const comments = new Comments(editor, known.get(item) ?? []);
-  let likely;
-  const onward = () => go({ ...app.place, onward: true, likely });
-  const Enter = () => act(async () => (await editor.save()) && onward());
-  const v = () => act(() => go({ ...app.place, view: "student" }));
-  const others = h("span");
+  const others = h("span"); // says what other markers are doing with this answer
+  let likely; // the student who is probably next
+  let hasComments = false; // whether the list of comments is up to date
 
-  const save = button(entry.unconfirmed ? "Confirm" : "Save and next", "Enter", Enter);
-  save.tabIndex = -1; // Tab leads from the points to the comment
-  const field = (title, who, control) => h("label", title, h("span.quiet", who), control);
-  const form = h(
-    "div.form",
-    h("div.line", h("label.mark", entry.title, editor.points, `of ${entry.worth}`), save),
-    field("Comment", " · the student sees this", editor.comment),
-    comments.element,
-    field("Reason", " · only markers see this", editor.reason),
-  );
-  const step = (by) => (event) => {
+  const goOnward = () => go({ ...app.place, onward: true, likely });
+  const showStudent = () => act(() => go({ ...app.place, view: "student" }));
+  const saveAndGoOn = (event) =>
+    act(async () => {
+      editor.refuseUnseen(event);
+      if (await editor.save()) await goOnward();
+    });
+
+  async function refresh() {
+    const now = await ask("tally", { seat: app.seat, item, student: student.handle });
+    likely = now.likely;
+    known.set(item, now.comments);
+    comments.update(now.comments);
+    hasComments = true;
+    let news = "";
+    if (now.shared) news = "open in another tab";
+    if (now.seen.version > editor.entry.seen.version) news = "somebody else has just marked this";
+    if (now.seen.digest !== editor.entry.seen.digest) news = "the work has just changed";
+    fill(others, news && h("span.tag", news));
+    return now.progress;
+  }
+
+  /** The arrows move the caret in a text that is being written, and otherwise reuse a comment. */
+  function stepThroughComments({ target }, by) {
     const { comment, reason } = editor;
-    const writing = event.target === comment && comments.chosen < 0;
-    const inText = writing && (by < 0 || comment.selectionStart < comment.value.length);
-    return event.target === reason || inText ? LEFT_TO_BROWSER : comments.step(by);
-  };
+    const isWriting = target === comment && !comments.isChoosing;
+    const isInText = isWriting && (by < 0 || comment.selectionStart < comment.value.length);
+    if (target === reason || isInText) return LEFT_TO_BROWSER;
+    if (hasComments) return comments.step(by);
+    // Wait for the list, so that the comment that is chosen does not depend on the link's speed.
+    act(async () => {
+      await refresh();
+      target.focus();
+      comments.step(by);
+    });
+  }
+
+  const sheet = h(
+    "div.sheet",
+    heading(data, others, button("All their marks", ";v", showStudent)),
+    h("section.work", work(data.work, data.elsewhere)),
+  );
   return {
-    element: beside(
-      data,
-      h(
-        "div.sheet",
-        heading(data, others, button("All their marks", "v", v)),
-        h("section.work", work(data.work, data.elsewhere)),
-      ),
-      form,
-    ),
+    element: beside(data, sheet, drawForm(editor, comments, saveAndGoOn)),
+    editors: [editor],
+    currentEditor: () => editor,
     focus: () => editor.focus(),
+    takeText: (text) => editor.takeText(text),
     keys: {
       ...keys,
-      Enter,
-      v,
-      n: () => act(onward),
+      Enter: saveAndGoOn,
+      Escape: () => editor.focusHome(),
+      ArrowDown: (event) => stepThroughComments(event, 1),
+      ArrowUp: (event) => stepThroughComments(event, -1),
+      v: showStudent,
+      n: () => act(goOnward),
       c: () => editor.comment.focus(),
       r: () => editor.reason.focus(),
-      ArrowDown: step(1),
-      ArrowUp: step(-1),
-      Escape(event) {
-        editor.escape(event);
+      x() {
+        editor.discard();
         comments.narrow();
       },
     },
-    hints: { c: "comment", n: "skip", b: "back", "← →": "neighbours", Space: "scroll" },
-    async refresh() {
-      const now = await ask("tally", { seat: app.seat, item, student: student.handle });
-      likely = now.likely;
-      known.set(item, now.comments);
-      comments.update(now.comments);
-      const marked = now.version > editor.entry.seen.version;
-      const text = marked ? "somebody else has just marked this" : "open in another tab";
-      fill(others, (marked || now.shared) && h("span.tag", text));
-      return now.progress;
-    },
+    hints: { ";n": "skip", ";b": "back", "← →": "neighbours", Space: "scroll" },
+    refresh,
     prepare: () => prepare(item, [likely, data.next, data.previous]),
   };
 }

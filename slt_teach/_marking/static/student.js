@@ -14,91 +14,106 @@ const ABOUT = {
 const STALE = `The notebook has changed since this total was given. Enter confirms the total.
   To score the new copy by its questions, empty the total first.`;
 
+const COLUMNS = [
+  [""],
+  ["Tests"],
+  ["Points"],
+  ["Comment", "the student sees this"],
+  ["Reason", "only markers see this"],
+];
+
 export function studentView(data) {
   const { student, rows } = data;
   const editors = rows.map(({ entry }) => new Editor(entry, student.label));
-  const pane = h("section.work");
+  const lines = rows.map((row, i) => drawLine(row, editors[i], data.sum));
+  const pane = h("section.work"); // shows the work for the chosen row
   let current = -1;
 
-  const select = (i) => {
+  function selectRow(i) {
     if (i === current) return;
+    lines[current]?.classList.remove("chosen");
+    lines[i].classList.add("chosen");
     current = i;
     app.place.item = rows[i].entry.item;
-    lines.forEach((each, k) => {
-      each.classList.toggle("chosen", k === i);
-    });
-    fill(pane, details(rows[i], data.elsewhere));
+    fill(pane, drawDetails(rows[i], data.elsewhere));
     pane.scrollTop = 0;
-  };
-  const lines = rows.map((row, i) => line(row, editors[i], data.sum));
-  lines.forEach((each, i) => {
-    each.addEventListener("focusin", () => select(i));
-    each.onclick = ({ target }) => target.matches("input, textarea") || editors[i].focus();
-  });
+  }
 
-  const step = (by) => (event) => {
-    const { selectionStart: at, value, type } = event.target;
-    if (type === "textarea" && at !== (by > 0 ? value.length : 0)) return LEFT_TO_BROWSER;
+  for (const [i, line] of lines.entries()) {
+    line.addEventListener("focusin", () => selectRow(i));
+    line.onclick = ({ target }) => {
+      if (!target.matches("input, textarea")) editors[i].focus();
+    };
+  }
+
+  /** In a text, an arrow moves the caret until it reaches the end. Then it changes the row. */
+  function stepThroughRows({ target }, by) {
+    if (target.matches("textarea")) {
+      const end = by > 0 ? target.value.length : 0;
+      if (target.selectionStart !== end) return LEFT_TO_BROWSER;
+    }
     editors[current + by]?.focus();
-  };
-  const save = async () => {
-    for (const editor of editors.filter((each, i) => each.changed || i === current)) {
+  }
+
+  /** Save the chosen row, and every other row that has been changed. */
+  async function saveRows(event) {
+    const chosen = editors[current];
+    chosen.refuseUnseen(event);
+    for (const editor of editors.filter((each) => each.changed || each === chosen)) {
       if (editor !== editors[current]) editor.focus();
       if (!(await editor.save())) return;
     }
-    await go(app.place, "replaceState");
-  };
-  const open = (place) => () => act(() => go({ view: "student", ...place }));
-  const titles = ["", "Tests", "Points", "Comment", "Reason"];
-  const readers = { Comment: "the student sees this", Reason: "only markers see this" };
-  const head = titles.map((title) => h("th", title, h("div.quiet", readers[title])));
+    await go({ ...app.place, item: chosen.entry.item }, "replaceState");
+  }
+
+  const open = (place) => act(() => go({ view: "student", ...place }));
+  const head = COLUMNS.map(([title, readers]) => h("th", title, h("div.quiet", readers)));
+  const notes = data.notes.map((note) => h("li", note));
+  const marks = h(
+    "div.scrolls",
+    student.needs.length > 0 && h("p.notice", student.needs.join(" · ")),
+    h("table.marks", h("tr", head), lines),
+    h("ul.notes", notes),
+  );
+  const sheet = h("div.sheet", heading(data, h("span.score", score(student))), marks);
   return {
-    element: h(
-      "div.student",
-      h(
-        "div.sheet",
-        heading(data, h("span.score", score(student))),
-        h(
-          "div.scrolls",
-          student.needs.length > 0 && h("p.notice", student.needs.join(" · ")),
-          h("table.marks", h("tr", head), lines),
-          h(
-            "ul.notes",
-            data.notes.map((note) => h("li", note)),
-          ),
-        ),
-      ),
-      pane,
-    ),
-    focus: () => editors[current < 0 ? first(data) : current].rest(),
+    element: h("div.student", sheet, pane),
+    editors,
+    currentEditor: () => editors[current],
+    focus() {
+      selectRow(findFirstRow(data));
+      editors[current].focusHome();
+    },
+    takeText: (text) => editors[current].takeText(text),
     keys: {
       ...readingKeys,
-      Enter: () => act(save),
-      Escape: (event) => editors[current].escape(event),
-      ArrowDown: step(1),
-      ArrowUp: step(-1),
-      ArrowLeft: open({ student: data.previous }),
-      ArrowRight: open({ student: data.next }),
-      n: open({ student: student.handle, onward: true }),
+      Enter: (event) => act(() => saveRows(event)),
+      Escape: () => editors[current].focusHome(),
+      ArrowDown: (event) => stepThroughRows(event, 1),
+      ArrowUp: (event) => stepThroughRows(event, -1),
+      ArrowLeft: () => open({ student: data.previous }),
+      ArrowRight: () => open({ student: data.next }),
+      n: () => open({ student: student.handle, onward: true }),
       c: () => editors[current].comment.focus(),
       r: () => editors[current].reason.focus(),
-      t: () => editors.at(-3).focus(),
+      t: () => editors.find(({ entry }) => entry.item === "the total").focus(),
+      x: () => editors[current].discard(),
     },
     hints: {
       "↑ ↓": "row",
       Enter: "save",
-      t: "total",
-      n: "next to look at",
+      ";t": "total",
+      ";n": "next to look at",
       "← →": "neighbours",
     },
   };
 }
 
 /** The row that was asked for, or else the one that most needs the marker. */
-function first({ rows, item, student }) {
+function findFirstRow({ rows, item, student }) {
   const wishes = [
     (entry) => entry.item === item,
-    (entry) => entry.unconfirmed,
+    (entry) => entry.unconfirmed || entry.in_doubt || entry.old_comment,
     (entry) => entry.item === "the total" && student.score === null,
     (entry) => entry.item === "the penalty" && student.late && student.penalty === null,
     (entry) => entry.unmarked,
@@ -107,8 +122,15 @@ function first({ rows, item, student }) {
   return places.find((place) => place >= 0) ?? 0;
 }
 
-function line({ entry, automatic, earned }, editor, sum) {
-  const state = (entry.unconfirmed && "confirm") || (entry.unmarked && "to do");
+/** Return what the marker still has to do in this row, or "". */
+function describeState(entry) {
+  if (entry.unconfirmed || entry.old_comment) return "confirm";
+  if (entry.in_doubt) return "decide";
+  return entry.unmarked ? "to do" : "";
+}
+
+function drawLine({ entry, automatic, earned }, editor, sum) {
+  const state = describeState(entry);
   const title = h("th", entry.title, state && h("span.tag", state));
   if (entry.item === "the comment") {
     editor.home = h("td", { colSpan: 2, tabIndex: -1 });
@@ -126,7 +148,7 @@ function line({ entry, automatic, earned }, editor, sum) {
   );
 }
 
-function details(row, elsewhere) {
+function drawDetails(row, elsewhere) {
   const title = h("h2", row.entry.title);
   if (!row.work) {
     return [title, row.entry.unconfirmed && h("p.notice", STALE), h("p", ABOUT[row.entry.item])];

@@ -39,7 +39,7 @@ export async function prepare(item, students) {
 
 /** It is typeset when first opened, and stays as the marker left it unless `open` insists. */
 function fold(name, title, html, open = false) {
-  const summary = h("summary", { tabIndex: -1 }, title, kbd(name[0]));
+  const summary = h("summary", { tabIndex: -1 }, title, kbd(`;${name[0]}`));
   const details = h("details", { id: name }, summary);
   const set = (value) => {
     details.open = value;
@@ -66,11 +66,14 @@ export function guide({ prompt, solution, rubric }) {
   ];
 }
 
-export function work({ html, notices }, elsewhere) {
+/** An answer, below the notices about it. `elsewhere` is the student's text under no question. */
+export function work({ html, notices, all_code: allCode }, elsewhere) {
+  const rest = allCode ?? elsewhere;
+  const title = allCode ? "All of this student's code" : "This student's text under no question";
   return [
     notices.map((notice) => h("p.notice", notice)),
     html && h("div.answer", rendered(html)),
-    elsewhere && fold("elsewhere", "This student's text under no question", elsewhere, !html),
+    rest && fold("elsewhere", title, rest, !html),
   ];
 }
 

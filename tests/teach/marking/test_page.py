@@ -6,7 +6,7 @@ import re
 import signal
 import socket
 import sys
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import asdict, replace
 from urllib.parse import urlsplit
 
@@ -22,76 +22,10 @@ from slt_teach._grading.reporting.gradebook import remember
 from slt_teach._marking import serve
 from slt_teach._marking.names import MASK, masked
 
-from ..conftest import homework
-from ..support.classes import enrol
-from ..support.lms import Canvas, people
-from ..support.marking import press, serving, settled
-from ..support.submissions import submission
-
-# In hw1, q2, q3b, q5 and q6a are written. The other four give 18 of its 40 points.
-NAMES = ["Ana Smith", "Bo Okafor", "Cy Novak", "Di Haddad", "Ed Rossi", "Fay Weber"]
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture
-def record(tmp_path):
-    with opened(tmp_path) as record:
-        enrol(record, homework("hw1"), [{"name": name} for name in NAMES])
-        yield record
-
-
-@pytest.fixture
-def start(record, chromium):
-    """Start a server, and open its page. No page may fail, break its policy, or ask elsewhere."""
-    faults = []
-    with ExitStack() as stack:
-
-        def start(page=chromium):
-            address, page.server = stack.enter_context(serving(record.out))
-            page.on("pageerror", lambda error: faults.append(error))
-            page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
-            page.on("request", lambda r: r.url.startswith(address) or faults.append(r.url))
-            page.goto(address)
-            settled(page)
-            return page
-
-        yield start
-    assert faults == []
-
-
-def alter(record, key, **fields):
-    record.save(replace(record.student(key), **fields))
-
-
-def write(record, key, item, text, kind="markdown", out="", images=()):
-    record.save_answer(key, item, [{"kind": kind, "text": text, "out": out, "images": images}])
-
-
-def give(record, key, item, points, comment="", reason=""):
-    grade = record.grade(key)
-    seen = {"version": grade.mark(item).version, "digest": grade.student.digests.get(item, "")}
-    record.put(key, item, points, comment, reason, **seen)
-
-
-def marks(record, item):
-    return [grade.mark(item).points for grade in record.grades()]
-
-
-def said(record, key, item):
-    mark = record.grade(key).mark(item)
-    return mark.points, mark.comment, mark.reason
-
-
-def mark(page, text):
-    """Type, with a tab between the fields, and press Enter."""
-    for i, field in enumerate(text.split("\t")):
-        press(page, *["Tab"] * (i > 0))
-        page.keyboard.type(field)
-    press(page, "Enter")
-
-
-def who(page):
-    return page.locator("main h1").first.inner_text()
+from ...support.lms import Canvas, people
+from ...support.marking import press, serving, settled
+from ...support.submissions import submission
+from .steps import NAMES, alter, give, mark, marks, resubmit, said, who, write
 
 
 def fetch(address, path="", body=None, **headers):
@@ -115,20 +49,20 @@ def test_a_question_is_marked_by_keyboard(record, start):
     page = start()
     assert "also the fit to the altered responses" in page.locator(".rubric").inner_text()
     assert "Subtract both sides" not in page.locator("main").inner_text()
-    press(page, "s")
+    press(page, ";s")
     assert "Subtract both sides" in page.locator("#solution").inner_text()
     for wrong, reason in [("7", "from 0 to 6"), ("1,2,3", "not a number"), ("-1", "not a number")]:
         mark(page, wrong)
         assert reason in page.locator("#problem").inner_text()
         assert (who(page), page.input_value("[name=points]")) == ("Ana Smith", wrong)
-        press(page, "Escape")
+        press(page, ";x")
     mark(page, "4,5\tShow the last step <b>.")
     assert who(page) == "Cy Novak"
     mark(page, "4.5\tShow the last step <b>.\tgenerous")
     expect(page.locator(".comments li")).to_have_text(["4.5Show the last step <b>.×2", "1Rare.×1"])
     expect(page.locator("#progress button").first).to_contain_text("3 left")
     press(page, "ArrowDown", "Enter")  # Di gets the commonest, with its mark
-    press(page, "n", "2", "c", *"rar", "ArrowDown", "Enter")  # Ed is skipped; Fay's mark stays
+    press(page, ";n", "2", ";c", *"rar", "ArrowDown", "Enter")  # Ed is skipped; Fay's mark stays
     assert who(page) == "Ed Rossi"
     mark(page, "0")
     assert who(page) == "Nothing is left to mark in q2"
@@ -137,7 +71,7 @@ def test_a_question_is_marked_by_keyboard(record, start):
     assert said(record, "s3", "q2") == (4.5, "Show the last step <b>.", "")
     assert said(record, "s5", "q2") == (2, "Rare.", "")
 
-    press(page, "b")
+    press(page, ";b")
     expect(page.locator("main h1")).to_have_text("Ed Rossi")
     press(page, "ArrowLeft", "Backspace", "Enter")  # Di's mark is taken back
     assert (who(page), marks(record, "q2")[3]) == ("Di Haddad", None)
@@ -181,7 +115,7 @@ def test_hidden_names_never_reach_the_page(record, start):
         write(record, f"s{i}", ELSEWHERE, f"By {name}, 9900{i}77")
         give(record, f"s{i}", "q2", 3, f"Good, {name}.", f"{name} asked")
     page = start()
-    press(page, "h")
+    press(page, ";h")
     sent = []
     page.route(
         "**/api/*",
@@ -192,16 +126,16 @@ def test_hidden_names_never_reach_the_page(record, start):
     settled(page)
     press(page, "[", "ArrowRight")
     assert page.input_value("[name=comment]") == f"Good, {MASK} {MASK}."
-    press(page, "c", "End", "!", "Enter")
+    press(page, ";c", "End", "!", "Enter")
     assert "hidden name" in page.locator("#problem").inner_text()
-    press(page, "Escape", "Escape")
+    press(page, "Escape", ";x")
     mark(page, "5")
     order = []
     press(page, "ArrowRight")
     for _ in NAMES:
         order.append(page.locator(".answer").inner_text())
         press(page, "ArrowRight")
-    press(page, "v", "l", "w")
+    press(page, ";v", ";l", ";w")
     page.unroute_all(behavior="wait")
     everything = " ".join([*sent, page.content(), page.url])
     replies = (json.loads(text) for text in sent if text.startswith("{"))
@@ -242,7 +176,7 @@ def test_the_gradebook_supplies_the_names_that_canvas_runs_together(record, star
     expect(page.locator(".comments li")).to_have_text(["3Good.×1"])
     press(page, "ArrowLeft")
     assert who(page) == "Ana Díaz"
-    press(page, "h")
+    press(page, ";h")
     assert page.inner_text(".answer").strip() == f"By {MASK} ({MASK}, {MASK})."
     mark(page, "4")
     assert said(record, "s0", "q2") == (4, "Good, Ana.", "")
@@ -252,7 +186,7 @@ def test_a_total_for_an_earlier_copy_says_so_and_can_be_taken_back(record, start
     give(record, "s0", TOTAL, 0, reason="unreadable")
     alter(record, "s0", digests=record.student("s0").digests | {TOTAL: "second"})
     page = start()
-    press(page, "ArrowLeft", "v", "t")
+    press(page, "ArrowLeft", ";v", ";t")
     assert "has changed since this total was given" in page.inner_text(".work .notice")
     press(page, "Backspace", "Enter")
     assert page.inner_text(".score") == "18 / 40 provisional"
@@ -276,7 +210,6 @@ def test_a_save_waits_for_another_writer_and_says_if_it_fails(record, start):
         alter(record, "s1", name="Bo Late")
         page.keyboard.type("6\n")
         expect(page.locator("main")).to_have_attribute("aria-busy", "true")
-        page.keyboard.type("1\n")  # these must not land on the next answer
     expect(page.locator("main h1")).to_have_text("Bo Late")
     assert page.input_value("[name=points]") == ""
 
@@ -293,12 +226,12 @@ def test_a_save_waits_for_another_writer_and_says_if_it_fails(record, start):
 def test_unsaved_typing_outlasts_a_move_and_a_reload(record, start):
     page = start()
     page.on("dialog", lambda dialog: dialog.accept())
-    press(page, "3", "c", *"Hm", "Escape", "ArrowRight")
+    press(page, "3", ";c", *"Hm", "Escape", "ArrowRight")
     give(record, "s0", "q2", 6)
     page.reload()
     settled(page)
     assert (who(page), page.locator("#tools .tag").inner_text()) == ("Bo Okafor", "1 unsaved")
-    press(page, "u", "Enter")  # the draft was begun before the other mark was given
+    press(page, ";u", "Enter")  # the draft was begun before the other mark was given
     assert page.locator(".both td").all_inner_texts() == ["6", "3", "", "Hm", "", ""]
 
 
@@ -328,18 +261,14 @@ def test_two_markers_keep_apart_and_never_overwrite_unasked(record, start, chrom
 
 
 def test_work_that_changes_is_looked_at_again(record, start):
-    def resubmit(key):
-        write(record, key, "q2", "Second thoughts.")
-        alter(record, key, digests=record.student(key).digests | {"q2": "second"})
-
     give(record, "s0", "q2", 4, "Fine.")
-    resubmit("s0")
+    resubmit(record, "s0")
     page = start()
     assert "has changed since it was marked" in page.locator(".notice").inner_text()
     press(page, "Enter")
     assert (record.grade("s0").unconfirmed, said(record, "s0", "q2")) == ([], (4, "Fine.", ""))
 
-    resubmit("s1")  # while it is open
+    resubmit(record, "s1")  # while it is open
     mark(page, "5\tKept.")
     assert "the work has changed" in page.locator("#problem").inner_text()
     assert (page.inner_text(".answer").strip(), marks(record, "q2")[1]) == (
@@ -361,7 +290,7 @@ def test_one_students_scores_are_overridden(record, start):
     alter(record, "s3", status="timeout", reason="it ran too long", points={"q1": 4})
     alter(record, "s4", late=True, lacks=["q5"])
     page = start()
-    press(page, "l")
+    press(page, ";l")
     rows = page.locator(".class tbody tr").all_inner_texts()
     assert "Di Haddad" in rows[0] and "no score" in rows[0] and "timeout" in rows[0]
     assert "18 / 40 provisional" in rows[1] and "lacks q5" in rows[1]
@@ -375,10 +304,10 @@ def test_one_students_scores_are_overridden(record, start):
     press(page, "ArrowUp")
     assert "The notebook stopped before this was checked." in page.inner_text(".work")
 
-    press(page, "n")
+    press(page, ";n")
     assert who(page) == "Ed Rossi"
     press(page, "2", ",", "5", "ArrowDown", *"Well", "ArrowUp")  # the penalty, then the comment
-    press(page, "Home", "ArrowUp", *["ArrowUp"] * 9, "1", "r", *"hard-coded", "Enter")
+    press(page, "Home", "ArrowUp", *["ArrowUp"] * 9, "1", ";r", *"hard-coded", "Enter")
     assert said(record, "s4", "q1") == (1, "", "hard-coded")
     assert said(record, "s4", COMMENT) == (None, "Well", "")
     assert page.inner_text(".score") == "12.5 / 40 provisional"
@@ -389,7 +318,7 @@ def test_an_automatic_question_is_shown_with_the_students_code(record, start):
     (path := stored_copy_path(record.out, record.student("s0"))).parent.mkdir()
     nbformat.write(submission("hw1", q1="one = 1  # Ana Smith", q3a="three = 3"), path)
     page = start()
-    press(page, "v", "h", "ArrowUp")
+    press(page, ";v", ";h", "ArrowUp")
     shown = page.inner_text(".work")
     assert f"one = 1  # {MASK}" in shown and "three = 3" not in shown
     press(page, "ArrowDown", "ArrowDown")
@@ -399,16 +328,16 @@ def test_an_automatic_question_is_shown_with_the_students_code(record, start):
 
 def test_keys_are_commands_again_after_the_overall_comment(record, start):
     page = start()
-    press(page, "v", "t", "ArrowDown", "ArrowDown", *"Well", "Escape", "Enter", "l")
+    press(page, ";v", ";t", "ArrowDown", "ArrowDown", *"Well", "Escape", "Enter", ";l")
     assert (who(page), said(record, "s0", COMMENT)[1]) == ("6 students", "Well")
-    press(page, "Enter", "t", "ArrowDown", "ArrowDown", "End", "!", "Enter")
-    press(page, "c", "?", "Escape", "Escape", "Enter", "l")
+    press(page, "Enter", ";t", "ArrowDown", "ArrowDown", "End", "!", "Enter")
+    press(page, ";c", "?", "Escape", ";x", "Enter", ";l")
     assert (who(page), said(record, "s0", COMMENT)[1]) == ("6 students", "Well!")
 
 
 def test_points_go_to_the_chosen_row_after_a_click_on_the_answer(record, start):
     page = start()
-    press(page, "v", "ArrowDown", "ArrowDown")
+    press(page, ";v", "ArrowDown", "ArrowDown")
     page.click(".answer")
     mark(page, "3")
     assert (marks(record, "q2")[0], marks(record, "q3b")[0]) == (None, 3)
@@ -424,7 +353,7 @@ def test_only_answers_that_are_surely_blank_get_zero(record, start):
     alter(record, "s3", status="unreadable", file="")
     page = start()
     assert "My answer to 2." in page.inner_text("#elsewhere")
-    press(page, "z")
+    press(page, ";z")
     assert page.inner_text("dialog h2") == "Give 0 to 2 blank answers?"
     assert marks(record, "q2") == [None, 2, None, None, None, None]
     give(record, "s5", "q2", 1)  # while the marker thinks
@@ -439,7 +368,7 @@ def test_the_late_get_a_penalty_unless_they_have_one(record, start, amount, poin
         alter(record, key, late=True)
     give(record, "s1", PENALTY, 0, reason="ill")
     page = start()
-    press(page, "l", "p", *"41", "Enter")
+    press(page, ";l", "p", *"41", "Enter")
     expect(page.locator("dialog .notice")).to_contain_text("from 0 to 40")
     page.fill("dialog [name=amount]", "")
     mark(page, f"{amount}\tLate.")
@@ -451,12 +380,12 @@ def test_the_late_get_a_penalty_unless_they_have_one(record, start, amount, poin
 def test_reports_are_written_from_the_page(record, start):
     (record.out / "scores.txt").mkdir()
     page = start()
-    press(page, "6", "Enter", "w")
+    press(page, "6", "Enter", ";w")
     assert "not written" in page.inner_text("dialog") and "scores.txt" in page.inner_text("dialog")
     (record.out / "scores.txt").rmdir()
     press(page, "Escape")
     page.wait_for_selector("main[aria-busy=false]")
-    press(page, "w")
+    press(page, ";w")
     assert "from Ana Smith 24.0 on" in page.inner_text("dialog")
 
 
@@ -501,3 +430,56 @@ def test_a_busy_port_or_an_empty_folder_is_named(record, tmp_path):
             serve(record, port, False, list)
     with opened(tmp_path / "empty") as empty, pytest.raises(ValueError, match="no graded class"):
         serve(empty, 0, False, list)
+
+
+def test_the_marker_is_led_to_points_in_doubt(record, start):
+    for key in "s1", "s4":
+        points = record.student(key).points | {"q1": 1}
+        alter(record, key, copy=key, points=points, doubts={"q1": "it imports <b>seaborn"})
+        (path := stored_copy_path(record.out, record.student(key))).parent.mkdir(exist_ok=True)
+        nbformat.write(submission("hw1", q1="import seaborn", q3a="three = 3"), path)
+    page = start()
+    assert (who(page), page.locator("#progress .quiet").first.inner_text()) == (
+        "Bo Okafor",
+        "2 to decide",
+    )
+    shown = page.inner_text(".work")
+    assert "it imports <b>seaborn. It earned 1 of" in shown
+    assert "import seaborn" in shown and "three = 3" not in shown
+    press(page, ";e")
+    assert "three = 3" in page.inner_text(".work")
+    press(page, "Enter", ";l")
+    assert "decide q1" in page.locator(".class tbody tr").first.inner_text()
+    press(page, "Enter", "3", "Enter", ";q")
+    assert who(page) == "Nothing is left to mark in q1"
+    assert marks(record, "q1") == [None, 1, None, None, 3, None]
+    assert [q.id for q in record.grade("s1").unmarked] == ["q2", "q3b", "q5", "q6a"]
+
+
+def test_answer_rubric_and_points_fit_small_windows(record, start):
+    def room(selector):
+        """The width and the height of the part of this element that is in the window."""
+        box = page.locator(selector).first.bounding_box()
+        right = min(box["x"] + box["width"], width)
+        bottom = min(box["y"] + box["height"], height)
+        return right - box["x"], bottom - box["y"]
+
+    def overflows(selector):
+        return page.locator(selector).evaluate("each => each.scrollWidth > each.clientWidth")
+
+    for i in range(1, 6):
+        give(record, f"s{i}", "q2", i, f"A comment that is used again, number {i}.")
+    page = start()
+    for width, height in (683, 620), (1366, 620), (1366, 360):
+        page.set_viewport_size({"width": width, "height": height})
+        expect(page.locator(".comments li")).to_have_count(5)
+        assert room(".work")[0] >= 600 and room(".work")[1] >= 200
+        assert room(".guide")[0] >= 300 and room(".guide")[1] >= 190
+        for control in "[name=points]", "[name=comment]", ".form button", "#tools button >> nth=-1":
+            expect(page.locator(control)).to_be_in_viewport(ratio=0.99)
+        assert not overflows("html") and not overflows(".form")
+        press(page, ";v")
+        assert not overflows(".scrolls") and room("[name=comment]")[0] >= 150
+        press(page, ";l")
+        assert not overflows(".scrolls")
+        press(page, "q")

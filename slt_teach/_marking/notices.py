@@ -1,0 +1,98 @@
+"""What the page tells the marker about a student, and about one answer."""
+
+from .._grading.record.results import COMMENT, GRADED, PENALTY, TOTAL, Grade, Question, Student
+from .names import Names
+from .progress import has_old_comment, is_in_doubt, was_read
+
+TITLES = {TOTAL: "Total", PENALTY: "Penalty", COMMENT: "Overall"}  # of what is not a question
+_MOST_ERRORS_SHOWN = 20
+
+
+def name_items(grade: Grade) -> dict[str, str]:
+    """Return what the page calls each item that can have a mark."""
+    return {question.id: question.name for question in grade.questions} | TITLES
+
+
+def list_problems(grade: Grade) -> list[str]:
+    """Return what keeps the score from being right, apart from answers that wait to be marked."""
+    student = grade.student
+    unconfirmed = grade.unconfirmed
+    problems = []
+    if grade.score is None:
+        problems.append(f"{student.status.replace('_', ' ')}: needs a score")
+    for item, title in name_items(grade).items():
+        if item in unconfirmed:
+            problems.append(f"confirm {title}")
+        elif item in grade.marks and has_old_comment(grade, item):
+            problems.append(f"confirm the comment in {title}")
+    for question in grade.unmarked:
+        if question.id in student.lacks:
+            problems.append(f"lacks {question.name}")
+        elif question.id in student.doubts:
+            problems.append(f"decide {question.name}")
+        elif question.automatic and grade.score is not None:
+            problems.append(f"{question.name} not reached")
+    if student.late and grade.mark(PENALTY).points is None:
+        problems.append("late, no penalty yet")
+    return problems
+
+
+def list_notes(names: Names, student: Student) -> list[str]:
+    """Return the notes for the marker. They may name files, so they are hidden with the names."""
+    notes = []
+    if student.status != GRADED:
+        notes.append(f"Not graded: {student.reason}")
+    notes += student.history + student.notes
+    for line, error in student.errors[:_MOST_ERRORS_SHOWN]:
+        notes.append(f"{error} in the cell that begins: {line}")
+    if student.comment:
+        notes.append(f"Comment from the sheet of marks: {student.comment}")
+    if names.hidden and notes:
+        return ["There are notes, which may name the student. Show names to read them."]
+    if student.file and not names.hidden:
+        notes.insert(0, f"File: {student.file}")
+    return notes
+
+
+def list_notices(names: Names, grade: Grade, question: Question, is_blank: bool) -> list[str]:
+    """Return what the marker should read before this answer."""
+    student = grade.student
+    notices = []
+    if not was_read(student):
+        notices.append(f"No notebook could be read ({student.status.replace('_', ' ')}).")
+    elif question.id in student.lacks:
+        notices.append("This question is not in the student's copy of the homework.")
+    elif question.automatic and question.id not in student.points:
+        notices.append("The notebook stopped before this was checked.")
+    elif is_blank and not question.automatic:
+        notices.append("The answer is blank.")
+    if question.id in student.doubts:
+        notices.append(_describe_doubt(names, grade, question))
+    if change := _describe_change(grade, question.id):
+        notices.append(change)
+    if grade.total is not None:
+        notices.append(f"This student has a total of {grade.total:g}, so this mark does not count.")
+    return notices + student.hints.get(question.id, [])
+
+
+def _describe_doubt(names: Names, grade: Grade, question: Question) -> str:
+    student = grade.student
+    reason = names.shown(student, student.doubts[question.id]).rstrip(".")
+    text = f"The grader could not decide this: {reason}."
+    if question.id not in student.points:
+        return text
+    text += f" It earned {student.points[question.id]:g} of {question.points:g}."
+    if is_in_doubt(grade, question.id):
+        text += " Enter accepts that, or type other points."
+    return text
+
+
+def _describe_change(grade: Grade, item: str) -> str:
+    """Return what Enter confirms, if the work has changed since it was marked. Otherwise ""."""
+    if has_old_comment(grade, item):
+        what = "the mark and its comment" if item in grade.unconfirmed else "the comment"
+    elif item in grade.unconfirmed:
+        what = "the mark"
+    else:
+        return ""
+    return f"The work has changed since it was marked. Enter confirms {what}."

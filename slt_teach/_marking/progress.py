@@ -1,0 +1,78 @@
+"""What is left for the marker to do, and which answer comes next."""
+
+from typing import Any
+
+from .._grading.record.results import Grade, Question, Student
+from .names import Names
+
+_UNREAD = "no_notebook", "too_large", "unreadable", "wrong_assignment"
+
+
+def was_read(student: Student) -> bool:
+    """Return whether the student handed in a notebook that could be read."""
+    return bool(student.file) and student.status not in _UNREAD
+
+
+def is_in_doubt(grade: Grade, item: str) -> bool:
+    """Return whether the grader could not decide this question, and no marker has yet."""
+    return item in grade.student.doubts and any(q.id == item for q in grade.unmarked)
+
+
+def has_old_comment(grade: Grade, item: str) -> bool:
+    """Return whether this item's comment was written about work that has since changed."""
+    mark = grade.mark(item)
+    is_about_other_work = mark.digest not in ("", grade.student.digests.get(item, ""))
+    return bool(mark.comment) and (item in grade.unconfirmed or is_about_other_work)
+
+
+def needs_marking(grade: Grade, question: Question) -> bool:
+    """Return whether this answer needs a mark, or needs its mark confirmed.
+
+    A notebook that could not be read has no answers. It waits for a total instead.
+    """
+    student = grade.student
+    if grade.total is not None:
+        return False
+    if question.automatic and question.id not in student.doubts:
+        return False
+    if grade.mark(question.id).points is not None:
+        return question.id in grade.unconfirmed
+    return question.automatic or (was_read(student) and question.id not in student.points)
+
+
+def find_next_to_mark(
+    names: Names, grades: list[Grade], question: Question, after: str, taken: set[str]
+) -> str:
+    """Return the handle of the next student to mark, or "" if no answer needs marking.
+
+    The search starts after the student whose handle is `after`, or at the top if the class has no
+    such student. It goes on from the top of the list when it reaches the end. `taken` holds the
+    answers that are open in other tabs, each as "<handle> <question id>". One of those is chosen
+    only if no other answer needs marking.
+    """
+    handles = [names.handle(grade.student) for grade in grades]
+    start = handles.index(after) + 1 if after in handles else 0
+    rotated = grades[start:] + grades[:start]
+    waiting = [names.handle(grade.student) for grade in rotated if needs_marking(grade, question)]
+    # False is less than True, so this is the first that is not taken, or else the first of all.
+    return min(waiting, key=lambda handle: f"{handle} {question.id}" in taken, default="")
+
+
+def count_progress(questions: list[Question], grades: list[Grade]) -> list[dict[str, Any]]:
+    """Return a row for each written question, and for each automatic one with points in doubt."""
+    rows = []
+    for question in questions:
+        concerned = grades
+        if question.automatic:
+            concerned = [grade for grade in grades if question.id in grade.student.doubts]
+            if not concerned:
+                continue
+        row = {
+            "item": question.id,
+            "title": question.name,
+            "automatic": question.automatic,
+            "of": len(concerned),
+            "left": sum(needs_marking(grade, question) for grade in concerned),
+        }
+        rows.append(row)
+    return rows
