@@ -3,9 +3,11 @@
 import csv
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
+import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -15,7 +17,8 @@ import nbformat
 import psutil
 
 from slt_teach._assigning.gradescope import write_autograder
-from slt_teach._assigning.homework import build
+from slt_teach._assigning.homework import Homework, build
+from slt_teach._sources import package_files
 from tests.support.submissions import ROOT, submission
 
 
@@ -25,7 +28,7 @@ def measure(size: int = 30) -> tuple[float, float, float, bool]:
         folder = Path(name)
         autograder = Path(name, "hw1.zip")
         source = next(ROOT.glob("instructor/homework/hw1_*"))
-        write_autograder(build(source), autograder)
+        _write_otters_zip(build(source), autograder)
         notebooks = _write_class(folder / "class", size)
         ours, _ = _slt_grade(folder)
         again, _ = _slt_grade(folder)
@@ -42,7 +45,7 @@ def measure(size: int = 30) -> tuple[float, float, float, bool]:
 
 
 def memory(size: int) -> float:
-    """Return the peak resident MB of `slt grade` and all its processes together."""
+    """Return the peak MB of `slt grade` and all its processes together."""
     with TemporaryDirectory() as name:
         _write_class(Path(name, "class"), size)
         return _slt_grade(Path(name))[1]
@@ -53,13 +56,23 @@ def gradescope() -> Iterator[tuple[str, float, float]]:
     for source in sorted(ROOT.glob("instructor/homework/hw*.ipynb")):
         homework = build(source)
         with TemporaryDirectory() as name:
-            autograder = Path(name, "autograder.zip")
-            notebook = Path(name, "solved.ipynb")
-            write_autograder(homework, autograder)
-            nbformat.write(submission(homework.name), notebook)
+            root = Path(name)  # It is laid out as Gradescope's /autograder is.
+            write_autograder(homework, source, root / "autograder.zip")
+            shutil.unpack_archive(root / "autograder.zip", root / "source")
+            (root / "results").mkdir()
+            (root / "submission").mkdir()
+            nbformat.write(submission(homework.name), root / "submission/solved.ipynb")
             before = sum(os.times()[2:4])  # of the processes that have ended
-            _, peak = _measure_command(_otter_command(autograder, notebook))
+            _, peak = _measure_command([sys.executable, str(root / "source/run_otter.py")])
             yield homework.name, sum(os.times()[2:4]) - before, peak
+
+
+def _write_otters_zip(homework: Homework, path: Path) -> None:
+    """Write the zip that otter itself makes, with the course's package added."""
+    path.write_bytes(homework.autograder)
+    with zipfile.ZipFile(path, "a") as archive:
+        for name, file in package_files(ROOT).items():
+            archive.write(file, f"files/{name}")
 
 
 def _otter_command(autograder: Path, notebook: Path) -> list[str]:
@@ -72,6 +85,8 @@ def _write_class(folder: Path, size: int) -> list[Path]:
     folder.mkdir()
     for i in range(size):
         notebook = submission("hw1", "solved" if i % 3 else "mistaken")
+        # otter would look for the file that the first cell names.
+        notebook.cells[1].source = notebook.cells[1].source.replace('"hw1_two_learners.ipynb"', "")
         notebook.cells.append(nbformat.v4.new_code_cell(f"student = {i}"))
         nbformat.write(notebook, folder / f"student{i:03}.ipynb")
     return sorted(folder.iterdir())
@@ -83,13 +98,18 @@ def _slt_grade(folder: Path) -> tuple[float, float]:
 
 
 def _measure_command(command: list[str]) -> tuple[float, float]:
-    """Run a command. Return its seconds, and the peak resident MB of all its processes."""
+    """Run a command. Return its seconds, and the peak MB of all its processes.
+
+    A page that several processes share is counted once.
+    """
     start = time.perf_counter()
     peak = 0
     grader = psutil.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL)
     while grader.poll() is None:
         with suppress(psutil.Error):
-            peak = max(peak, sum(p.memory_info().rss for p in [grader, *grader.children(True)]))
+            peak = max(
+                peak, sum(p.memory_full_info().pss for p in [grader, *grader.children(True)])
+            )
         time.sleep(0.2)
     if grader.returncode:
         raise RuntimeError(f"{command} failed")

@@ -67,9 +67,9 @@ def _add_grade(commands: Any) -> argparse.ArgumentParser:
     parser = commands.add_parser(
         "grade",
         help="grade a class",
-        description="Grade submissions with otter, and add them to the class in DIR. Run it again "
+        description="Grade submissions, and add them to the class in DIR. Run it again "
         "for late work, after a change to the homework, or after an interruption. Students' code "
-        "runs with your rights: docs/autograding.md says how to use a container.",
+        "is confined: it has no network, and none of your files.",
     )
     add = parser.add_argument
     add("homework", help="such as hw1")
@@ -78,6 +78,7 @@ def _add_grade(commands: Any) -> argparse.ArgumentParser:
     add("--timeout", type=float, default=300, metavar="SECONDS", help="a notebook; default 300")
     add("--memory", type=float, default=2, metavar="GB", help="a notebook; default 2")
     add("--jobs", type=int, metavar="N", help="notebooks at a time; default: one a core")
+    add("--unconfined", action="store_true", help="let students' code run with all your rights")
     add("--gradebook", type=Path, metavar="FILE", help="the LMS's export, to fill in as upload.csv")
     add("--column", metavar="NAME", help="the gradebook's column for this homework")
     add("--student", metavar="NAME", help="whose these files are: a name, or an id in the LMS")

@@ -30,5 +30,5 @@ def assign(names: list[str]) -> None:
             print(f"Wrote {handout}")
             continue
         autograder = Path("instructor/autograders", f"{homework.name}.zip")
-        write_autograder(homework, root / autograder)
+        write_autograder(homework, source, root / autograder)
         print(f"Wrote {handout} and {autograder}")

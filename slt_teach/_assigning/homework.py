@@ -80,6 +80,7 @@ class Homework:
     questions: list[Question]
     handout: nbformat.NotebookNode  # the students' copy
     autograder: bytes  # otter's zip
+    code: list[str]  # the source's code cells, without the checks
     solution_code: list[str]  # the cells of the solutions
     solution_prose: list[str]
 
@@ -129,7 +130,8 @@ def build(source: Path) -> Homework:
         questions,
         handout,
         autograder,
-        solution_code=_read_solution_code(master),
+        code=_read_code(master, "", "SOLUTION"),
+        solution_code=_read_code(master, "SOLUTION"),
         solution_prose=[c.source for c in master.cells if c.source.startswith("**Solution.**")],
     )
 
@@ -226,14 +228,15 @@ def _read_mistakes(guide: list[str]) -> list[Mistake]:
     return mistakes
 
 
-def _read_solution_code(master: nbformat.NotebookNode) -> list[str]:
-    """Return the code cells of the blocks of solutions."""
+def _read_code(master: nbformat.NotebookNode, *blocks: str) -> list[str]:
+    """Return the code cells in these kinds of block: "SOLUTION", "TESTS", or "" for neither."""
     code = []
-    in_solution = False
+    block = ""
     for cell in master.cells:
         if cell.cell_type == "raw":
-            in_solution = cell.source.upper().startswith("# BEGIN SOLUTION")
-        elif in_solution and cell.cell_type == "code" and cell.source.strip():
+            opening = re.match(r"#\s*BEGIN\s+(SOLUTION|TESTS)", cell.source.upper())
+            block = opening[1] if opening else ""
+        elif cell.cell_type == "code" and block in blocks and cell.source.strip():
             code.append(cell.source.strip())
     return code
 
@@ -245,7 +248,7 @@ def _refuse_leaks(
 
     Otter copies a solution that is outside its block, or that has lost its markers.
     """
-    secrets = _SECRET_MARKERS + _read_solution_code(master)
+    secrets = _SECRET_MARKERS + _read_code(master, "SOLUTION")
     for cell in handout.cells:
         if any(secret in cell.source for secret in secrets):
             raise ValueError(

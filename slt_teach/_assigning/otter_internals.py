@@ -3,6 +3,7 @@
 `pyproject.toml` caps its version. Before raising the cap, read this file against its source.
 """
 
+import ast
 import copy
 import html
 import io
@@ -15,18 +16,12 @@ from tempfile import TemporaryDirectory
 
 import nbformat
 import otter.assign
-import otter.check.notebook
-import otter.execute.preprocessor  # otter would load it anew in each process that grades
 import yaml
-from nbclient.exceptions import DeadKernelError
 from otter.assign.utils import AssignNotebookFormatException
-from otter.check.logs import EventType, Log
-from otter.test_files import ExceptionTestFile, TestFile
-
-Checks = dict[str, list[bool]]  # for each question, whether each test case passed
+from otter.test_files import ExceptionTestFile
 
 ANSWER_TAG = "otter_answer_cell"
-_LOG = ".OTTER_LOG"
+_PASSED = re.compile(r"^(.{1,100}) results: All test cases passed!", re.MULTILINE)
 
 _TEST_CONFIG = re.compile(
     r'(?:.\s*=\s*)?r?"+\s*#\s*BEGIN\s*TEST\s*CONFIG.*?\n(.*?)^"+\s*#\s*END\s*TEST\s*CONFIG',
@@ -34,14 +29,11 @@ _TEST_CONFIG = re.compile(
 )
 
 
-class Crash(Exception):
-    """A notebook's own code kept its run from ending in results."""
-
-
 @dataclass(frozen=True)
 class Case:
     """One test of a question. `failure_message` is its hint, as typed."""
 
+    function: str  # its name
     points: float
     hidden: bool
     failure_message: str | None
@@ -49,8 +41,27 @@ class Case:
 
 def test_cases(tests: str) -> list[Case]:
     """Return the cases in the source of one question's test file."""
-    cases = ExceptionTestFile.from_string(tests).test_cases
-    return [Case(case.points, case.hidden, case.failure_message) for case in cases]
+    cases = []
+    for case in ExceptionTestFile.from_string(tests).test_cases:
+        function = case.body.test_func.__name__
+        cases.append(Case(function, case.points, case.hidden, case.failure_message))
+    return cases
+
+
+def remove_otter(tests: str) -> str:
+    """Return a test file as plain Python, without otter's import and its decorators."""
+    module = ast.parse(tests)
+    for statement in list(module.body):
+        if isinstance(statement, ast.ImportFrom) and statement.module == "otter.test_files":
+            module.body.remove(statement)
+        elif isinstance(statement, ast.FunctionDef):
+            statement.decorator_list = statement.decorator_list[1:]
+    return ast.unparse(module)
+
+
+def passed_in(printed: str) -> list[str]:
+    """Return the questions that this output of `grader.check` reports as passed."""
+    return _PASSED.findall(printed)
 
 
 def assign(master: nbformat.NotebookNode, file_name: str) -> tuple[nbformat.NotebookNode, bytes]:
@@ -116,45 +127,3 @@ def test_files(autograder: bytes) -> dict[str, str]:
     with zipfile.ZipFile(io.BytesIO(autograder)) as archive:
         paths = [path for path in archive.namelist() if path.startswith("tests/")]
         return {Path(path).stem: archive.read(path).decode("utf-8") for path in paths}
-
-
-def grade(notebook: Path, tests: Path) -> tuple[Checks, nbformat.NotebookNode]:
-    """Run a notebook in a kernel named python3. Return its checks, and the executed notebook."""
-    files = sorted(path.as_posix() for path in tests.iterdir())
-    try:
-        try:
-            results = otter.execute.grade_notebook(
-                str(notebook), tests_glob=files, test_dir=tests.as_posix()
-            )
-        except PermissionError as error:
-            # After any failure otter removes a file that it still has open, which Windows refuses.
-            raise error.__context__ or error from None
-    except DeadKernelError:
-        raise Crash("its kernel died") from None
-    if results.has_catastrophic_failure():
-        raise Crash("its code kept otter from collecting the results")
-    return _to_checks(list(results.results.values())), results.notebook
-
-
-def keep_log_here() -> None:
-    """Make otter, in a kernel, log to the current folder even if the notebook leaves it."""
-    otter.check.notebook.OTTER_LOG_FILENAME = str(Path(_LOG).resolve())
-
-
-def logged_checks(folder: Path) -> Checks:
-    """Return the checks that finished before a failure, from the log in the kernel's folder."""
-    try:
-        entries = Log.from_file(str(folder / _LOG)).entries
-    except Exception:  # there is no log, or it was cut off by the failure
-        return {}
-    return _to_checks([e.results for e in entries if e.event_type == EventType.CHECK and e.success])
-
-
-def _to_checks(files: list[TestFile]) -> Checks:
-    checks = {}
-    for file in files:
-        passes = [bool(case.passed) for case in file.test_case_results]
-        if file.all_or_nothing:
-            passes = [bool(file.passed_all)] * len(passes)
-        checks[file.name] = passes
-    return checks

@@ -23,12 +23,15 @@ from .record import (
     penalties,
     question_changes,
 )
-from .record.database import Record, opened
+from .record.database import STATE, Record, opened
 from .record.results import GRADED, NOT_RUN, Run, Student
 from .reporting import earlier_terms, gradebook, reports, similarity
 from .reporting.real_names import name_grades
-from .running import job_count, supervisor
+from .running import job_count, self_test
+from .running.job import Isolation, Limits
 from .running.runs import Runs
+from .running.scoring import Scorer
+from .running.workers import Workers
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class Options:
     timeout: float
     memory: float
     jobs: int | None
+    unconfined: bool
     students: list[str]
     student: str | None
     same_name: str | None
@@ -52,16 +56,19 @@ def grade(name: str, source: Path, out: Path, options: Options) -> None:
     """Grade the submissions in `source` for the homework `name`, into the folder `out`."""
     _check_arguments(source, out, options)
     homework = build(*homework_sources([name]))
+    workers = Workers(Isolation.NONE if options.unconfined else Isolation.CONFINED)
     with (
         read_folder_or_zip(source, out) as files,
         locks.taking_turn(out, "grading"),
         opened(out) as record,
+        workers,
     ):
         with output_folder.updating(record, name, lambda: homework):
-            batch = _Batch(record, homework, options)
+            batch = _Batch(record, homework, options, workers)
             batch.take_in(files, source.resolve())
             if options.gradebook and options.column:
                 gradebook.remember(record, options.gradebook, options.column)
+            batch.prepare_to_run([*homework_sources([name]), source, out])
         for message in batch.messages:
             print(message)
         batch.run_notebooks()
@@ -94,7 +101,9 @@ def _check_arguments(source: Path, out: Path, options: Options) -> None:
 class _Batch:
     """One run of the command. Its dictionaries are indexed by the students' keys."""
 
-    def __init__(self, record: Record, homework: Homework, options: Options) -> None:
+    def __init__(
+        self, record: Record, homework: Homework, options: Options, workers: Workers
+    ) -> None:
         self.record = record
         self.homework = homework
         self.options = options
@@ -103,10 +112,13 @@ class _Batch:
         self.roster = Roster(record.students(removed_too=True))
         # The roster's students are changed by this run. These stay as they were before it.
         self.earlier = {student.key: student for student in record.students(removed_too=True)}
-        self.runs = Runs(homework, self.questions, record.out)
+        self.workers = workers
+        self.runs = Runs(homework, workers, record.out / STATE / "runs")
+        self.scorer = Scorer(homework, self.questions)
+        self.shown_passing: dict[str, list[str]] = {}
         self.messages: list[str] = []  # printed before the notebooks run
         self.received: dict[str, list[File]] = {}
-        self.to_run: dict[str, tuple[list[str], supervisor.Limits]] = {}
+        self.to_run: dict[str, tuple[list[str], Limits]] = {}
         self.works: list[similarity.Work] = []
         self.sheets = mark_sheets.Sheets()
 
@@ -144,6 +156,16 @@ class _Batch:
         self._log_changes(changes)
         self.messages += changes
 
+    def prepare_to_run(self, private_paths: list[Path]) -> None:
+        """Raise an error if notebooks cannot be run safely here, or judged rightly."""
+        if not self.to_run:
+            return
+        if not self.options.unconfined:
+            self_test.require_confinement(self.workers, private_paths)
+        seconds = max(self.options.timeout, Limits.seconds)
+        gigabytes = max(self.options.memory, Limits.gigabytes)
+        self.runs.require_solution_to_pass(Limits(seconds, gigabytes))
+
     def run_notebooks(self) -> None:
         """Run the notebooks that have no stored result, and print a line for each student."""
         students = self.roster.students
@@ -160,7 +182,7 @@ class _Batch:
         def save_run(key: str, run: Run) -> None:
             with self.record.together():
                 student = self.record.student(key)
-                self.runs.score(student, run)
+                self.scorer.score(student, run, self.shown_passing[key])
                 self.record.save(student)
             print_progress(student)
 
@@ -259,12 +281,13 @@ class _Batch:
             earlier = notebook, reading
         answers.store(self.record, student, notebook, reading, earlier)
 
-        limits = supervisor.Limits(*student.limits)
+        limits = Limits(*student.limits)
         run = self.runs.stored(reading.code, limits)
         if run is None:
             run = Run(NOT_RUN, "it has not been run yet")
             self.to_run[student.key] = reading.code, limits
-        self.runs.score(student, run)
+            self.shown_passing[student.key] = reading.shown_passing
+        self.scorer.score(student, run, reading.shown_passing)
 
         prose = []
         for cells in reading.answers.values():

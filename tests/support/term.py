@@ -1,27 +1,28 @@
 """An instructor's term in a temporary folder. Notebooks run in this process, to be quick."""
 
+import copy
 import csv
 import io
 import os
 import shutil
 import zipfile
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from functools import cache
-from types import SimpleNamespace
 
 import nbformat
-from otter.test_files import ExceptionTestFile
 
 from slt_helpers.course import main
 from slt_teach._assigning import homework as _homework
 from slt_teach._grading import batch
 from slt_teach._grading.record.database import opened
-from slt_teach._grading.record.results import GRADED, Run
-from slt_teach._grading.running import supervisor
+from slt_teach._grading.record.results import Run
+from slt_teach._grading.running import self_test
 
+from .judging import judge_here
 from .submissions import ROOT, submission
 
 _built = {}
+_judged = {}
 
 
 def saved(notebook):
@@ -62,7 +63,8 @@ class Term:
         shutil.copy(ROOT / self.source.relative_to(folder), self.source)
         monkeypatch.chdir(folder)
         monkeypatch.setattr(batch, "build", _build)
-        monkeypatch.setattr(supervisor, "run", lambda c, t, *_: _run(tuple(c), tuple(t.items())))
+        monkeypatch.setattr(batch, "Workers", _Workers)
+        monkeypatch.setattr(self_test, "require_confinement", lambda *_: None)
 
     def grade(self, files=None, *options, same_name="resubmission"):
         """Grade these files, or the last ones again, or a path. Returns what was printed."""
@@ -114,29 +116,24 @@ def _build(source):
     return _built[content]
 
 
-@cache
-def _outcome(code, tests):
-    """As in otter, a question is scored at its last check, or else at the end."""
-    tests, checks, errors = dict(tests), {}, []
+class _Workers:
+    """Runs the real judge, against a thread of this process."""
 
-    def check(name):
-        (file := ExceptionTestFile.from_string(tests[name])).run(names)
-        checks[name] = [bool(case.passed) for case in file.test_case_results]
+    def __init__(self, isolation):
+        self.isolation = isolation
 
-    names = {"grader": SimpleNamespace(check=check)}
-    for source in code:
-        try:
-            if not source.startswith("# Your experiment"):
-                with suppress(SyntaxError):
-                    exec(source.replace("grader = otter", "# "), names)
-        except Exception as error:
-            errors.append([source[:20], type(error).__name__])
-    for name in tests.keys() - checks.keys():
-        check(name)
-    return checks, errors
+    def __enter__(self):
+        return self
 
+    def __exit__(self, *exception):
+        pass
 
-def _run(code, tests):
-    if any("while True: pass" in source for source in code):
-        return Run("timeout", "it was still running after 300 seconds")
-    return Run(GRADED, "", *_outcome(code, tests))
+    def stop(self):
+        pass
+
+    def run(self, job, limits):
+        if any("while True: pass" in source for source in job.code):
+            return Run("timeout", "it was still running after 300 seconds")
+        if repr(job) not in _judged:
+            _judged[repr(job)] = judge_here(job)
+        return copy.deepcopy(_judged[repr(job)])

@@ -8,60 +8,98 @@ import sys
 import zipfile
 from importlib.metadata import version
 
-import nbformat
 import pytest
 import yaml
 
 from slt_teach._assigning.gradescope import write_autograder
+from slt_teach._grading import on_gradescope
 
-from ..conftest import homework
+from ..conftest import ROOT, homework
 from ..support.submissions import submission
+from ..support.term import saved
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
 
 
 @pytest.fixture(scope="module")
 def autograder(tmp_path_factory):
-    write_autograder(homework("hw1"), path := tmp_path_factory.mktemp("gradescope") / "hw1.zip")
+    path = tmp_path_factory.mktemp("gradescope") / "hw1.zip"
+    write_autograder(homework("hw1"), next(ROOT.glob("instructor/homework/hw1_*")), path)
     return path
 
 
-def results(autograder, notebook, folder, encoding="utf-8"):
+@pytest.fixture
+def root(autograder, tmp_path):
     for name in "submission", "results":
-        (folder / name).mkdir()
-    (folder / "submission_metadata.json").write_text("{}")
-    (folder / "submission/my own name (1).ipynb").write_text(json.dumps(notebook), encoding)
-    shutil.unpack_archive(autograder, folder / "source")
-    script = folder / "source/run_otter.py"
-    script.write_text(script.read_text().replace('"/autograder"', repr(str(folder))))
-    bare = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    subprocess.run([sys.executable, script], cwd=folder, env=bare, check=True)
-    return json.loads((folder / "results/results.json").read_bytes())["tests"]
+        (tmp_path / name).mkdir()
+    (tmp_path / "submission_metadata.json").write_text("{}")
+    shutil.unpack_archive(autograder, tmp_path / "source")
+    return tmp_path
 
 
-def test_a_renamed_notebook_without_metadata_is_scored_at_its_checks(autograder, tmp_path):
-    own = "import slt_helpers\nif 'submission' not in slt_helpers.__file__: del grader"
-    notebook = submission("hw1", q3b=f"{own}\nfit_through = None", q4="...")
-    notebook.cells.append(nbformat.v4.new_code_cell("best_forecast = None"))
+def results(root):
+    return json.loads((root / "results/results.json").read_bytes())
+
+
+def test_the_zip_scores_as_slt_grade_does_and_shows_nothing_hidden(root, term):
+    untidy = (
+        "import os, slt_helpers\n"
+        "if '/source/' not in slt_helpers.__file__: os._exit(1)\n"
+        f"open('{root}/source/instructor/hw1_two_learners.ipynb') and os._exit(1)\n"
+        "fit_through = None"
+    )
+    mistake = homework("hw1").automatic[2].mistakes[0].code
+    notebook = submission("hw1", q3a="def condense(X, y):\n    return [0]", q4=mistake)
+    term.grade({"Ana.ipynb": saved(notebook)})
+    notebook.cells[1].source = "import a_library_of_mine\n" + notebook.cells[1].source
+    notebook.cells.insert(-2, notebook.cells[1] | {"source": untidy})
     for part in notebook, *notebook.cells:
         del part["metadata"]
-    public, *tests = results(autograder, notebook, tmp_path, "utf-8-sig")
+    (root / "submission/my own name (1).ipynb").write_text(json.dumps(notebook), "utf-8-sig")
+    bare = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    subprocess.run([sys.executable, root / "source/run_otter.py"], cwd=root, env=bare, check=True)
+
+    tests = results(root)["tests"]
     scores = {test["name"]: test["score"] for test in tests}
-    assert scores == {"q1": 4, "q3a": 5, "q4": 0, "q6b": 4, "file": 0}
+    assert scores == {"q1": 4, "q3a": 0, "q4": 1, "q6b": 4}
+    assert term.rows(*scores)["Ana"] == "4 0 1 4"
     assert sum(test["max_score"] for test in tests) == 18
     assert {test["visibility"] for test in tests} == {"after_published"}
-    assert public["visibility"] == "visible" and "another homework" not in public["output"]
+    at_once = results(root)["output"]
+    assert "Follow these five points" in at_once
+    assert "q4: The check in your notebook passes." in at_once
+    assert not any(word in json.dumps(results(root)) for word in ["assert", "trapezoid", "test_q"])
 
 
-def test_a_student_who_uploads_another_homework_is_told_at_once(autograder, tmp_path):
-    notebook = submission("hw2", "blank")
-    notebook.metadata.kernelspec.name = "conda-env-of-the-student"
-    public, *_ = results(autograder, notebook, tmp_path)
-    assert "another homework. Did you mean to upload hw1_two_learners.ipynb?" in public["output"]
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (saved(submission("hw1"))[:900], "is cut short"),
+        (saved(submission("hw2")), "is a copy of hw2, not hw1"),
+    ],
+    ids=["truncated", "another homework"],
+)
+def test_a_file_that_cannot_be_graded_gets_results_that_say_why(root, content, message):
+    (root / "submission/hw1.ipynb").write_bytes(content)
+    (root / "source/otter_config.json").write_text('{"show_hidden": false}')
+    on_gradescope.grade_submission(root)
+    assert message in results(root)["output"]
+    assert {(t["score"], t["visibility"]) for t in results(root)["tests"]} == {(0, "hidden")}
 
 
-def test_the_zip_asks_for_the_versions_that_grade_here(autograder):
+def test_a_broken_autograder_blames_itself_and_gives_no_partial_score(root):
+    source = next(root.glob("source/instructor/*"))
+    source.write_bytes(source.read_bytes().replace(b"from scipy import stats", b"import absent", 1))
+    (root / "submission/hw1.ipynb").write_bytes(saved(submission("hw1")))
+    on_gradescope.grade_submission(root)
+    assert "The autograder is not working" in results(root)["output"]
+    assert "tests" not in results(root)
+
+
+def test_the_zip_asks_for_all_that_the_course_needs_in_the_versions_that_grade_here(autograder):
     with zipfile.ZipFile(autograder) as archive:
         *conda, pip = yaml.safe_load(archive.read("environment.yml"))["dependencies"]
     pins = dict(requirement.split("==") for requirement in pip["pip"])
     assert pins == {name: version(name.split("[")[0]) for name in pins}
-    assert {"numpy", "scipy", "scikit-learn", "pandas", "ipykernel"} < set(pins)
+    assert {"numpy", "scikit-learn", "ipython", "anywidget", "landlock", "pyseccomp"} < set(pins)
     assert "python={}.{}".format(*sys.version_info) in conda

@@ -1,4 +1,4 @@
-"""`slt grade` from end to end, with real kernels."""
+"""`slt grade` from end to end, with real processes."""
 
 import base64
 import csv
@@ -25,10 +25,9 @@ from ..support.submissions import submission
 
 MARKUP = '<script>document.title = "run"</script><img src=x onerror="document.title = 1">'
 TEX = r" $x^2 < y$ and $\href{javascript:alert(1)}{z}$"
-DETACH = """import subprocess, sys
-sleeper = [sys.executable, "-c", "import time; time.sleep(600)"]
-child = subprocess.Popen(sleeper, start_new_session=True)
-open({path!r}, "w").write(str(child.pid))
+DETACH = """import subprocess
+subprocess.Popen(["sleep", "600"], start_new_session=True)
+open("started", "w").close()
 """
 
 
@@ -44,16 +43,9 @@ def hand_in(folder, **notebooks):
     return folder
 
 
-def ended(pid_file):
-    try:
-        return psutil.Process(int(pid_file.read_text())).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
-def untidy(pid_file):
+def untidy():
     """Right in every answer, with a doubled cell, no checks, an error, markup and a live figure."""
-    notebook = submission("hw1", q2=MARKUP + TEX, q3b=DETACH.format(path=str(pid_file)))
+    notebook = submission("hw1", q2=MARKUP + TEX, q3b=DETACH)
     cells = [cell for cell in notebook.cells if not cell.source.startswith("grader.check")]
     Image.new("RGB", (30, 20), "red").save(photo := io.BytesIO(), "png")
     picture = {"image/png": base64.b64encode(photo.getvalue()).decode()}
@@ -61,7 +53,7 @@ def untidy(pid_file):
     extras = [
         cells[3].source,
         "%matplotlib inline\nfrom slt_helpers import figures\nfigures.outlier()",
-        "raise ValueError(open('../tests/q1.py').read())",
+        "raise ValueError(open('../../private/job.json').read())",
         "import os; os.chdir('..'); input()",
         "import a_package_of_my_own",
     ]
@@ -78,7 +70,7 @@ def graded(tmp_path_factory):
         Zoë=submission("hw1"),
         blank=submission("hw1", "blank"),
         mistaken=submission("hw1", "mistaken"),
-        untidy=untidy(folder / "pid"),
+        untidy=untidy(),
         dies=submission("hw1", q1="import os; os.chdir('..')", q4="os._exit(1)"),
         hungry=submission("hw1", q3b=hungry),
         **{"=1+1": submission("hw2")},
@@ -103,14 +95,13 @@ def test_each_student_has_a_score_or_else_a_status_and_a_reason(graded):
     }
     assert all(bool(row["reason"]) == (row["status"] != "graded") for row in table.values())
     assert (graded / "out/grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,")
-    assert table["dies"]["q3a"] == "5" and "ModuleNotFoundError" in table["untidy"]["notes"]
-    assert ended(graded / "pid")
+    assert table["dies"]["q3a"] == "5" and table["untidy"]["notes"] == ""
 
 
 def test_feedback_has_hints_and_errors_but_nothing_from_a_hidden_test(graded):
     pages = {path.stem: path.read_text("utf-8") for path in graded.glob("out/feedback/*")}
     assert len(pages) == 7 and "Follow these five points" in pages["mistaken"]
-    assert "a further case fails" in pages["mistaken"] and "ValueError" in pages["untidy"]
+    assert "a further case fails" in pages["mistaken"] and "PermissionError" in pages["untidy"]
     assert "raised an error" not in pages["blank"] + pages["Zoë"]
     assert not any(word in "".join(pages.values()) for word in ["lagrange", "assert", "test_q"])
 
@@ -173,10 +164,12 @@ def test_a_later_run_adds_the_marks_and_regrades_only_what_changed(graded, tmp_p
         ("_input/checks.py", True),
         ("data/mixture_points.csv", True),
         ("course/_lab.py", False),
+        ("../slt_teach/_grading/running/judge.py", True),
     ],
 )
 def test_stored_runs_go_stale_with_anything_that_students_call(tmp_path, name, matters):
-    shutil.copytree(ROOT / "slt_helpers", tmp_path / "slt_helpers")
+    for package in "slt_helpers", "slt_teach":
+        shutil.copytree(ROOT / package, tmp_path / package)
     assert package_digest(tmp_path) == package_digest(ROOT)
     with (tmp_path / "slt_helpers" / name).open("a") as file:
         file.write("\n")
@@ -184,26 +177,29 @@ def test_stored_runs_go_stale_with_anything_that_students_call(tmp_path, name, m
 
 
 def test_an_endless_loop_times_out_and_earns_only_what_was_checked(tmp_path):
-    endless = DETACH.format(path=str(tmp_path / "pid")) + "while True: pass"
+    endless = DETACH + "while True: pass"
     source = hand_in(tmp_path / "class", s=submission("hw1", q3b=endless))
-    slt("grade", "hw1", source, "--out", tmp_path / "out", "--timeout", 15)
+    slt("grade", "hw1", source, "--out", tmp_path / "out", "--timeout", 5)
     row = rows(tmp_path / "out")["s"]
     assert [row[c] for c in ["status", "score", "q4", "q6b"]] == ["timeout", "", "", ""]
-    assert "15 seconds" in row["reason"]
-    assert not (tmp_path / "pid").exists() or ended(tmp_path / "pid")  # a slow machine has none
+    assert "5 seconds" in row["reason"]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
 def test_an_interruption_leaves_no_process_and_keeps_finished_work(tmp_path, how):
-    pid, out = tmp_path / "pid", tmp_path / "out"
-    endless = submission("hw1", q1=DETACH.format(path=str(pid)) + "while True: pass")
+    out = tmp_path / "out"
+    endless = submission("hw1", q1=DETACH + "while True: pass")
     source = hand_in(tmp_path / "class", a=submission("hw1", "blank"), b=endless)
     command = [sys.executable, "-m", "slt_helpers.course", "grade", "hw1", source, "--out", out]
     with psutil.Popen(
-        [*command, "--jobs", "1"], cwd=ROOT, stdout=subprocess.DEVNULL, preexec_fn=heed_ctrl_c
+        [*command, "--jobs", "1"],
+        cwd=ROOT,
+        env=os.environ | {"TMPDIR": str(tmp_path)},
+        stdout=subprocess.DEVNULL,
+        preexec_fn=heed_ctrl_c,
     ) as grader:
-        while not (pid.exists() and pid.read_text()):
+        while not (list(tmp_path.glob("slt-*/work-*/work/started"))):
             assert grader.poll() is None
             time.sleep(0.1)
         family = grader.children(recursive=True)
@@ -219,9 +215,9 @@ def test_an_interruption_leaves_no_process_and_keeps_finished_work(tmp_path, how
     [
         ("hw9 class --out new", "choose from hw1"),
         ("hw1 absent --out new", "does not exist"),
-        ("hw1 pid --out new", "not a folder or a sound zip"),
+        ("hw1 out/grades.csv --out new", "not a folder or a sound zip"),
         ("hw1 class --out class", "folder of its own"),
-        ("hw1 class --out pid", "is a file"),
+        ("hw1 class --out out/grades.csv", "is a file"),
         ("hw2 class --out out", "holds hw1"),
         ("hw1 class --out new --timeout 0", "--timeout is 0"),
         ("hw1 class --out new --memory nan", "--memory is nan"),

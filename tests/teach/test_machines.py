@@ -1,13 +1,11 @@
 """Grading in a container, on Windows and in a terminal that closes, as far as Linux can show it."""
 
 import asyncio
-import json
 import os
 import signal
 import stat
 import subprocess
 import sys
-import threading
 import time
 from pathlib import Path
 
@@ -17,56 +15,54 @@ import pytest
 
 from slt_helpers.course import files as _files
 from slt_helpers.course import main
-from slt_teach._grading.running import job_count, supervisor
+from slt_teach._grading.running import job_count
+from slt_teach._grading.running.job import Isolation, Limits
+from slt_teach._grading.running.workers import Workers
 
 from ..conftest import ROOT, homework
+from ..support.judging import job_for
 from ..support.submissions import submission
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="uses what only Linux has")
 GB = 2**30
 
-PROBE = """
-import json, multiprocessing, os, random, signal, subprocess, sys, threading
-loaded = "sklearn" in sys.modules
-import matplotlib, numpy as np, pandas as pd, slt_helpers, threadpoolctl
-from scipy import stats
-same = [
-    matplotlib.get_backend(), pd.get_option("display.max_columns"), np.geterr(),
-    multiprocessing.get_start_method(), subprocess.check_output([sys.executable, "-c", "print(1)"]).decode(),
-    {{pool["num_threads"] for pool in threadpoolctl.threadpool_info()}} <= {{1}},
-    hasattr(slt_helpers, "linear"), hasattr(np, "left_behind"), os.listdir(), sys.argv[1],
-    os.getcwd() in sys.path, np.random.default_rng(0).normal(), os.read(0, 1).decode(),
-]
-np.left_behind = True
-drawn = [random.random(), np.random.rand(), stats.norm.rvs(), np.random.default_rng().random()]
-json.dump([loaded, same, drawn], open({path!r}, "w"))
-"""  # noqa: E501
+# Makes a supervisor start its processes as it does on Windows and macOS, which cannot fork.
+SPAWNING = """
+import sys, pathlib
+from slt_teach._grading.running import supervisor
+supervisor._START_METHOD = "spawn"
+supervisor.main(pathlib.Path(sys.argv[-2]), int(sys.argv[-1]))
+"""
 
 
 @linux
-def test_a_forked_kernel_is_like_a_fresh_one_and_has_its_own_random_numbers(tmp_path, monkeypatch):
-    tests = {question.name: question.tests for question in homework("hw1").automatic}
-    cells = submission("hw1", "mistaken", q3b=PROBE.format(path=str(tmp_path / "seen"))).cells
-    code = [c.source.replace('"hw1_two_learners.ipynb"', "") for c in cells if "outputs" in c]
-    code[0] = code[0].replace("from slt_helpers import datasets, neighbors", "")
-    runs, seen = [], []
-    for start in "forkserver", "forkserver", "spawn":  # Windows has only the last
-        monkeypatch.setattr(supervisor, "_START", start)
-        runs.append(supervisor.run(code, tests, supervisor.Limits(200, 2), threading.Event()))
-        seen.append(json.loads((tmp_path / "seen").read_bytes()))
-    loaded, same, drawn = zip(*seen, strict=True)
-    assert loaded == (True, True, False) and same[0] == same[1] == same[2]
-    assert runs[0] == runs[1] == runs[2] and runs[0].checks["q1"] == [False, False, True]
-    assert len({number for numbers in drawn for number in numbers}) == 12
+def test_a_process_that_is_spawned_grades_as_a_forked_one_does(monkeypatch):
+    is_forked = "import sys; assert 'sklearn' in sys.modules"
+    job = job_for(homework("hw1"), submission("hw1", "mistaken", q3b=is_forked))
+    job.code[0] = job.code[0].replace("from slt_helpers import datasets, neighbors", "")
+    with Workers(Isolation.NONE) as workers:
+        forked = workers.run(job, Limits())
+
+    usual = subprocess.Popen
+
+    def start_spawning(command, **options):
+        return usual([sys.executable, "-c", SPAWNING, *command[-2:]], **options)
+
+    monkeypatch.setattr(subprocess, "Popen", start_spawning)
+    with Workers(Isolation.NONE) as workers:
+        spawned = workers.run(job, Limits())
+    assert (forked.errors, spawned.errors) == ([], [[is_forked, "AssertionError"]])
+    assert (forked.checks, forked.causes) == (spawned.checks, spawned.causes)
+    assert forked.checks["q1"] == [False, False, True]
 
 
 @linux
 @pytest.mark.parametrize("ending", ["SIGHUP", "SIGKILL"])
 def test_no_process_or_scratch_folder_outlives_the_terminal(tmp_path, ending):
-    started, temporary = tmp_path / "started", tmp_path / "tmp"
+    temporary = tmp_path / "tmp"
     endless = (
         "import subprocess\nsubprocess.Popen(['sleep', '600'], start_new_session=True)\n"
-        f"open({str(started)!r}, 'w').close()\nwhile True: pass"
+        "open('started', 'w').close()\nwhile True: pass"
     )
     (tmp_path / "class").mkdir()
     temporary.mkdir()
@@ -86,11 +82,10 @@ def test_no_process_or_scratch_folder_outlives_the_terminal(tmp_path, ending):
         env=os.environ | {"TMPDIR": str(temporary)},
     ) as grader:
         os.close(device)
-        while not started.exists():
+        while not list(temporary.glob("slt-*/work-*/work/started")):
             assert grader.poll() is None, os.read(terminal, 9999)
             time.sleep(0.1)
         family = grader.children(recursive=True)
-        assert list(temporary.glob("slt-*/work"))
         os.close(terminal)
         os.killpg(grader.pid, getattr(signal, ending))  # a shell passes the hangup on to its job
     _, left = psutil.wait_procs(family, timeout=5)
@@ -122,39 +117,6 @@ def test_the_jobs_fit_a_containers_limits(tmp_path, monkeypatch, membership, fil
     monkeypatch.setattr(job_count, "_MEMBERSHIP", tmp_path / "own")
     monkeypatch.setattr(psutil.Process, "cpu_affinity", lambda _: range(64), raising=False)
     assert job_count.default_jobs(2) == jobs
-
-
-@linux
-def test_a_job_has_fewer_threads_than_are_set_aside_for_it(tmp_path):
-    count = (
-        "import numpy, psutil, sklearn.ensemble\nme = psutil.Process()\n"
-        "threads = me.num_threads() + me.parent().num_threads()\n"
-        f"open({str(tmp_path / 'n')!r}, 'w').write(str(threads))"
-    )
-    supervisor.run([count], {}, supervisor.Limits(200, 2), threading.Event())
-    assert 2 < int((tmp_path / "n").read_text()) + 1 < job_count._TASKS_PER_JOB
-
-
-def test_windows_refusing_to_remove_an_open_file_does_not_hide_a_crash(tmp_path):
-    script = """
-import os, pathlib, psutil
-from slt_teach._grading.running import supervisor as running
-
-def remove(path, usual=os.remove):
-    if str(path) in [file.path for file in psutil.Process().open_files()]:
-        print("refused")
-        raise PermissionError(13, "The file is being used by another process", path)
-    usual(path)
-
-os.remove = remove
-running._write_scratch_files(scratch := pathlib.Path.cwd(), ["import os; os._exit(1)"], {})
-os.environ["JUPYTER_PATH"] = str(scratch)
-print(running._grade(scratch).status)
-"""
-    private = dict.fromkeys(["TMPDIR", "TEMP"], str(tmp_path.resolve()))
-    command = [sys.executable, "-c", script]
-    said = subprocess.check_output(command, cwd=tmp_path, env=os.environ | private, text=True)
-    assert said.split() == ["refused", "crashed"]
 
 
 def test_the_warning_about_windows_event_loop_fails_no_test(tmp_path, monkeypatch):

@@ -12,13 +12,13 @@ from typing import Any
 
 from ..._assigning.cell_ids import owner_in
 from ..._assigning.homework import Homework
-from ..._assigning.otter_internals import ANSWER_TAG
+from ..._assigning.otter_internals import ANSWER_TAG, passed_in
 from ..record.results import ELSEWHERE, Failure, Question
+from .code_cells import CHECK_CALL, find_code
 from .notebooks import Cell, Notebook
 
 REWORDED = 0.6  # Two texts with at least this `word_similarity` are one text, reworded.
 _MOST_WORDS_COMPARED = 2000
-_CHECK = re.compile(r"""\bgrader\.check\(\s*["']([^"'\n]*)["']\s*\)""")
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,8 @@ class Reading:
 
     answers: dict[str, list[Cell]]  # for each written question's id, and for ELSEWHERE
     lacks: list[str]  # the ids of the questions that the student's edition does not have
-    code: list[str]  # the code cells, with today's names in their calls to `grader.check`
+    code: list[str]  # the cells to run, with today's names in their calls to `grader.check`
+    shown_passing: list[str]  # today's names of the questions whose saved check shows a pass
 
 
 _Originals = list[HandoutCell | None]  # for each cell of a student's, the cell that it began as
@@ -134,10 +135,18 @@ class Editions:
                 return "None"
             return f"grader.check({name!r})"
 
+        shown_passing = []
+        for cell in notebook.cells:
+            for old_name in passed_in(cell.printed):
+                shown_passing.append(todays_names.get(id_by_old_name.get(old_name, ""), old_name))
+        stubs = {cell.source for cell in self.cells if cell.kind == "code" and cell.blank}
+        given_code = {cell.source for cell in self.cells if cell.kind == "code"} - stubs
+        code = find_code(notebook.cells, stubs, given_code)
         return Reading(
             answers=self._find_answers(notebook.cells, originals, edition is not None),
             lacks=[id for id in todays_names if id not in present_ids],
-            code=[_CHECK.sub(rename_check, source) for source in notebook.code],
+            code=[CHECK_CALL.sub(rename_check, source) for source in code],
+            shown_passing=shown_passing,
         )
 
     def _find_edition(self, notebook: Notebook) -> Edition | None:
@@ -195,7 +204,9 @@ class Editions:
         by_source = {}
         for given in self.cells + handout:  # The student's own edition comes last, and so wins.
             # A check names its question, and in another edition that name may be another's.
-            is_doubtful = _CHECK.match(given.source) and not (edition_is_known and given in handout)
+            is_doubtful = CHECK_CALL.match(given.source) and not (
+                edition_is_known and given in handout
+            )
             if not given.blank and not is_doubtful:
                 by_first_line[_first_line(given.source)] = given
                 by_source[given.source] = given
@@ -283,7 +294,7 @@ def _ids_from_checks(cells: list[Cell], originals: _Originals) -> dict[str, str]
     for cell, original in zip(cells, originals, strict=True):
         if original:
             owner = original.owner
-        check = _CHECK.fullmatch(cell.source.strip())
+        check = CHECK_CALL.fullmatch(cell.source.strip())
         if check and owner:
             ids.setdefault(check[1], owner)
             owner = ""

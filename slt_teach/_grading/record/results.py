@@ -39,12 +39,14 @@ class Run:
 
     `checks` has the questions that were reached: for each, whether each test case passed.
     `errors` has the cells that raised: each one's first line, and the class of its exception.
+    `causes` has the same questions as `checks`: for each, why it lost points, or an empty list.
     """
 
     status: str
     reason: str = ""
     checks: dict[str, list[bool]] = field(default_factory=dict)
     errors: list[list[str]] = field(default_factory=list)
+    causes: dict[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

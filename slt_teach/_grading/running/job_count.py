@@ -11,9 +11,9 @@ ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_
 
 _MEMBERSHIP = Path("/proc/self/cgroup")
 _CGROUPS = Path("/sys/fs/cgroup")
-# Linux counts threads as processes. A job has about 20, and a student adds some.
+# Linux counts threads as processes. A job has three, and a student may start a pool.
 _TASKS_PER_JOB = 32
-_OWN_GIGABYTES = 0.5  # the grader, and the server that it forks from
+_OWN_GIGABYTES = 0.5  # the grader itself
 
 
 def default_jobs(gigabytes: float) -> int:
