@@ -12,7 +12,8 @@ from .intake.files import read_folder_or_zip
 from .intake.graded_copy import stored_copy_path, update_graded_copy
 from .intake.homework_editions import Edition, Editions
 from .intake.submissions import read_as_one_student
-from .record.results import GRADED, NO_ACCESS, NO_LIBRARY, Question, Student
+from .record.results import GRADED, Question, Student
+from .reporting.remarks import SLIPS
 from .running import self_test
 from .running.job import Isolation, Limits
 from .running.runs import Runs
@@ -106,6 +107,7 @@ def _describe_visible_checks(student: Student, name: str) -> str:
         return "It was not checked."
     if not student.hints[name]:
         return "The check in your notebook passes."
-    if student.causes[name][0] in (NO_LIBRARY, NO_ACCESS):
-        return f"It cannot be checked, because {student.doubts[name]}."
+    kind, detail = student.causes[name]
+    if kind in SLIPS:
+        return SLIPS[kind].for_student.format(detail)
     return f"The check in your notebook fails. {' '.join(student.hints[name])}"

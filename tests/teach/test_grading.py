@@ -100,8 +100,9 @@ def test_each_student_has_a_score_or_else_a_status_and_a_reason(graded):
 
 def test_feedback_has_hints_and_errors_but_nothing_from_a_hidden_test(graded):
     pages = {path.stem: path.read_text("utf-8") for path in graded.glob("out/feedback/*")}
-    assert len(pages) == 7 and "Follow these five points" in pages["mistaken"]
-    assert "a further case fails" in pages["mistaken"] and "PermissionError" in pages["untidy"]
+    assert len(pages) == 7
+    assert pages["mistaken"].count("the same results as a common mistake") == 4
+    assert "PermissionError" in pages["untidy"]
     assert "raised an error" not in pages["blank"] + pages["Zoë"]
     assert not any(word in "".join(pages.values()) for word in ["lagrange", "assert", "test_q"])
 
