@@ -128,7 +128,7 @@ def _grading() -> None:
     usual, ours, again, agree = grading.measure()
     print(f"30 submissions: a loop over otter run {usual:.0f} s; slt grade {ours:.0f} s.")
     print(f"The scores agree: {agree}. With nothing changed, slt grade takes {again:.0f} s.")
-    _verdict("slt grade against the loop", usual / ours, 6)
+    _verdict("slt grade against the loop", usual / ours, 12)
     for size in 10, 100:
         print(
             f"Peak memory of all its processes, {size} submissions: {grading.memory(size):.0f} MB"

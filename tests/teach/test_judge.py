@@ -203,7 +203,7 @@ def test_a_right_answer_counts_wherever_it_stands(term, change):
         (SPREADS + "return 0.3", ["wrong", ""]),
         # What the function learns of a hidden check must not reach its author.
         (SPREADS + "return eval(f'seen_{int(s)}')", ["raised", "NameError"]),
-        (SPREADS + "__import__(f'seen_{int(s)}')", ["no_library", ""]),
+        (SPREADS + "__import__(f'seen_{int(s)}')", ["no_library", "(unnamed)"]),
         (SPREADS + "raise type(f'seen_{s}', (KeyError,), {})", ["raised", "KeyError"]),
     ],
 )
@@ -242,7 +242,7 @@ def test_what_cannot_be_decided_is_not_final_until_a_marker_decides(term):
         "stale": "13 provisional",
         "wrong": "13 final",
     }
-    assert "q4 needs your decision: it needs my_tools" in term.rows("notes")["library"]
+    assert "q4 needs your decision: it needs the library my_tools" in term.rows("notes")["library"]
     term.mark("library", "q4", 5, reason="right, with that library")
     with opened(term.out) as record:
         assert record.grade("library").final

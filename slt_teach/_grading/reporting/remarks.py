@@ -41,9 +41,9 @@ SLIPS = {
         "uses {}, which is not defined",
     ),
     results.NO_LIBRARY: Wording(
-        "Your answer needs a library that the grader does not have. The top of the homework "
+        "Your answer needs the library {}, which the grader does not have. The top of the homework "
         "says which libraries you may use.",
-        "needs a missing library {}",
+        "needs the library {}",
     ),
     results.NO_ACCESS: Wording(
         "Your answer needs a file, the network or the keyboard. Your notebook is graded by itself, "

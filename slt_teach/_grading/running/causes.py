@@ -75,7 +75,7 @@ class Causes:
         """Return the cause if this error may not happen on the student's own machine, or None."""
         if issubclass(error.kind, ImportError):
             library = error.missing.split(".")[0]
-            return [results.NO_LIBRARY, library if library in self._words else ""]
+            return [results.NO_LIBRARY, library if library in self._words else "(unnamed)"]
         if issubclass(error.kind, OSError | EOFError):
             return [results.NO_ACCESS, ""]
         if error.kind is NameError:

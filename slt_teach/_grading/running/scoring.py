@@ -50,7 +50,7 @@ def _find_doubt(cause: list[str], passed_for_student: bool) -> str:
     """Return why an answer that lost points may be right all the same, or ""."""
     kind, detail = cause
     if kind == NO_LIBRARY:
-        return f"it needs {detail or 'a library'}, which could not be imported here"
+        return f"it needs the library {detail}, which could not be imported here"
     if kind == NO_ACCESS:
         return "it needs a file, the network or the keyboard"
     if passed_for_student:
