@@ -64,7 +64,7 @@ def save_mark(
         now = describe_mark(names, grade, item)
         comment = _unmask(names, grade, comment, mark.comment)
         reason = _unmask(names, grade, reason, mark.reason)
-        if seen["worth"] != now["worth"]:
+        if seen["worth"] != now["worth"] or seen.get("late", False) != now["seen"]["late"]:
             return {"saved": False, "entry": now}
         # There is nothing to store if this very mark is already given for this very work.
         stored_points = None if now["in_doubt"] else now["points"]

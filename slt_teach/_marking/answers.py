@@ -17,6 +17,7 @@ from .names import Names
 
 _PROSE = "markdown", "question"
 _CHECK = re.compile(r"grader\.check\(\s*[\"']([^\"']*)")
+_FUNCTION = re.compile(r"^def \w+\(", re.MULTILINE)
 _PICTURE = Markup(
     '<a href="answers_files/{0}" target="_blank" tabindex="-1">'
     '<img src="answers_files/{0}" alt="A picture in the answer"></a>'
@@ -49,30 +50,52 @@ def render_answer(record: Record, names: Names, grade: Grade, item: str) -> str:
 def render_code(record: Record, names: Names, grade: Grade) -> dict[str, str]:
     """Return the code for each automatic question as HTML, by the question's id.
 
-    That is the cells from the previous check to its own, or all of them if it has no check.
-    All the student's code is under the key ELSEWHERE.
+    That is the cells from the previous question's to its own check, and any that directly follow
+    the check. If it has no check, it is all the code, which is also under the key ELSEWHERE.
     """
     student = grade.student
     try:
-        sources = notebooks.read_stored(stored_copy_path(record.out, student)).code
+        notebook = notebooks.read_stored(stored_copy_path(record.out, student))
     except (OSError, ValueError):  # no copy was kept, and the marks can be given without it
         return {}
     checked: dict[str, list[Markup]] = {}
     cells: list[Markup] = []
-    start = 0
-    for source in sources:
+    waiting: list[Markup] = []  # the cells since the last check and the text after it
+    just_checked: list[str] = []  # the names in the last check, until some text follows it
+    for source in _list_code(notebook):
+        if source is None:
+            just_checked = []
+            continue
         text = names.shown(student, source)
-        cells.append(_render_cell({"kind": "code", "text": text, "out": "", "images": []}))
-        found = _CHECK.findall(source)
-        if found:
-            for name in found:
-                checked.setdefault(name, []).extend(cells[start:])
-            start = len(cells)
+        html = _render_cell({"kind": "code", "text": text, "out": "", "images": []})
+        cells.append(html)
+        waiting.append(html)
+        just_checked = _CHECK.findall(source) or just_checked
+        if just_checked:
+            for name in just_checked:
+                checked.setdefault(name, []).extend(waiting)
+            waiting = []
     code: dict[str, str] = {ELSEWHERE: Markup().join(cells)}
     for question in grade.questions:
         if question.automatic:
             code[question.id] = Markup().join(checked.get(question.name, cells))
     return code
+
+
+def _list_code(notebook: notebooks.Notebook) -> list[str | None]:
+    """Return each cell's code, or None for text. A text cell that defines a function is code."""
+    code = iter(notebook.code)
+    sources: list[str | None] = []
+    for cell in notebook.cells:
+        if cell.ignored:
+            continue
+        if cell.kind == "code":
+            sources.append(next(code))
+        elif _FUNCTION.search(cell.source):
+            sources.append(f"# This is a text cell in the notebook.\n{cell.source}")
+        else:
+            sources.append(None)
+    return sources
 
 
 def _render_cell(cell: dict[str, Any]) -> Markup:

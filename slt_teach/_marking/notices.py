@@ -1,11 +1,28 @@
 """What the page tells the marker about a student, and about one answer."""
 
-from .._grading.record.results import COMMENT, GRADED, PENALTY, TOTAL, Grade, Question, Student
+from .._grading.record.results import (
+    COMMENT,
+    GRADED,
+    MISTAKE,
+    PENALTY,
+    TOTAL,
+    WRONG,
+    Grade,
+    Question,
+    Student,
+)
+from .._grading.reporting.remarks import SLIPS
 from .names import Names
 from .progress import has_old_comment, is_in_doubt, was_read
 
 TITLES = {TOTAL: "Total", PENALTY: "Penalty", COMMENT: "Overall"}  # of what is not a question
 _MOST_ERRORS_SHOWN = 20
+_TO_CONFIRM = {
+    TOTAL: "The notebook has changed since this total was given. Enter confirms the total. To "
+    "score the new copy by its questions, empty the total first.",
+    PENALTY: "This penalty was for an earlier copy, and the new one may not be late. Enter "
+    "confirms the penalty. If the new copy was on time, type 0 first.",
+}
 
 
 def name_items(grade: Grade) -> dict[str, str]:
@@ -68,11 +85,35 @@ def list_notices(names: Names, grade: Grade, question: Question, is_blank: bool)
         notices.append("The answer is blank.")
     if question.id in student.doubts:
         notices.append(_describe_doubt(names, grade, question))
-    if change := _describe_change(grade, question.id):
-        notices.append(change)
+    if question.id in student.causes:
+        notices.append(f"Why it lost points: {_describe_cause(names, student, question)}.")
+    notices += list_changes(grade, question.id)
     if grade.total is not None:
         notices.append(f"This student has a total of {grade.total:g}, so this mark does not count.")
     return notices + student.hints.get(question.id, [])
+
+
+def list_changes(grade: Grade, item: str) -> list[str]:
+    """Return a notice of what Enter confirms, if the work has changed since it was marked."""
+    is_unconfirmed = item in grade.unconfirmed
+    if is_unconfirmed and item in _TO_CONFIRM:
+        return [_TO_CONFIRM[item]]
+    if has_old_comment(grade, item):
+        what = "the mark and its comment" if is_unconfirmed else "the comment"
+    elif is_unconfirmed:
+        what = "the mark"
+    else:
+        return []
+    return [f"The work has changed since it was marked. Enter confirms {what}."]
+
+
+def _describe_cause(names: Names, student: Student, question: Question) -> str:
+    kind, detail = student.causes[question.id]
+    if kind == MISTAKE:
+        return f"it gives the same results as the plausible mistake {detail}"
+    if kind == WRONG:
+        return "it gives a wrong value"
+    return SLIPS[kind].for_instructor.format(names.shown(student, detail))
 
 
 def _describe_doubt(names: Names, grade: Grade, question: Question) -> str:
@@ -85,14 +126,3 @@ def _describe_doubt(names: Names, grade: Grade, question: Question) -> str:
     if is_in_doubt(grade, question.id):
         text += " Enter accepts that, or type other points."
     return text
-
-
-def _describe_change(grade: Grade, item: str) -> str:
-    """Return what Enter confirms, if the work has changed since it was marked. Otherwise ""."""
-    if has_old_comment(grade, item):
-        what = "the mark and its comment" if item in grade.unconfirmed else "the comment"
-    elif item in grade.unconfirmed:
-        what = "the mark"
-    else:
-        return ""
-    return f"The work has changed since it was marked. Enter confirms {what}."

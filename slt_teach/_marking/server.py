@@ -126,4 +126,6 @@ class _Action(_Guarded):
         except (TypeError, AttributeError, KeyError) as error:
             self.refuse(400, f"the request was not understood: {error!r}")
         except (sqlite3.Error, OSError) as error:
+            if getattr(error, "sqlite_errorname", "") == "SQLITE_READONLY_DBMOVED":
+                self.refuse(503, "the class's folder was moved or replaced. Start slt mark again.")
             self.refuse(503, f"the class's folder cannot be used: {error}")

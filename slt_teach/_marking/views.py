@@ -14,7 +14,7 @@ from .._grading.reporting.markup import our_markdown
 from . import open_answers
 from .answers import render_answer, render_code
 from .names import Names
-from .notices import TITLES, list_notes, list_notices, list_problems, name_items
+from .notices import TITLES, list_changes, list_notes, list_notices, list_problems, name_items
 from .progress import count_progress, find_next_to_mark, has_old_comment, is_in_doubt, needs_marking
 
 Json = dict[str, Any]
@@ -137,6 +137,10 @@ def show_student(
             "earned": grade.student.points.get(question.id),
         }
         rows.append(row)
+    for each in TITLES:
+        rows.append(
+            {"entry": describe_mark(names, grade, each), "notices": list_changes(grade, each)}
+        )
     return _neighbours(handles, here) | {
         "view": "student",
         "progress": count_progress(record.questions, grades),
@@ -144,7 +148,7 @@ def show_student(
         "student": _describe_student(names, grade),
         "notes": list_notes(names, grade.student),
         "sum": round(sum(grade.points.values()), 4),
-        "rows": rows + [{"entry": describe_mark(names, grade, each)} for each in TITLES],
+        "rows": rows,
         "elsewhere": render_answer(record, names, grade, ELSEWHERE),
     }
 
@@ -198,6 +202,7 @@ def describe_mark(names: Names, grade: Grade, item: str) -> Json:
             "version": mark.version,
             "digest": student.digests.get(item, ""),
             "worth": worth,
+            "late": item == PENALTY and student.late,
         },
         "unconfirmed": item in grade.unconfirmed,
         "old_comment": has_old_comment(grade, item),
@@ -215,7 +220,12 @@ def _neighbours(handles: list[str], here: int) -> Json:
 def _render_guide(question: Question) -> dict[str, str]:
     solution, _, rubric = question.guide.partition("**Rubric.**")
     solution = solution.replace("**Solution.**", "", 1)
-    parts = {"prompt": question.prompt, "solution": solution, "rubric": rubric}
+    parts = {
+        "title": question.title,
+        "prompt": question.prompt,
+        "solution": solution,
+        "rubric": rubric,
+    }
     return {name: our_markdown(text.strip()) for name, text in parts.items()}
 
 
@@ -241,8 +251,12 @@ def _describe_work(
 ) -> Json:
     """Return the answer as HTML, with notices for the marker. `code` is from `render_code`."""
     html = code.get(question.id) or render_answer(record, names, grade, question.id)
-    work: Json = {"html": html, "notices": list_notices(names, grade, question, is_blank=not html)}
-    if question.id in grade.student.doubts:  # The cause may be in any cell.
+    work: Json = {
+        "html": html,
+        "notices": list_notices(names, grade, question, is_blank=not html),
+        "has_changed": question.id in grade.unconfirmed,
+    }
+    if question.automatic:  # What decides its points may be in any cell.
         work["all_code"] = code.get(ELSEWHERE, "")
     return work
 

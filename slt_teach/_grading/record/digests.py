@@ -14,7 +14,7 @@ from typing import Any
 
 from ..intake.homework_editions import Reading
 from ..intake.notebooks import Cell, Notebook
-from .results import ELSEWHERE, TOTAL, Question
+from .results import COMMENT, ELSEWHERE, TOTAL, Question
 
 _LENGTH = 16  # characters in the digest of an item
 # What a notebook prints differently each time that it is run, with the same results.
@@ -32,13 +32,14 @@ def digest(value: object) -> str:
 
 
 def digest_work(questions: list[Question], notebook: Notebook, reading: Reading) -> dict[str, str]:
-    """Return a digest for each question's id, for ELSEWHERE and for TOTAL.
+    """Return a digest for each question's id, and for ELSEWHERE, TOTAL and COMMENT.
 
     What is under no question may answer any written one, so it is part of the digest of each.
     """
     elsewhere = _describe_cells(reading.answers[ELSEWHERE])
     code = [source.strip() for source in reading.code if source.strip()]
     work: dict[str, object] = {TOTAL: _describe_cells(notebook.cells), ELSEWHERE: elsewhere}
+    work[COMMENT] = work[TOTAL]
     for question in questions:
         if question.automatic:
             work[question.id] = code

@@ -6,6 +6,7 @@ import * as drafts from "./drafts.js";
 import { insertText, wasTypedAhead } from "./typeahead.js";
 
 const FIELDS = ["points", "comment", "reason"];
+const ABOUT_WORK = ["digest", "late"]; // the parts of an entry's `seen` that describe the work
 // "-1", "4/6" and "10%" stay whole in the points, where they are refused. Otherwise a part of
 // them would be saved as the points, and the rest as a comment.
 const LIKE_POINTS = /^[\d.,+\-/%\s]+$/;
@@ -180,7 +181,7 @@ export class Editor {
 
   /** The server has refused the mark. `theirs` is the mark as it is now stored. */
   async resolveConflict(theirs) {
-    const isSameWork = theirs.seen.digest === this.seen.digest;
+    const isSameWork = ABOUT_WORK.every((name) => theirs.seen[name] === this.seen[name]);
     if (isSameWork && theirs.seen.worth === this.seen.worth) return this.chooseMark(theirs);
 
     // The old version is kept, so that the marker is still asked about another marker's mark.

@@ -11,9 +11,6 @@ const ABOUT = {
   "the penalty": "Points that are taken off the total. A penalty of 0 excuses a late student.",
   "the comment": "A comment on the whole homework, which the student sees.",
 };
-const STALE = `The notebook has changed since this total was given. Enter confirms the total.
-  To score the new copy by its questions, empty the total first.`;
-
 const COLUMNS = [
   [""],
   ["Tests"],
@@ -151,8 +148,9 @@ function drawLine({ entry, automatic, earned }, editor, sum) {
 function drawDetails(row, elsewhere) {
   const title = h("h2", row.entry.title);
   if (!row.work) {
-    return [title, row.entry.unconfirmed && h("p.notice", STALE), h("p", ABOUT[row.entry.item])];
+    const notices = row.notices.map((notice) => h("p.notice", notice));
+    return [title, notices, h("p", ABOUT[row.entry.item])];
   }
   const how = row.automatic && h("p.quiet", "Marked by tests. An override needs a reason.");
-  return [title, how, work(row.work, row.automatic ? "" : elsewhere), guide(row.guide)];
+  return [title, how, work(row.work, elsewhere), guide(row.guide)];
 }

@@ -110,10 +110,10 @@ function moveFocus(by) {
   if (next?.matches("input")) next.select();
 }
 
-/** Listen before the rest of the page does, to the marker's own events, while keys are held. */
+/** Listen before the rest of the page does, but only while keys are held. */
 function intercept(type, listener) {
   const whileHolding = (event) => {
-    if (isHolding && event.isTrusted) listener(event);
+    if (isHolding) listener(event);
   };
   addEventListener(type, whileHolding, { capture: true });
 }

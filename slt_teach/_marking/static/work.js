@@ -58,8 +58,9 @@ function fold(name, title, html, open = false) {
 
 const copy = (html) => rendered(html).cloneNode(true);
 
-export function guide({ prompt, solution, rubric }) {
+export function guide({ title, prompt, solution, rubric }) {
   return [
+    title && h("div.title.quiet", copy(title)),
     rubric && h("div.rubric", h("h2", "Rubric"), copy(rubric)),
     fold("prompt", "Question", prompt),
     solution && fold("solution", "Solution", solution, !rubric),
@@ -67,13 +68,14 @@ export function guide({ prompt, solution, rubric }) {
 }
 
 /** An answer, below the notices about it. `elsewhere` is the student's text under no question. */
-export function work({ html, notices, all_code: allCode }, elsewhere) {
+export function work({ html, notices, all_code: allCode, has_changed: hasChanged }, elsewhere) {
   const rest = allCode ?? elsewhere;
   const title = allCode ? "All of this student's code" : "This student's text under no question";
+  const isOpen = !html || (hasChanged && !allCode); // What has changed may be that text.
   return [
     notices.map((notice) => h("p.notice", notice)),
     html && h("div.answer", rendered(html)),
-    rest && fold("elsewhere", title, rest, !html),
+    rest && fold("elsewhere", title, rest, isOpen),
   ];
 }
 

@@ -1,11 +1,19 @@
 """The class changes while a tab is open, or after it was marked."""
 
+import re
+import shutil
+import sys
 from dataclasses import asdict
+from pathlib import Path
 
-from slt_teach._grading.record.results import Student
+import pytest
 
-from ...support.marking import press
-from .steps import alter, fields, give, mark, marks, resubmit, said, who
+from slt_teach._grading.record.database import STATE
+from slt_teach._grading.record.results import COMMENT, ELSEWHERE, PENALTY, Student
+
+from ...support.marking import press, serving, settled
+from ...support.term import work
+from .steps import alter, fields, give, mark, marks, resubmit, said, who, write
 
 
 def test_a_mark_that_looks_unchanged_is_still_checked_against_the_record(record, start):
@@ -92,3 +100,55 @@ def test_a_comment_with_no_points_is_brought_up_when_its_work_changes(record, st
     press(page, "Enter")
     assert "confirm" not in page.inner_text("main")
     assert said(record, "s2", "q1") == (None, "Avoid the loop.", "")
+
+
+def test_text_under_no_question_is_open_when_it_may_be_what_changed(record, start):
+    give(record, "s0", "q2", 0)
+    resubmit(record, "s0")
+    write(record, "s0", ELSEWHERE, "Here is my proof at last.")
+    assert "Here is my proof at last." in start().inner_text(".work")
+
+
+def test_a_penalty_is_confirmed_or_refused_when_the_lateness_is_gone(record, start):
+    alter(record, "s2", late=True)
+    for key in "s0", "s1":
+        give(record, key, PENALTY, 4, "Late.")
+        alter(record, key, doubted_penalty=1)
+    page = start()
+    press(page, ";l", "Enter")
+    assert "This penalty was for an earlier copy" in page.inner_text(".work")
+    press(page, "Enter", ";n", "0", "Enter", "x", ";n")
+    assert [said(record, key, PENALTY)[:2] for key in ("s0", "s1")] == [(4, "Late."), (0, "")]
+    assert not any(grade.unconfirmed for grade in record.grades())
+
+    alter(record, "s2", late=False)  # An on-time copy turns up while the student is open.
+    mark(page, "4")
+    assert "the work has changed" in page.inner_text("#problem")
+    assert (who(page), marks(record, PENALTY)[2]) == ("Cy Novak", None)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot replace an open file")
+def test_a_mark_is_refused_if_the_class_was_made_anew(record, start):
+    page = start()
+    path = record.out / STATE / "class.sqlite"
+    copy = shutil.copy(path, record.out / "copy")
+    Path(copy).replace(path)  # The server still has the old file open.
+    mark(page, "3")
+    assert re.match("Not saved: .*Start slt mark again", page.inner_text("#problem"))
+    assert fields(page)[0] == "3"
+
+
+def test_a_tab_stays_open_while_slt_grade_changes_the_class(term, chromium):
+    page = chromium
+    term.grade({"Bo.ipynb": work(), "Cy.ipynb": work()})
+    term.mark("Bo", COMMENT, None, "Check q1 again.")
+    with serving(term.out) as (address, _):
+        page.goto(address)
+        settled(page)
+        term.grade({"Ana.ipynb": work(), "Bo.ipynb": work(q1="one = 1")})
+        mark(page, "5 Good.")
+        assert (who(page), term.rows().keys()) == ("Cy", {"Ana", "Bo", "Cy"})
+        press(page, ";l")
+        assert "confirm the comment in Overall" in page.inner_text(".class tbody tr >> nth=0")
+    term.grade()
+    assert term.rows("q2") == {"Ana": "", "Bo": "5", "Cy": ""}

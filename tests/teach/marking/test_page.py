@@ -314,16 +314,22 @@ def test_one_students_scores_are_overridden(record, start):
 
 
 def test_an_automatic_question_is_shown_with_the_students_code(record, start):
-    alter(record, "s0", copy="a")
+    alter(record, "s0", copy="a", causes={"q1": ["unknown_name", "<b>pd"]})
     (path := stored_copy_path(record.out, record.student("s0"))).parent.mkdir()
-    nbformat.write(submission("hw1", q1="one = 1  # Ana Smith", q3a="three = 3"), path)
+    notebook = submission("hw1", q1="one = 1  # Ana Smith", q3a="three = 3")
+    check = next(i for i, cell in enumerate(notebook.cells) if 'check("q1")' in cell.source)
+    notebook.cells.insert(check + 1, nbformat.v4.new_code_cell("below = 1"))
+    notebook.cells.insert(check, nbformat.v4.new_markdown_cell("def as_text(): pass"))
+    nbformat.write(notebook, path)
     page = start()
     press(page, ";v", ";h", "ArrowUp")
     shown = page.inner_text(".work")
     assert f"one = 1  # {MASK}" in shown and "three = 3" not in shown
+    assert "below = 1" in shown and "def as_text()" in shown
+    assert "Why it lost points: uses <b>pd, which is not defined." in shown
     press(page, "ArrowDown", "ArrowDown")
     shown = page.inner_text(".work")
-    assert "three = 3" in shown and "one = 1" not in shown
+    assert "three = 3" in shown and "one = 1" not in shown and "below = 1" not in shown
 
 
 def test_keys_are_commands_again_after_the_overall_comment(record, start):

@@ -103,6 +103,21 @@ def test_editing_keys_do_the_same_ahead_as_they_do_at_once(record, start):
     assert all(at_once)
 
 
+def test_text_that_is_composed_during_a_save_goes_to_the_next_answer(record, start):
+    page = start()
+    browser = page.context.new_cdp_session(page)
+    with record.together():
+        page.keyboard.type("6\n2")
+        browser.send(
+            "Input.imeSetComposition", {"text": "^", "selectionStart": 1, "selectionEnd": 1}
+        )
+        browser.send("Input.insertText", {"text": "ê"})
+        page.keyboard.type("tre")
+    settled(page)
+    assert (who(page), fields(page)) == ("Bo Okafor", ["2", "être", ""])
+    assert page.locator("#tools .tag").count() == 0  # Nothing was left behind in Ana's fields.
+
+
 def test_keys_typed_while_the_page_loads_are_kept(record, start):
     page = start()
     waiting = []
