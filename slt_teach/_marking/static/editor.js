@@ -19,6 +19,7 @@ function asTyped(mark) {
 
 export class Editor {
   onchange = null; // a function to call whenever a field changes
+  arePointsEnded = false; // whether a space has followed the typed points
 
   /** `entry` is the mark as the server describes it, and `label` names the student. */
   constructor(entry, label) {
@@ -36,6 +37,15 @@ export class Editor {
 
     for (const name of FIELDS) {
       this[name].addEventListener("input", () => this.keepDraft());
+    }
+    this.points.addEventListener("keydown", ({ key }) => {
+      const { value, selectionStart } = this.points;
+      if (key === " " && value && selectionStart === value.length) this.arePointsEnded = true;
+    });
+    for (const type of ["input", "focus", "click"]) {
+      this.points.addEventListener(type, () => {
+        this.arePointsEnded = false;
+      });
     }
     // Text can also come with no key press, as when it is pasted.
     this.points.addEventListener("beforeinput", (event) => {
@@ -96,13 +106,16 @@ export class Editor {
   }
 
   focusHome() {
+    this.arePointsEnded = false;
     this.home.focus();
     if (this.home === this.points) this.points.select();
   }
 
   /** Move the focus to the field that this text belongs in: the points, or else the comment. */
   takeText(text) {
-    if (this.points.isConnected && LIKE_POINTS.test(text)) {
+    // "0 2nd step" is no points and a comment, and "4 - nearly" is 4 points and a comment.
+    const startsComment = this.arePointsEnded && /^[\d+-]/.test(text);
+    if (this.points.isConnected && LIKE_POINTS.test(text) && !startsComment) {
       if (document.activeElement !== this.points) this.focusHome();
       return;
     }

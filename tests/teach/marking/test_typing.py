@@ -27,6 +27,9 @@ def test_a_comment_needs_no_tab_whatever_letter_it_begins_with(record, start):
     assert said(record, "s0", "q2") == (4.5, "nice work", "")
     assert said(record, "s1", "q2") == (3, "?? why", "")
 
+    page.keyboard.type("0 2nd step")
+    assert fields(page) == ["0", "2nd step", ""]
+    press(page, "Escape", ";x")
     mark(page, "4/6")  # This must not become 4 points and the comment "/6".
     assert "not a number" in page.inner_text("#problem")
     press(page, ";x", ";v")
