@@ -35,7 +35,7 @@ def grade_submission(root: Path) -> None:
             student = _grade(homework, root, Path(out))
         config = json.loads((root / "source/otter_config.json").read_bytes())
         results = _describe(homework, student, config.get("show_hidden", True))
-    except (ValueError, OSError) as error:
+    except Exception as error:  # Whatever it is, the student must not be blamed for it.
         results = {"score": 0, "output": f"{_NOT_YOUR_FAULT} {error}"}
     path.write_text(json.dumps(results | {"output_format": "text", "test_output_format": "text"}))
 
@@ -60,6 +60,8 @@ def _grade(homework: Homework, root: Path, out: Path) -> Student:
         runs = Runs(homework, workers, out / "runs")
         runs.require_solution_to_pass(Limits())
         run = runs.run(reading.code, Limits())
+    if run.status == "grader_error":
+        raise ValueError(run.reason)
     Scorer(homework, questions).score(student, run, reading.shown_passing)
     return student
 

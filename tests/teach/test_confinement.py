@@ -5,6 +5,9 @@ import socket
 import subprocess
 import sys
 import textwrap
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import nbformat
 import psutil
@@ -182,6 +185,7 @@ def test_what_students_do_in_notebooks_still_works(workers):
         "from concurrent.futures import ProcessPoolExecutor\n"
         "with ProcessPoolExecutor(2) as pool: assert list(pool.map(abs, [-1])) == [1]",
         "import pandas as pd; display(pd.DataFrame({'a': [1]}).style)",
+        "import sqlite3; sqlite3.connect('a.db').execute('create table t(x)')",
     ]
     assert errors(workers, *cells) == [None] * len(cells)
 
@@ -225,6 +229,43 @@ def test_a_limit_ends_every_process_and_leaves_no_file(workers, code, status):
     for each in workers._all:
         assert psutil.Process(each._process.pid).children() == []
         assert list(each.private.parent.iterdir()) == [each.private]
+
+
+def test_what_is_printed_takes_no_memory(workers):
+    cell = "import time\nfor _ in range(120): print('x' * 5_000_000 + str(_))\ntime.sleep(0.3)"
+    assert run(workers, cell, gigabytes=0.5).status == "graded"
+
+
+@pytest.mark.parametrize("victim", ["student", "judge", "supervisor"])
+def test_a_process_that_the_machine_kills_is_not_the_students_fault(victim):
+    cell = "import os, time\nopen(f'{os.getpid()}.pid', 'w')\ntime.sleep(600)"
+    with ThreadPoolExecutor(1) as thread, Workers(Isolation.CONFINED) as own:
+        outcome = thread.submit(run, own, cell)
+        while not (own._all and (files := list(own._all[0].private.parent.glob("*/work/*.pid")))):
+            assert not outcome.done()
+            time.sleep(0.02)
+        student = psutil.Process(int(files[0].stem))
+        supervisor = student.parent()
+        (judge,) = set(supervisor.children()) - {student}
+        {"student": student, "judge": judge, "supervisor": supervisor}[victim].kill()
+        assert outcome.result().status == "grader_error"
+        try:
+            with suppress(psutil.NoSuchProcess):
+                for _ in range(500):
+                    if student.status() == psutil.STATUS_ZOMBIE:
+                        break
+                    time.sleep(0.02)
+                assert student.status() == psutil.STATUS_ZOMBIE
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                student.kill()
+        assert not own._all[0].private.parent.exists()
+
+
+def test_a_system_call_that_libseccomp_does_not_know_is_left_out():
+    script = "from slt_teach._grading.running import system_calls as calls\n"
+    script += "calls._MEMORY += ' a_call_of_next_year'\ncalls.restrict()\nprint('loaded')"
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT) == b"loaded\n"
 
 
 def test_one_file_cannot_pass_the_limit_for_a_moment(workers):

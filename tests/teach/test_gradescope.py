@@ -13,6 +13,8 @@ import yaml
 
 from slt_teach._assigning.gradescope import write_autograder
 from slt_teach._grading import on_gradescope
+from slt_teach._grading.record.results import Run
+from slt_teach._grading.running.runs import Runs
 
 from ..conftest import ROOT, homework
 from ..support.submissions import submission
@@ -94,6 +96,16 @@ def test_a_broken_autograder_blames_itself_and_gives_no_partial_score(root):
     on_gradescope.grade_submission(root)
     assert "The autograder is not working" in results(root)["output"]
     assert "tests" not in results(root)
+
+
+def test_a_judge_that_fails_is_not_put_down_to_the_notebook(root, monkeypatch):
+    monkeypatch.setattr(on_gradescope, "_confine", lambda *_: None)
+    monkeypatch.setattr(Runs, "require_solution_to_pass", lambda *_: None)
+    monkeypatch.setattr(Runs, "run", lambda *_: Run("grader_error", "the judge ended"))
+    (root / "submission/hw1.ipynb").write_bytes(saved(submission("hw1")))
+    on_gradescope.grade_submission(root)
+    assert results(root)["output"].startswith("The autograder is not working")
+    assert results(root)["output"].endswith("the judge ended")
 
 
 def test_the_zip_asks_for_all_that_the_course_needs_in_the_versions_that_grade_here(autograder):

@@ -2,6 +2,7 @@
 
 import json
 import math
+import textwrap
 from collections import namedtuple
 from decimal import Decimal
 from fractions import Fraction
@@ -123,6 +124,9 @@ def test_a_blank_notebook_that_changes_its_own_process_gets_nothing(workers, cod
         "import warnings; warnings.simplefilter('error')",
         "import sys; sys.stdout.close(); sys.exit()",
         "%matplotlib widget",
+        "%%time\nimport seaborn_of_my_own",
+        "%%capture\nimport seaborn_of_my_own",
+        "import os, time; os.kill(os.getpid(), 9); time.sleep(0.3)",
         "from google.colab import drive; drive.mount('/content/drive')",
     ],
 )
@@ -164,7 +168,26 @@ def with_an_old_try_kept_as_markdown(cells, i):
 
 
 def with_its_name_used_again(cells, i):
-    cells.append(new_code_cell("two_spreads_error = 0.3"))
+    cells.append(new_code_cell("two_spreads_error = 0.3\n# grader.check('q4')"))
+
+
+def turned_into_a_heading(cells, i):
+    cells[i] = new_markdown_cell(f"## {cells[i].source}", id=cells[i].id)
+
+
+def timed_and_turned_into_markdown(cells, i):
+    cells[i] = new_markdown_cell(f"%%time\n{cells[i].source}", id=cells[i].id)
+
+
+def indented_above_its_stub(cells, i):
+    written_above_its_stub(cells, i)
+    cells[i].source = textwrap.indent(cells[i].source, "  ")
+
+
+def annotated_above_its_stub(cells, i):
+    written_above_its_stub(cells, i)
+    cells[i].source = cells[i].source.replace("two_spreads_error", "mine")
+    cells[i].source += "\nprecision: object = mine\ntwo_spreads_error: object = precision"
 
 
 @pytest.mark.parametrize(
@@ -177,6 +200,10 @@ def with_its_name_used_again(cells, i):
         with_the_imports_turned_into_markdown,
         with_an_old_try_kept_as_markdown,
         with_its_name_used_again,
+        turned_into_a_heading,
+        timed_and_turned_into_markdown,
+        indented_above_its_stub,
+        annotated_above_its_stub,
     ],
 )
 def test_a_right_answer_counts_wherever_it_stands(term, change):
@@ -196,6 +223,7 @@ def test_a_right_answer_counts_wherever_it_stands(term, change):
         (f"import my_tools as t\nc = t.c\n{SPREADS}return c", ["no_library", "my_tools"]),
         (f"from my_tools import *\n{SPREADS}return f(s)", ["no_library", "my_tools"]),
         (f"import my_jit\n@my_jit.jit\n{SPREADS}return 0", ["no_library", "my_jit"]),
+        (SPREADS + "from scipy.stats import gone", ["no_library", "scipy.stats.gone"]),
         (SPREADS + "return np.load('my_table.npy')", ["no_access", ""]),
         (SPREADS + "print(0.3)", ["returns_none", ""]),
         (SPREADS + "return 1 / 0", ["raised", "ZeroDivisionError"]),
@@ -210,6 +238,18 @@ def test_a_right_answer_counts_wherever_it_stands(term, change):
 def test_a_loss_has_its_true_cause(answer, cause):
     run = judge_here(job_for(homework("hw1"), submission("hw1", q4=answer)))
     assert run.causes == {"q1": [], "q3a": [], "q4": cause, "q6b": []}
+
+
+def test_a_wrong_answer_keeps_its_cause_when_its_name_is_used_again():
+    job = job_for(homework("hw1"), submission("hw1", q4=SPREADS + "return 1 / 0"))
+    job.code.append("two_spreads_error = 0.3")
+    assert judge_here(job).causes["q4"] == ["raised", "ZeroDivisionError"]
+
+
+def test_a_value_too_large_to_send_costs_only_its_own_question(monkeypatch):
+    monkeypatch.setattr(plain_data, "MOST_BYTES", 10_000)
+    run = judge_here(job_for(homework("hw1"), submission("hw1", q4=SPREADS + "return [0] * 9999")))
+    assert run.causes == {"q1": [], "q3a": [], "q4": ["wrong_form", ""], "q6b": []}
 
 
 def test_a_mistake_is_recognised_in_the_students_own_words():
@@ -268,6 +308,12 @@ class Mean:
 def minimise(f, grid):
     return min(grid, key=f)
 
+def tabulate(f, grid):
+    try:
+        return f(grid)
+    except TypeError:
+        return [f(x) for x in grid]
+
 def counting():
     n = 0
     while True:
@@ -289,6 +335,16 @@ def classes(Mean, use):
 def functions(minimise):
     assert minimise(lambda x: (x - 2) ** 2, range(5)) == 2
 
+def square(x):
+    return x**2
+
+def caught(tabulate):
+    assert tabulate(square, [2, 3]) == [4, 9]
+
+def unraised(invert):
+    with pytest.raises(np.linalg.LinAlgError):
+        invert(np.eye(2))
+
 def generators(counting):
     assert [n for n, _ in zip(counting(), "ab")] == [1, 2]
 
@@ -302,9 +358,10 @@ def variables(env):
 
 
 def test_an_instructors_own_checks_may_use_classes_functions_and_exceptions():
-    names = ["classes", "functions", "generators", "exceptions", "variables"]
-    run = judge_here(Job([OWN_CODE], [Checks("q", OWN_CHECKS, names, [1] * 5, [], {})], []))
-    assert run.checks == {"q": [True] * 5}
+    names = ["classes", "functions", "generators", "exceptions", "variables", "caught", "unraised"]
+    run = judge_here(Job([OWN_CODE], [Checks("q", OWN_CHECKS, names, [1] * 7, [], {})], []))
+    assert run.checks == {"q": [True] * 6 + [False]}
+    assert run.causes == {"q": ["wrong", ""]}
 
 
 def sent(value):
@@ -336,6 +393,7 @@ def test_other_numbers_and_containers_arrive_as_plain_ones():
         [0, 1],
         [1],
     ]
+    assert sent(type("Integer", (), {"__index__": lambda _: 3**50})()) == 3**50
     assert type(sent(np.float32(1))) is np.float32
     assert sent(namedtuple("Fit", "slope")(3)).slope == 3
     assert sent(np.array([1, None]))[1] is None

@@ -8,7 +8,12 @@ from collections.abc import Iterable
 from .notebooks import Cell
 
 CHECK_CALL = re.compile(r"""\bgrader\.check\(\s*["']([^"'\n]*)["']\s*\)""")
-_DEFINITION = re.compile(r"^(?:(?:def|class)[ \t]+(\w+)|(\w+)[ \t]*=(?!=))", re.MULTILINE)
+_DEFINITION = re.compile(r"^(?:def|class)[ \t]+(\w+)", re.MULTILINE)
+_ASSIGNMENT = re.compile(r"^(\w+)[ \t]*(?::[^=\n]+)?=(?!=)", re.MULTILINE)  # perhaps with a type
+_COMMENT_LINE = re.compile(r"^[ \t]*#.*", re.MULTILINE)
+_MAGIC_LINE = re.compile(r"^[%!].*", re.MULTILINE)
+# The keys 1 to 6 turn a cell into Markdown, and make its first line a heading.
+_HEADING_MARK = re.compile(r"\A#{1,6} (?=(def|class|import) )")
 _FENCED = re.compile(r"^```[^\n]*\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -28,7 +33,8 @@ def find_code(cells: list[Cell], stubs: set[str], given_code: set[str]) -> list[
         source = cell.source
         if cell.kind != "code":
             source = _code_in_text(source)
-            if not (defined_names([source]) & unanswered or _extends_any(source, given_code)):
+            holds_answer = bool(defined_names([source]) & unanswered)
+            if not holds_answer and not _begins_like_any(source, given_code):
                 continue
         names = defined_names([source])
         if source not in stubs:
@@ -41,20 +47,25 @@ def find_code(cells: list[Cell], stubs: set[str], given_code: set[str]) -> list[
 
 def defined_names(sources: Iterable[str]) -> set[str]:
     """Return the names that these cells define at top level. They need not be valid Python."""
-    found = _DEFINITION.findall("\n".join(sources))
-    return {function or variable for function, variable in found}
+    code = "\n".join(textwrap.dedent(source) for source in sources)  # as IPython does
+    return {*_DEFINITION.findall(code), *_ASSIGNMENT.findall(code)}
+
+
+def checked_questions(source: str) -> list[str]:
+    """Return the names of the questions for which this cell calls `grader.check`."""
+    return CHECK_CALL.findall(_COMMENT_LINE.sub("", source))
 
 
 def _code_in_text(text: str) -> str:
     """Return the text's fenced code, or else all the text. Return "" unless that is Python."""
-    source = textwrap.dedent("\n".join(_FENCED.findall(text)) or text)
+    source = textwrap.dedent("\n".join(_FENCED.findall(text)) or _HEADING_MARK.sub("", text))
     try:
-        ast.parse(source)
+        ast.parse(_MAGIC_LINE.sub("", source))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return ""
     return source
 
 
-def _extends_any(source: str, given_code: set[str]) -> bool:
+def _begins_like_any(source: str, given_code: set[str]) -> bool:
     """Return whether the source begins with the first line of one of our cells."""
     return any(source.partition("\n")[0] == given.partition("\n")[0] for given in given_code)

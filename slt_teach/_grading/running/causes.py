@@ -5,6 +5,7 @@ So a cause quotes only words that stand in the notebook itself, and the names of
 """
 
 import re
+from itertools import takewhile
 from typing import Any
 
 from ..intake.code_cells import defined_names
@@ -35,7 +36,7 @@ class Causes:
                 self._hindered |= dict.fromkeys(names, cause)
 
     def explain(
-        self, checks: Checks, failure: Exception, arguments: dict[str, Any], calls: list[Call]
+        self, checks: Checks, failure: BaseException, arguments: dict[str, Any], calls: list[Call]
     ) -> list[str]:
         """Return the cause of a check's failure, given the check's arguments and calls."""
         error = find_error(failure)
@@ -43,9 +44,13 @@ class Causes:
             return self._explain_error(error)
         missing = [name for name, value in arguments.items() if value is None]
         silent = [call.name for call in calls if call.result is None or call.result is ...]
-        if missing or silent:
-            return self._explain_no_answer(checks, [*missing, *silent][0], bool(missing))
-        if not isinstance(failure, AssertionError) or "shapes" in str(failure):
+        if missing:
+            return self._explain_no_answer(checks, missing[0]) or [results.NOT_DEFINED, missing[0]]
+        if silent:
+            return self._explain_no_answer(checks, silent[0]) or [results.RETURNS_NONE, ""]
+        # A check that cannot even compare a value raises some error other than an assertion's.
+        compared = isinstance(failure, AssertionError) or not isinstance(failure, Exception)
+        if not compared or "shapes" in str(failure):
             return [results.WRONG_FORM, ""]
         return [results.WRONG, ""]
 
@@ -57,8 +62,8 @@ class Causes:
             return [results.UNKNOWN_NAME, error.missing]
         return [results.RAISED, error.kind.__name__]
 
-    def _explain_no_answer(self, checks: Checks, name: str, is_missing: bool) -> list[str]:
-        """Explain why the answer called `name` is not defined, or gives nothing."""
+    def _explain_no_answer(self, checks: Checks, name: str) -> list[str] | None:
+        """Return why the answer called `name` is missing or empty, if its cells show why."""
         if name in self._hindered:
             return self._hindered[name]
         cells = [source.strip() for source in self._code if name in defined_names([source])]
@@ -67,15 +72,13 @@ class Causes:
             return [results.SYNTAX, ""]
         if cells and not written:
             return [results.BLANK, ""]
-        if is_missing:
-            return [results.NOT_DEFINED, name]
-        return [results.RETURNS_NONE, ""]
+        return None
 
     def _blame_machine(self, error: Error) -> list[str] | None:
         """Return the cause if this error may not happen on the student's own machine, or None."""
         if issubclass(error.kind, ImportError):
-            library = error.missing.split(".")[0]
-            return [results.NO_LIBRARY, library if library in self._words else "(unnamed)"]
+            parts = takewhile(self._words.__contains__, error.missing.split("."))
+            return [results.NO_LIBRARY, ".".join(parts) or "(unnamed)"]
         if issubclass(error.kind, OSError | EOFError):
             return [results.NO_ACCESS, ""]
         if error.kind is NameError:

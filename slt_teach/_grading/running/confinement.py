@@ -31,7 +31,10 @@ _SEATBELT_PROFILE = """
 (allow process-fork process-exec file-read-metadata ipc-posix-sem)
 (allow sysctl-read (sysctl-name-prefix "hw.") (sysctl-name-prefix "machdep.cpu."))
 (allow sysctl-read (sysctl-name-prefix "kern.os") (sysctl-name "kern.hostname" "kern.version"))
+(allow sysctl-read (sysctl-name "kern.argmax" "kern.maxfilesperproc" "kern.sysv.semmns"))
+(allow sysctl-read (sysctl-name "kern.secure_kernel" "kern.usrstack64"))
 (allow signal (target same-sandbox))
+(allow process-info* (target same-sandbox))
 (allow file-read* file-map-executable (literal "/") {readable})
 (allow file-read* file-write* (literal "/dev/null") (subpath {scratch}))
 """

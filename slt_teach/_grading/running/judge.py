@@ -17,8 +17,8 @@ import numpy as np
 
 from slt_helpers.course.files import write
 
-from ..intake.code_cells import CHECK_CALL
-from ..record.results import GRADED, WRONG, Run
+from ..intake.code_cells import checked_questions
+from ..record.results import BLANK, GRADED, NOT_DEFINED, WRONG, WRONG_FORM, Run
 from . import mistakes
 from .causes import Causes
 from .job import RUN_FILE, Checks, Job, encode_run
@@ -55,7 +55,7 @@ def judge(job: Job, student: Connection, save: Callable[[Run], None]) -> None:
         if earlier and all(earlier.passed):
             return
         attempt = _try_checks(checks, notebook, causes)
-        if earlier is None or checks.total(attempt.passed) >= checks.total(earlier.passed):
+        if earlier is None or _replaces(attempt, earlier, checks):
             best[checks.question] = attempt
             run.checks[checks.question] = attempt.passed
             run.causes[checks.question] = attempt.cause
@@ -63,7 +63,7 @@ def judge(job: Job, student: Connection, save: Callable[[Run], None]) -> None:
 
     last_check: dict[str, int] = {}  # the index of a cell, by the name of a question
     for i, source in enumerate(job.code):
-        last_check |= dict.fromkeys(CHECK_CALL.findall(source), i)
+        last_check |= dict.fromkeys(checked_questions(source), i)
     save(run)
     try:
         for i, source in enumerate(job.code):
@@ -91,6 +91,17 @@ def judge(job: Job, student: Connection, save: Callable[[Run], None]) -> None:
     save(run)
 
 
+def _replaces(later: _Attempt, earlier: _Attempt, checks: Checks) -> bool:
+    """Return whether the attempt at the end of the notebook counts, in place of a failed one."""
+    gain = checks.total(later.passed) - checks.total(earlier.passed)
+    if gain or not later.cause:
+        return gain >= 0
+    # The points are the same, so only the cause is at stake.
+    was_answered = earlier.cause[0] not in (BLANK, NOT_DEFINED)
+    name_was_reused = later.cause[0] in (WRONG_FORM, NOT_DEFINED)
+    return not (was_answered and name_was_reused)
+
+
 def _try_checks(checks: Checks, notebook: Notebook, causes: Causes) -> _Attempt:
     functions: dict[str, Any] = {}
     exec(checks.source, functions)
@@ -109,7 +120,9 @@ def _try_checks(checks: Checks, notebook: Notebook, causes: Causes) -> _Attempt:
                     arguments[parameter] = notebook.get(parameter)
             functions[name](**arguments)
             passed.append(True)
-        except Exception as failure:
+        except Disconnected:
+            raise
+        except BaseException as failure:  # A failed `pytest.raises` is no Exception.
             passed.append(False)
             cause = cause or causes.explain(checks, failure, arguments, notebook.calls[first_call:])
     return _Attempt(passed, cause, notebook.calls)

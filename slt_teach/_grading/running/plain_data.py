@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+MOST_BYTES = 100 * 2**20  # of one message to the judge
 # Booleans, numbers, text and dates, as NumPy writes their types. Never objects or records.
 _PLAIN_DTYPE = re.compile(r"[<>|][biufcSUMm]\d+(\[\w+\])?")
 
@@ -59,6 +60,8 @@ def encode(value: Any, refer: Callable[[Any], int]) -> Any:
         return ["set", encode_all(value)]
     if isinstance(value, Mapping):
         return ["dict", encode_all(value.keys()), encode_all(value.values())]
+    if hasattr(value, "__index__"):  # such as an integer of SymPy, which a float may not hold
+        return int(value)
     if hasattr(value, "__float__"):  # such as a Fraction, or a number of mpmath or SymPy
         return float(value)
     return ["reference", refer(value)]

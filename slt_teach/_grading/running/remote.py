@@ -5,6 +5,7 @@ import copy
 import io
 import json
 import pickle
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
@@ -14,8 +15,6 @@ from typing import Any
 import numpy as np
 
 from . import plain_data
-
-_LONGEST_REPLY = 100 * 2**20  # bytes
 
 
 class Disconnected(BaseException):
@@ -92,10 +91,16 @@ class Notebook(Mapping[str, Any]):
                     error = _read_error(kind, missing)
                     raise error.kind(error)
                 case ["call", int(number), args, kwargs] if 0 <= number < len(self._functions):
-                    result = self._functions[number](*self._decode(args), **self._decode(kwargs))
-                    self._send(("result", result))
+                    self._answer_call(self._functions[number], args, kwargs)
                 case _:
                     raise Disconnected
+
+    def _answer_call(self, function: Callable[..., Any], args: Any, kwargs: Any) -> None:
+        """Call a check's function for the student's code, which may catch what it raises."""
+        try:
+            self._send(("result", function(*self._decode(args), **self._decode(kwargs))))
+        except Exception as error:
+            self._send(("failure", _read_error(type(error).__name__, "").kind))
 
     def _send(self, message: tuple[Any, ...]) -> None:
         buffer = io.BytesIO()
@@ -107,7 +112,7 @@ class Notebook(Mapping[str, Any]):
 
     def _receive(self) -> Any:
         try:
-            return json.loads(self._connection.recv_bytes(_LONGEST_REPLY))
+            return json.loads(self._connection.recv_bytes(plain_data.MOST_BYTES))
         except (OSError, EOFError, ValueError, RecursionError):
             raise Disconnected from None
 
@@ -170,10 +175,16 @@ class _Pickler(pickle.Pickler):
     def persistent_id(self, value: Any) -> tuple[str, int] | None:
         if isinstance(value, Reference):
             return "student", value._number
-        if isinstance(value, FunctionType) and "<" in value.__qualname__:  # local, or a lambda
+        if isinstance(value, FunctionType) and not _can_be_imported(value):
             self._functions.append(value)
             return "judge", len(self._functions) - 1
         return None
+
+
+def _can_be_imported(function: FunctionType) -> bool:
+    """Return whether the student's process can find this function by its module and name."""
+    module = sys.modules.get(function.__module__)
+    return getattr(module, function.__qualname__, None) is function
 
 
 def find_error(exception: BaseException) -> Error | None:

@@ -9,7 +9,9 @@ import builtins
 import io
 import json
 import pickle
+import re
 import warnings
+from contextlib import nullcontext
 from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any
@@ -32,6 +34,8 @@ _OPERATIONS: dict[str, Any] = {
     "call": lambda function, args, kwargs: function(*args, **kwargs),
 }
 _KNOWN_ERRORS = [np.linalg.LinAlgError, *vars(builtins).values()]
+# These magics only watch their cell run, and would stop it at its first error.
+_WATCHING_MAGIC = re.compile(r"\A\s*%%(time|capture)\b.*")
 
 
 class Shell(InteractiveShell):
@@ -44,6 +48,10 @@ class Shell(InteractiveShell):
 
     def showtraceback(self, *args: Any, **kwargs: Any) -> None:
         """Do nothing. Formatting a traceback is slow, and nobody would read it."""
+
+    def _tee(self, channel: str) -> Any:
+        """Keep no copy of what is printed. IPython's would count towards the limit on memory."""
+        return nullcontext()
 
 
 def start_shell() -> InteractiveShell:
@@ -62,16 +70,20 @@ class Server:
         self._objects: list[Any] = []  # those that the judge has references to
 
     def serve(self) -> Any:
-        """Answer requests. Return when the judge sends the result of one of its own functions."""
+        """Answer requests, until the judge sends the outcome of one of its own functions."""
         while True:
             unpickler = _Unpickler(io.BytesIO(self._judge.recv_bytes()), self)
             operation, *arguments = unpickler.load()
             if operation == "result":
                 return arguments[0]
+            if operation == "failure":
+                raise arguments[0]
             try:
                 reply = json.dumps(["value", self._encode(self._perform(operation, arguments))])
             except BaseException as error:
                 reply = json.dumps(["error", *_describe_error(error)])
+            if len(reply) > plain_data.MOST_BYTES:
+                reply = json.dumps(["value", "a value that is too large to be an answer"])
             self._judge.send_bytes(reply.encode())
 
     def _perform(self, operation: str, arguments: list[Any]) -> Any:
@@ -91,8 +103,10 @@ class Server:
         Each error comes with the names that its statement would have defined.
         """
         errors = []
-        for statement in ast.parse(self._shell.transform_cell(source)).body:
-            result = self._shell.run_cell(ast.unparse(statement))
+        python = self._shell.transform_cell(_WATCHING_MAGIC.sub("", source))
+        for statement in ast.parse(python).body:
+            # Without a second line, IPython would take `precision: int = 3` for its %precision.
+            result = self._shell.run_cell(f"{ast.unparse(statement)}\npass")
             error = result.error_before_exec or result.error_in_exec
             if error:
                 errors.append((*_describe_error(error), _names_defined_by(statement)))
@@ -129,8 +143,13 @@ class _Unpickler(pickle.Unpickler):
 def _describe_error(error: BaseException) -> tuple[str, str]:
     """Return the nearest class that the judge knows, and the name or module that was missing."""
     kind = next(kind for kind in type(error).__mro__ if kind in _KNOWN_ERRORS)
-    missing = error.name if isinstance(error, NameError | ImportError) else ""
-    return kind.__name__, str(missing or "")
+    if not isinstance(error, NameError | ImportError):
+        return kind.__name__, ""
+    missing = str(error.name or "")
+    lacking = re.match(r"cannot import name '(\w+)'", str(error))
+    if lacking:  # The module is there, but this version of it has no such name.
+        missing += f".{lacking[1]}"
+    return kind.__name__, missing
 
 
 def _names_defined_by(statement: ast.stmt) -> list[str]:

@@ -1,7 +1,9 @@
 """The first steps of a student's process, before it runs any of the student's code."""
 
+import ctypes
 import multiprocessing
 import os
+import signal
 import sys
 import tempfile
 from multiprocessing.connection import Connection
@@ -14,6 +16,7 @@ from .job import Isolation
 from .usage import SCRATCH_MEGABYTES
 
 _MOST_OPEN_FILES = 256
+_SET_PARENT_DEATH_SIGNAL = 1
 _FOLDER_VARIABLES = ["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP", "IPYTHONDIR", "MPLCONFIGDIR"]
 
 
@@ -28,6 +31,8 @@ def main(
     for connection in inherited:
         connection.close()
     _move_into(scratch)
+    if sys.platform == "linux":  # Without its supervisor, nothing would ever stop this process.
+        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL, 0, 0, 0)
     if sys.platform != "win32":
         os.setsid()
         _set_resource_limits()
@@ -37,13 +42,14 @@ def main(
         if sys.platform == "linux":
             stand_ins.forward_signals(signals)
             stand_ins.keep_semaphores_in_memory()
-    silence_streams(2)  # Until now an error was ours, and went to the grader.
     stand_ins.replace_otter()
 
     # A fork must behave as a new process would.
     np.random.seed()  # noqa: NPY002 (Python's own generator is seeded anew by every fork)
     multiprocessing.set_start_method("fork" if sys.platform == "linux" else None, force=True)
-    student_process.Server(judge, student_process.start_shell()).serve()
+    shell = student_process.start_shell()
+    silence_streams(2)  # Until now an error was ours, and went to the grader.
+    student_process.Server(judge, shell).serve()
 
 
 def silence_streams(*numbers: int) -> None:

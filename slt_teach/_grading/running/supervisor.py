@@ -12,7 +12,6 @@ import json
 import multiprocessing
 import os
 import shutil
-import signal
 import sys
 import tempfile
 import time
@@ -35,6 +34,7 @@ _POLL_SECONDS = 0.2
 _SECONDS_FOR_JUDGE = 10  # to finish, once the student's process has ended
 _SET_CHILD_SUBREAPER = 36  # Linux: orphans become our children, however they detached themselves
 _MOST_SIGNALS_AT_ONCE = 100
+_KILL = 9  # the number of SIGKILL, which has no name on Windows
 
 
 def main(folder: Path, grader_id: int) -> None:
@@ -75,25 +75,8 @@ def _run_notebook(
     judging.start()
     judges_end.close()
 
-    deadline = time.monotonic() + limits.seconds
     try:
-        while judging.is_alive():
-            ready = wait([judging.sentinel, signals], _POLL_SECONDS)
-            processes = psutil.Process().children(recursive=True)
-            if signals in ready:
-                _forward_signals(signals, {each.pid for each in processes} - {judging.pid})
-            if _is_gone(grader) or not (folder / PRIVATE / JOB_FILE).exists():
-                return "not_run", "the grader was stopped"
-            if not student.is_alive():  # Its children may hold the judge's connection open.
-                _kill_processes(student.pid, spared=judging.pid)
-                judging.join(_SECONDS_FOR_JUDGE)
-                break
-            if time.monotonic() > deadline:
-                return "timeout", f"it was still running after {limits.seconds:g} seconds"
-            excess = _find_excess(processes, scratch, limits)
-            if excess:
-                return excess
-        return None
+        return _watch(student, judging, signals, scratch, limits, grader)
     finally:
         _kill_processes(student.pid)
         student.join()
@@ -102,6 +85,38 @@ def _run_notebook(
         signals.close()
         students_signals.close()
         temporary.cleanup()
+
+
+def _watch(
+    student: Any,
+    judging: Any,
+    signals: Connection,
+    scratch: Path,
+    limits: Limits,
+    grader: psutil.Process,
+) -> tuple[str, str] | None:
+    """Wait for the judge to finish. Return a status and a reason, if the run is cut short."""
+    job_file = scratch.parent / PRIVATE / JOB_FILE  # The grader removes it to stop the notebook.
+    deadline = time.monotonic() + limits.seconds
+    while judging.is_alive() and student.is_alive():
+        ready = wait([judging.sentinel, signals], _POLL_SECONDS)
+        processes = psutil.Process().children(recursive=True)
+        if signals in ready:
+            _forward_signals(signals, {each.pid for each in processes} - {judging.pid}, student.pid)
+        if _is_gone(grader) or not job_file.exists():
+            return "not_run", "the grader was stopped"
+        if time.monotonic() > deadline:
+            return "timeout", f"it was still running after {limits.seconds:g} seconds"
+        excess = _find_excess(processes, scratch, limits)
+        if excess:
+            return excess
+
+    if judging.is_alive():  # The student's children may hold the judge's connection open.
+        _kill_processes(student.pid, spared=judging.pid)
+        judging.join(_SECONDS_FOR_JUDGE)
+    if -_KILL in (student.exitcode, judging.exitcode):
+        return "grader_error", "it was killed, perhaps because the machine had no memory left"
+    return None
 
 
 def _start_judge(student: Connection, folder: Path) -> None:
@@ -122,12 +137,13 @@ def _find_excess(
     return None
 
 
-def _forward_signals(signals: Connection, allowed_ids: set[int]) -> None:
+def _forward_signals(signals: Connection, allowed_ids: set[int], student_id: int) -> None:
     """Send the signals that the student's processes have asked to send to one another."""
     requests = os.read(signals.fileno(), SIGNAL_REQUEST.size * _MOST_SIGNALS_AT_ONCE)
     if len(requests) % SIGNAL_REQUEST.size == 0:
         for pid, number in SIGNAL_REQUEST.iter_unpack(requests):
-            if pid in allowed_ids:
+            restarts_kernel = pid == student_id and number == _KILL  # a habit on Colab
+            if pid in allowed_ids and not restarts_kernel:
                 with suppress(OSError):
                     os.kill(pid, number)
 
@@ -143,7 +159,7 @@ def _kill_processes(student_id: int, spared: int | None = None) -> None:
     """End the student's group of processes at one stroke, and then any that have left it."""
     if sys.platform != "win32":
         with suppress(OSError):
-            os.killpg(student_id, signal.SIGKILL)
+            os.killpg(student_id, _KILL)
     while True:
         children = psutil.Process().children(recursive=True)
         running = [child for child in children if child.pid != spared and not _is_gone(child)]

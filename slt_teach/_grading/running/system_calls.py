@@ -45,6 +45,8 @@ _IOCTLS = [termios.TCGETS, termios.FIONREAD, termios.FIONBIO, termios.FIOCLEX, t
 # Not F_SETOWN, which sends signals, nor locks and leases, which can block another process.
 _FCNTLS = [fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL]
 _FCNTLS += [fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC]
+_IGNORED_FCNTLS = [fcntl.F_SETLK, fcntl.F_SETLKW]  # SQLite opens no file unless these succeed.
+_UNKNOWN_CALL = -1  # what an older libseccomp gives for the name of a newer call
 _NEW_NAMESPACES = 0x7E020000  # the flags of `clone` whose names begin with CLONE_NEW
 
 
@@ -54,7 +56,8 @@ def restrict() -> None:
 
     def add(action: int, names: str, *conditions: Arg) -> None:
         for name in names.split():
-            rules.add_rule(action, name, *conditions)
+            if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) != _UNKNOWN_CALL:
+                rules.add_rule(action, name, *conditions)
 
     add(ALLOW, _FILES + _PIPES + _MEMORY + _OWN_PROCESS)
     add(ERRNO(0), _IGNORED)
@@ -67,4 +70,6 @@ def restrict() -> None:
         add(ALLOW, "ioctl", Arg(1, EQ, request))
     for command in _FCNTLS:
         add(ALLOW, "fcntl", Arg(1, EQ, command))
+    for command in _IGNORED_FCNTLS:
+        add(ERRNO(0), "fcntl", Arg(1, EQ, command))
     rules.load()

@@ -59,7 +59,9 @@ class Workers:
         run = supervisor.run_job(limits, self.isolation)
         if self._stopped.is_set():
             raise KeyboardInterrupt
-        if run.status != "grader_error":
+        if run.status == "grader_error":
+            supervisor.close()
+        else:
             self._idle.put(supervisor)
         return run
 
@@ -119,7 +121,8 @@ class _Supervisor:
         return run
 
     def close(self) -> None:
-        self._process.communicate()
+        if self._process.returncode is None:
+            self._process.communicate()
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def _read_error(self) -> str:
