@@ -131,17 +131,30 @@ def test_no_other_process_can_be_reached(workers):
                 "os.kill(pid, 9); os.setpriority(os.PRIO_PROCESS, pid, 19)",
                 "posix.kill(pid, 9)",
                 "open(f'/proc/{pid}/environ').read()",
-                "os.pidfd_open(pid)",
+                "assert ctypes.CDLL(None).syscall(434, pid, 0) == -1  # pidfd_open",
                 "import resource; resource.prlimit(pid, resource.RLIMIT_NOFILE, (1, 1))",
                 "import fcntl; fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, pid)",
+                "ctypes.CDLL(None).tgkill(pid, pid, 9)",
                 "import time; time.sleep(0.5)",
             )
-            assert found == [None, None, *["PermissionError"] * 2, *["OSError"] * 3, None]
+            refusals = ["PermissionError", "PermissionError", None, "OSError", "OSError"]
+            assert found == [None, None, *refusals, None, None]
             assert canary.poll() is None
             assert canary.nice() == psutil.Process().nice()
             assert canary.rlimit(psutil.RLIMIT_NOFILE) == limits
         finally:
             canary.kill()
+
+
+def test_a_notebook_holds_no_lock_that_could_block_another_process(workers):
+    cell = """
+        import fcntl
+        file = open("locked", "w")
+        fcntl.lockf(file, fcntl.LOCK_EX)
+        other = "import fcntl; fcntl.lockf(open('locked', 'w'), fcntl.LOCK_EX | fcntl.LOCK_NB)"
+        subprocess.run([sys.executable, "-c", other], check=True)
+        """
+    assert errors(workers, cell) == [None]
 
 
 def test_a_notebooks_memory_holds_no_variable_check_or_earlier_notebook(workers):

@@ -401,6 +401,7 @@ def test_other_numbers_and_containers_arrive_as_plain_ones():
     table = pd.DataFrame({"a": [1.5, 2], "b": ["x", "y"]}, index=["p", "q"])
     pd.testing.assert_frame_equal(sent(table), table)
     pd.testing.assert_series_equal(sent(table.a), table.a)
+    assert sent(type("Formula", (), {"__float__": lambda _: float(None)})()) == "a reference"
     assert sent(object()) == sent(len) == "a reference"
 
 

@@ -9,6 +9,7 @@ import base64
 import re
 from collections import deque, namedtuple
 from collections.abc import Callable, Mapping, MappingView, Set
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -60,10 +61,11 @@ def encode(value: Any, refer: Callable[[Any], int]) -> Any:
         return ["set", encode_all(value)]
     if isinstance(value, Mapping):
         return ["dict", encode_all(value.keys()), encode_all(value.values())]
-    if hasattr(value, "__index__"):  # such as an integer of SymPy, which a float may not hold
-        return int(value)
-    if hasattr(value, "__float__"):  # such as a Fraction, or a number of mpmath or SymPy
-        return float(value)
+    with suppress(TypeError):  # A formula of SymPy has `__float__` even if it is not a number.
+        if hasattr(value, "__index__"):  # such as an integer of SymPy, which a float may not hold
+            return int(value)
+        if hasattr(value, "__float__"):  # such as a Fraction, or a number of mpmath or SymPy
+            return float(value)
     return ["reference", refer(value)]
 
 
