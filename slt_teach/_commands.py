@@ -22,6 +22,21 @@ def _require_extra(extra: str, module: str) -> None:
         raise ValueError(f'this needs the extra "{extra}": pip install ".[{extra}]"')
 
 
+def _add_extent(parser: argparse.ArgumentParser) -> None:
+    """Add the options that say how much of the course to give out."""
+    group = parser.add_argument_group("how much", "With none of these: as much as the last time.")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--week", type=int, metavar="N", help="weeks 1 to N of course.toml")
+    add("--through", type=int, metavar="CHAPTER", help="with no plan: up to this chapter")
+    add("--all", action="store_true", help="every week, or with no plan the whole course")
+
+
+def _read_request(given: argparse.Namespace) -> Any:
+    from ._plan.extent import Request
+
+    return Request(given.week, given.through, given.all)
+
+
 def _add_assign(commands: Any) -> argparse.ArgumentParser:
     parser = commands.add_parser(
         "assign",
@@ -50,7 +65,7 @@ def _add_release(commands: Any) -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("folder", type=Path, metavar="DIR")
-    add("--through", type=int, metavar="CHAPTER", help="leave out later chapters and their work")
+    _add_extent(parser)
     add("--colab", metavar="OWNER/NAME[@BRANCH]", help="open in Colab from this GitHub repository")
     add("--no-colab", dest="colab", action="store_const", const="", help="undo an earlier --colab")
     return parser
@@ -60,7 +75,7 @@ def _release(given: argparse.Namespace) -> None:
     _require_extra("homework", "otter")
     from ._editions.release import release
 
-    release(given.folder, given.through, given.colab)
+    release(given.folder, _read_request(given), given.colab)
 
 
 def _add_grade(commands: Any) -> argparse.ArgumentParser:

@@ -6,22 +6,24 @@ PACKAGE_ROOT = Path(__file__).parents[1]  # the folder that holds slt_helpers an
 _PACKAGE_SUFFIXES = {".py", ".csv", ".md", ".json", ".typed", ".txt"}
 _PACKAGE_SUFFIXES |= {".html", ".css", ".js", ".svg", ".woff2"}
 
-# The notebooks beside the chapters, each with the last chapter that it needs.
-COMPANIONS = {"capstone.ipynb": 12, "glossary.ipynb": 0, "results.ipynb": 0}
+
+def edition_root() -> Path:
+    """Return the top of the instructor's edition, looking from the working folder upwards."""
+    for root in Path.cwd(), *Path.cwd().parents:
+        if (root / "instructor/homework").is_dir():
+            return root.resolve()
+    raise ValueError(
+        f"there is no instructor/homework in {Path.cwd()} or above it. Run this inside the "
+        "instructor's edition: a student edition or a wheel has no solutions or hidden tests."
+    )
 
 
 def homework_sources(names: list[str], *, labs: bool = False) -> list[Path]:
-    """Return the sources of the named assignments, or of all, looking from this folder upwards.
+    """Return the sources of the named assignments, or of all.
 
     With `labs`, those count as assignments too. They carry no marks, so grading leaves them out.
     """
-    folders = (root / "instructor/homework" for root in (Path.cwd(), *Path.cwd().parents))
-    folder = next(filter(Path.is_dir, folders), None)
-    if folder is None:
-        raise ValueError(
-            f"there is no instructor/homework in {Path.cwd()} or above it. Run this inside the "
-            "instructor's edition: a student edition or a wheel has no solutions or hidden tests."
-        )
+    folder = edition_root() / "instructor/homework"
     sources = _find_sources(folder, "hw")
     if not sources:
         raise ValueError(f"{folder} has no notebook with a name like hw1_title.ipynb")

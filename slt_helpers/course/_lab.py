@@ -4,7 +4,7 @@ from pathlib import Path
 
 from jupyterlab.labapp import LabApp
 
-from .folders import FIRST_CHAPTER, checkout_notebooks, copy_course
+from .folders import checkout_notebooks, copy_course, first_page
 
 
 def lab(arguments: list[str]) -> None:
@@ -68,14 +68,14 @@ def prepare_folder(folder: Path | None) -> Path:
     return folder
 
 
-def jupyter_arguments(folder: Path, options: list[str], opening: str = FIRST_CHAPTER) -> list[str]:
+def jupyter_arguments(folder: Path, options: list[str], opening: str | None = None) -> list[str]:
     """Return the user's options, with ours wherever the user has not chosen otherwise."""
     given = {_setting_name(option) for option in options}
     ours = []
     if not given & {"root_dir", "notebook_dir"}:
         ours.append(f"--ServerApp.root_dir={folder.resolve()}")
     if "default_url" not in given:
-        ours.append(f"--LabApp.default_url=/lab/tree/{opening}")
+        ours.append(f"--LabApp.default_url=/lab/tree/{opening or first_page(folder)}")
     if "allow_root" not in given:
         ours.append("--allow-root")  # containers usually run as root
     return ours + options

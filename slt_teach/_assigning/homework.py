@@ -241,6 +241,15 @@ def _read_code(master: nbformat.NotebookNode, *blocks: str) -> list[str]:
     return code
 
 
+def find_secret(notebook: nbformat.NotebookNode) -> str | None:
+    """Return a marker which shows that the notebook is a source with solutions, or None."""
+    for cell in notebook.cells:
+        for marker in "# BEGIN SOLUTION", "BEGIN TEST CONFIG", "**Rubric.**":
+            if marker in cell.source:
+                return marker
+    return None
+
+
 def _refuse_leaks(
     source: Path, master: nbformat.NotebookNode, handout: nbformat.NotebookNode
 ) -> None:

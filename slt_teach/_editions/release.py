@@ -1,4 +1,4 @@
-"""`slt release`: a student edition, made only of files that are listed here."""
+"""`slt release`: write a student edition, or bring one up to date without losing anything."""
 
 import hashlib
 import json
@@ -6,66 +6,38 @@ import re
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from slt_helpers.course.files import DRAFTS, write
 
-from .._assigning.homework import build
-from .._sources import COMPANIONS, homework_sources, package_files, students_copy
-from .colab import Repository, for_colab
+from .._plan.course import choose_course, list_unplanned
+from .._plan.extent import Extent, Request
+from .._sources import edition_root
+from .colab import Repository
+from .edition_files import make_files
 
-_AS_THEY_ARE = ["start.py", "pyproject.toml", "constraints.txt", "environment.yml", ".gitignore"]
-_GUIDE = "docs/studying.md"
-_WORKBENCH = "docs/workbench.md"
-_PAGES = [_GUIDE, _WORKBENCH, "docs/tables.md", "docs/bounds.md"]
 _RECORD = ".slt-release.json"  # what the last release wrote, so that the next may replace it
 
-_README = """\
-# Statistical learning theory, live
 
-This is the student edition of a course in Jupyter notebooks.
-{colab}With Python 3.11 or newer, run
-`python3 start.py` in this folder (`py start.py` on Windows). The first run installs what it needs,
-which takes a few minutes. JupyterLab then opens on chapter 00: run its first cell and drag k.
-
-On your course's JupyterHub there is nothing to install: open the first chapter below.
-[Studying]({guide}) has other ways to install, and what to do when something goes wrong.
-[The workbench]({workbench}) puts your own learner and your own data in the course's figures.
-
-## Notebooks
-
-{contents}
-{later}"""
-
-_LATER = "\nLinks to later chapters will work once those are released.\n"
-
-_ON_COLAB = """
-To install nothing, open a notebook in Colab from the list below, and choose
-**File ▸ Save a copy in Drive** to keep your work. In a chapter, then choose **Runtime ▸ Run all**.
-In a lab or a homework, run one cell at a time.
-
-The course also runs on your own computer. """
-
-
-def release(destination: Path, through: int | None, colab: str | None = None) -> None:
+def release(destination: Path, request: Request, colab: str | None = None) -> None:
     """Write the edition, or bring an earlier one up to date. Other files there are left alone.
 
     `colab` names its repository on GitHub. None keeps that of the last release, and "" drops it.
     """
-    sources = homework_sources([], labs=True)
-    root = sources[0].parents[2]
     destination = destination.resolve()
-    _check_destination(destination, root)
+    _check_destination(destination, edition_root())
 
     record_path = destination / _RECORD
     record = json.loads(record_path.read_bytes()) if record_path.exists() else {"files": {}}
     if colab is None:
         colab = record.get("colab")
     repository = Repository.named(colab) if colab else None
-    settings: dict[str, object] = {"format": 1}
+    course = choose_course(request, _read_extent(record))
+    settings: dict[str, object] = {"format": 1, "extent": course.extent.to_json()}
     if repository:
         settings["colab"] = str(repository)
 
-    files = _make_files(root, sources, through, repository)
+    files = make_files(course, repository)
     new = {name: _digest(content) for name, content in files.items()}
     versions = [new, record["files"], record.get("unfinished", {})]
     names = {name for version in versions for name in version}
@@ -90,10 +62,27 @@ def release(destination: Path, through: int | None, colab: str | None = None) ->
             write(destination / name, content)
     write(record_path, json.dumps(settings | {"files": new}, indent=1).encode())
 
-    count = sum(name.endswith(".ipynb") for name in files)
-    print(f"Wrote a student edition with {count} notebooks to {destination}")
+    print(f"Wrote a student edition with {course.extent} to {destination}")
+    notebooks = [name for name in new if name.endswith(".ipynb")]
+    added = [name for name in notebooks if name not in record["files"]]
+    withdrawn = [name for name in record["files"] if name.endswith(".ipynb") and name not in new]
+    for verb, changed in ("Added", added), ("Withdrew", withdrawn):
+        if changed and record["files"]:
+            print(f"{verb} {', '.join(Path(name).stem for name in changed)}")
+    for name in list_unplanned(course):
+        print(f"Left out notebooks/{name}. To release it, list it in course.toml.")
     if repository:
         print(f"They open in Colab once that folder is the public repository {repository}")
+
+
+def _read_extent(record: dict[str, Any]) -> Extent | None:
+    """Return how much the last release gave out, or None if there was none."""
+    if "extent" in record:
+        return Extent(**record["extent"])
+    # Earlier releases did not store it, but their last chapter shows it.
+    names = "\n".join([*record["files"], *record.get("unfinished", {})])
+    chapters = re.findall(r"^notebooks/(\d\d)_", names, re.MULTILINE)
+    return Extent(has_plan=False, through=int(max(chapters))) if chapters else None
 
 
 def _check_destination(destination: Path, root: Path) -> None:
@@ -133,48 +122,6 @@ def _remove_file(path: Path, destination: Path) -> None:
             break
         if folder.is_dir() and not any(folder.iterdir()):
             folder.rmdir()
-
-
-def _make_files(
-    root: Path, sources: list[Path], through: int | None, colab: Repository | None
-) -> dict[str, bytes]:
-    """Return the content of every file of the edition, by its path."""
-    chapters = sorted(root.glob("notebooks/[0-9][0-9]_*.ipynb"))
-    final = int(chapters[-1].name[:2])
-    last = final if through is None else through
-    if not 0 <= last <= final:
-        raise ValueError(f"--through is {through}: it must be a chapter from 0 to {final}")
-    files = {}
-    for chapter in chapters:
-        if int(chapter.name[:2]) <= last:
-            files[f"notebooks/{chapter.name}"] = chapter.read_bytes()
-    for name, needs in COMPANIONS.items():
-        if needs <= last:
-            files[f"notebooks/{name}"] = (root / "notebooks" / name).read_bytes()
-    # Made afresh, since the copies in notebooks/ may hold the instructor's own answers.
-    for source in sources:
-        homework = build(source)
-        if homework.last_chapter <= last:
-            files[students_copy(source)] = homework.handout_bytes
-    link = colab.link if colab else str
-    contents = "\n".join(f"- [{_read_title(files[name], name)}]({link(name)})" for name in files)
-    if colab:
-        files = {name: for_colab(content, name, colab) for name, content in files.items()}
-    files["README.md"] = _README.format(
-        guide=_GUIDE,
-        workbench=_WORKBENCH,
-        contents=contents,
-        colab=_ON_COLAB if colab else "",
-        later=_LATER if last < final else "",
-    ).encode()
-    files |= {name: (root / name).read_bytes() for name in [*_AS_THEY_ARE, *_PAGES]}
-    return files | {name: path.read_bytes() for name, path in package_files(root).items()}
-
-
-def _read_title(notebook: bytes, name: str) -> str:
-    opening = "".join(json.loads(notebook)["cells"][0]["source"])
-    heading = re.match("# (.*)", opening)
-    return heading[1] if heading else name
 
 
 def _digest(content: bytes) -> str:

@@ -18,10 +18,10 @@ from slt_helpers.live.scripts import script, style_sheet
 
 from .._assigning.handouts import is_untouched
 from .._formulas import mathjax_folder
-from .._sources import COMPANIONS
 from . import chapters, figures
 
 _HERE = Path(__file__).parent
+COMPANIONS = ["capstone.ipynb", "glossary.ipynb", "results.ipynb"]
 _MARK = ".slt-site"  # says that a folder is ours to overwrite
 _GENERATED = [  # folders that are emptied at each build
     figures.FOLDER,

@@ -129,7 +129,7 @@ def test_a_picture_that_cannot_be_read_does_not_stop_a_save(png):
 
 
 def test_the_manuals_nbconvert_command_gives_pictures_without_a_network(chromium, tmp_path):
-    manual = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/lecturing.md").read_text(encoding="utf-8")
     (line,) = [line for line in manual.splitlines() if line.startswith("jupyter nbconvert")]
     *options, name = line.split()[2:]
     sources = [BAR, "for _ in live.progress([1]): pass\nbar()", CELLS["layout"], "bar().widget"]

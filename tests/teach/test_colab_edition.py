@@ -10,7 +10,6 @@ import nbformat
 import pytest
 
 from slt_helpers.course import main
-from slt_teach._editions import release as _release
 from slt_teach._editions.colab import Repository
 from slt_teach._grading.record.database import opened
 
@@ -118,9 +117,8 @@ def test_a_later_release_stays_on_colab_until_it_is_told_otherwise(tmp_path, mon
         return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
 
     monkeypatch.chdir(ROOT)
-    monkeypatch.setattr(_release, "build", lambda _: homework("hw1"))
     plain = release()
-    assert json.loads(plain[tmp_path / ".slt-release.json"]).keys() == {"format", "files"}
+    assert "colab" not in json.loads(plain[tmp_path / ".slt-release.json"])
     assert release("--colab", "teacher/course@term") == release() != plain
     assert release("--no-colab") == plain
 

@@ -13,6 +13,7 @@ from typing import Any
 from ..._assigning.cell_ids import owner_in
 from ..._assigning.homework import Homework
 from ..._assigning.otter_internals import ANSWER_TAG, passed_in
+from ..._plan.markdown import without_links
 from ..record.results import ELSEWHERE, Failure, Question
 from .code_cells import CHECK_CALL, find_code
 from .notebooks import Cell, Notebook
@@ -251,7 +252,7 @@ class Editions:
         else:
             fixed = [c for c in self.cells if c.owner == original.owner and not c.blank]
             given = _lines_of(c.source for c in fixed)
-        added = [line for line in cell.source.split("\n") if line not in given]
+        added = [line for line in cell.source.split("\n") if without_links(line) not in given]
         if not edition_is_known and not original.blank:
             added = [line for line in added if not _is_older_wording(line, given)]
         kind = cell.kind if original.blank or cell.kind == "code" else "question"
@@ -317,8 +318,11 @@ def _first_line(text: str) -> str:
 
 
 def _lines_of(texts: Iterable[str]) -> set[str]:
-    """Return the lines of these texts that are not empty."""
-    return {line for text in texts for line in text.split("\n") if line}
+    """Return the lines of these texts that are not empty.
+
+    A link counts as its text, because an edition drops the links to chapters that it lacks.
+    """
+    return {without_links(line) for text in texts for line in text.split("\n") if line}
 
 
 def _function_names(sources: Iterable[str]) -> set[str]:
