@@ -55,7 +55,7 @@ def application(record: Record, token: str, reports: actions.Reports) -> Applica
     return Application(
         [
             (r"/[^/]*/api/(\w+)", _Action, {"record": record, "requests": requests}),
-            (r"/[^/]*/answers_files/(.+\.(?:png|jpe?g|gif|webp))", _Picture, pictures),
+            (r"/[^/]*/answers_files/(.+\.(?:png|jpe?g|gif|webp|svg))", _Picture, pictures),
             (r"/[^/]*/(.*)", _File, {"files": files | mathjax_files()}),
         ],
         default_handler_class=_Guarded,
@@ -91,7 +91,9 @@ class _Guarded(RequestHandler):
 
 
 class _Picture(_Guarded, StaticFileHandler):
-    pass
+    def set_extra_headers(self, path: str) -> None:
+        """Let an SVG that is opened by itself show the drawing that it holds as data."""
+        self.set_header("Content-Security-Policy", "default-src 'none'; img-src data:")
 
 
 class _File(_Guarded):

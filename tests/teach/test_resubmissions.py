@@ -1,14 +1,18 @@
 """A second file for a known student: whose it is, and which marks and penalties it leaves final."""
 
 import base64
+import io
 
 import pytest
+from matplotlib.figure import Figure
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+from PIL import Image, ImageColor
 
 from slt_teach._grading.record.database import opened
 from slt_teach._grading.record.results import PENALTY, TOTAL
 
 from ..support.lms import Moodle, people
+from ..support.marking import serving
 from ..support.submissions import submission
 from ..support.term import lay_out, saved, table, work
 
@@ -51,6 +55,42 @@ def test_the_marks_to_confirm_are_those_whose_visible_work_has_changed(term):
         assert unconfirmed(term) == expected
         assert term.rows("score_is")["Ana"] == ("provisional" if expected else "final")
     assert "for 3(b)" in (term.out / "answers.html").read_text("utf-8")
+
+
+def with_svg(heights):
+    """A solved notebook whose plot for q3b is an SVG, drawn afresh."""
+    figure = Figure()
+    figure.subplots().plot(heights, "o-", color="teal")
+    figure.savefig(drawing := io.StringIO(), format="svg")
+    scripted = drawing.getvalue().replace("</svg>", "<script>document.title = 'ran'</script></svg>")
+    notebook = submission("hw1")
+    cell = next(c for c in notebook.cells if c.id.startswith("q3b-") and c.cell_type == "code")
+    cell.outputs = [new_output("display_data", {"image/svg+xml": scripted})]
+    return saved(notebook)
+
+
+def shows_plot(element):
+    shown = Image.open(io.BytesIO(element.screenshot())).convert("RGB")
+    return ImageColor.getrgb("teal") in [colour for _, colour in shown.getcolors(10**6)]
+
+
+def test_an_svg_plot_is_shown_and_only_a_real_change_to_it_needs_confirming(term, chromium):
+    term.grade({"Ana.ipynb": with_svg([1, 2, 3])})
+    term.mark("Ana", "q3b", 1)
+    assert "replaces" in term.grade({"Ana.ipynb": with_svg([1, 2, 3])})
+    assert unconfirmed(term) == []
+    term.grade({"Ana.ipynb": with_svg([1, 3, 2])})
+    assert unconfirmed(term) == ["q3b"]
+
+    with serving(term.out) as (address, _):
+        chromium.goto(f"{address}#item=q3b")
+        picture = chromium.locator(".work img")
+        assert picture.evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
+        assert shows_plot(picture)
+        path = picture.get_attribute("src")
+        for by_itself in address + path, (term.out / path).as_uri():
+            chromium.goto(by_itself)
+            assert shows_plot(chromium) and chromium.title() != "ran"
 
 
 def test_a_total_follows_the_outputs_and_an_override_survives_a_new_name(term):

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from ..record.results import Failure
+from .pictures import BITMAPS, SVG, find_pictures
 
 MOST_CELLS = 2_000
 _INLINE = re.compile(r"data:(image/(?:png|jpeg));base64,([\w+/=]+)")  # how Colab pastes a picture
-_PICTURES = "image/png", "image/jpeg"
 _NAMED_GRADER = re.compile(r"otter\.Notebook\(\s*[\"'].{0,300}?[\"']\s*\)")
 
 
@@ -76,7 +76,8 @@ def _read_cell(cell: dict[str, Any]) -> Cell:
         printed.append(_join_lines(output.get("text") or bundle.get("text/plain")))
     pictures = []
     for bundle in bundles:
-        pictures += [(kind, _join_lines(bundle[kind])) for kind in _PICTURES if kind in bundle]
+        kinds = [kind for kind in (*BITMAPS, SVG) if kind in bundle]
+        pictures += find_pictures({kind: _join_lines(bundle[kind]) for kind in kinds})
     if cell["cell_type"] == "markdown":
         pictures += _INLINE.findall(source)
         source = _INLINE.sub("below", source)

@@ -1,6 +1,5 @@
 """Put a student's written answers into the record, with a digest of the work under each mark."""
 
-import base64
 import hashlib
 from contextlib import suppress
 from pathlib import Path
@@ -10,11 +9,13 @@ from slt_helpers.course.files import write
 
 from ..intake.homework_editions import Reading
 from ..intake.notebooks import Cell, Notebook
+from ..intake.pictures import decode_picture
 from .database import Record
 from .digests import digest_work, without_accidents
 from .results import ELSEWHERE, Student
 
 _MOST_PRINTED = 3_000  # characters of one cell's output
+_PICTURES_IN_FORMAT_1 = ".png", ".jpeg"
 
 
 def store(
@@ -60,7 +61,12 @@ def _find_unchanged_answers(
     def describe(item: str, cells: list[dict[str, Any]]) -> list[Any]:
         if item == ELSEWHERE:  # Format 1 kept no code from there.
             cells = [cell for cell in cells if cell["kind"] != "code"]
-        return [(c["text"], without_accidents(c["out"]), c["images"]) for c in cells]
+        described = []
+        for cell in cells:
+            pictures = [path for path in cell["images"] if path.endswith(_PICTURES_IN_FORMAT_1)]
+            if cell["text"] or pictures:
+                described.append((cell["text"], without_accidents(cell["out"]), pictures))
+        return described
 
     unchanged = set()
     for item, cells in answers.items():
@@ -74,8 +80,8 @@ def _store_cell(cell: Cell, out: Path) -> dict[str, Any]:
     pictures = []
     for kind, encoded in cell.pictures:
         with suppress(ValueError):  # not base64
-            picture = base64.b64decode(encoded)
-            name = f"pictures/{hashlib.sha256(picture).hexdigest()[:20]}.{kind.split('/')[1]}"
+            suffix, picture = decode_picture(kind, encoded)
+            name = f"pictures/{hashlib.sha256(picture).hexdigest()[:20]}.{suffix}"
             pictures.append(name)
             if not (out / "answers_files" / name).exists():
                 write(out / "answers_files" / name, picture)
