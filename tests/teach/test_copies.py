@@ -57,14 +57,14 @@ def test_planted_copies_are_the_only_leads(seed):
     leads = find_copies(works, handout())
     assert [lead.keys for lead in leads] == [
         ["a0", *(f"r{i}" for i in range(9))],
-        ["a1", "code"],
         ["a2", "prose"],
         ["a3", "answer"],
+        ["a1", "code"],
     ]
     words = ["code", "prose", "one long answer"]
     named = [[word for word in words if word in lead.description] for lead in leads]
-    assert "prose" in named[0] and named[1:] == [["code"], ["prose"], ["one long answer"]]
-    assert "share 100% of one long answer" in leads[3].description
+    assert "prose" in named[0] and named[1:] == [["prose"], ["one long answer"], ["code"]]
+    assert "share 100% of one long answer" in leads[2].description
 
 
 @pytest.mark.parametrize("size", [8, 100])
@@ -144,6 +144,15 @@ def test_a_copy_of_the_solutions_is_a_lead_and_honest_work_is_not(size):
             [*works, replace(author("b", draw), **copied)], handout(), [solutions()]
         )
         assert lead.keys == ["b"] and lead.description.startswith("Alike with the solutions. ")
+
+
+def test_sharing_code_with_a_copier_of_the_solutions_prose_is_a_separate_lead():
+    draw = random.Random(1)
+    works = honest(12, draw)
+    works.append(Work("b", copied_code(works[0].code, draw), solutions().prose))
+    prose, code = find_copies(works, handout(), [solutions()])
+    assert (prose.keys, code.keys) == (["b"], ["a0", "b"])
+    assert "solutions" in prose.description and "solutions" not in code.description
 
 
 def test_the_solutions_own_short_functions_are_no_lead_if_many_arrive_at_them():

@@ -53,6 +53,7 @@ class Lead:
 
     keys: list[str]
     description: str
+    shares_prose: bool
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,11 @@ class _Link:
 def find_copies(
     works: Iterable[Work], given: Iterable[str], sources: Iterable[Work] = ()
 ) -> list[Lead]:
-    """Return the groups of works that share their code, prose or one long part, largest first.
+    """Return the groups of works that share their code, prose or one long part.
+
+    Groups that share prose come first, since students who work alone may write the same code.
+    After that, larger groups come first. Code and prose are grouped separately, so that nobody is
+    listed with a copier of prose only because their code is alike.
 
     `given` is the source of every cell of the handout, and of anything else that all may copy.
     `sources` are works from outside the class, such as the solutions, with their names as keys.
@@ -102,15 +107,18 @@ def find_copies(
         keys.append(work.key)
         code.append([read_code(text) for text in work.code])
         prose.append([read_prose(text) for text in work.prose])
-    links = [*_find_links(_CODE_KIND, code), *_find_links(_PROSE_KIND, prose)]
+    groups: dict[tuple[int, ...], list[_Link]] = defaultdict(list)  # by their members
+    for kind, texts in (_CODE_KIND, code), (_PROSE_KIND, prose):
+        for group in _group_links(list(_find_links(kind, texts))):
+            groups[tuple(sorted(_members(group)))] += group
     leads = []
-    for group in _group_links(links):
-        members = sorted(_members(group))
+    for members, group in groups.items():
         students = sorted(keys[i] for i in members if i < class_size)
         outsiders = [keys[i] for i in members if i >= class_size]
         if students:
-            leads.append(Lead(students, _name_sources(outsiders) + _describe(group)))
-    return sorted(leads, key=lambda lead: (-len(lead.keys), lead.keys))
+            shares_prose = any(link.what in (_PROSE_KIND.name, _PROSE_KIND.part) for link in group)
+            leads.append(Lead(students, _name_sources(outsiders) + _describe(group), shares_prose))
+    return sorted(leads, key=lambda lead: (not lead.shares_prose, -len(lead.keys), lead.keys))
 
 
 def _split_code(source: str) -> Iterator[tuple[str, list[str]]]:
