@@ -90,7 +90,16 @@ def list_notices(names: Names, grade: Grade, question: Question, is_blank: bool)
     notices += list_changes(grade, question.id)
     if grade.total is not None:
         notices.append(f"This student has a total of {grade.total:g}, so this mark does not count.")
-    return notices + student.hints.get(question.id, [])
+    return notices + _list_hints(student, question)
+
+
+def _list_hints(student: Student, question: Question) -> list[str]:
+    """Return the hints of the visible checks that fail. They do not apply to a slip in the code."""
+    kind, _ = student.causes.get(question.id, ["", ""])
+    if kind in SLIPS:
+        return []
+    hints = student.hints.get(question.id, [])
+    return [f"The visible check fails. {hint}".strip() for hint in hints]
 
 
 def list_changes(grade: Grade, item: str) -> list[str]:

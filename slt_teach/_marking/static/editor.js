@@ -124,7 +124,7 @@ export class Editor {
     comment.setSelectionRange(comment.value.length, comment.value.length);
     const endsInWord = /\S$/.test(comment.value);
     if (endsInWord && /^[\p{L}\p{N}]/u.test(text)) insertText(" ");
-    tell("Letters go to the comment. For a command, press ; first.");
+    tell("Text goes to the comment. For a command, press ; first.");
   }
 
   /** Put the stored mark back in the fields. Doing it again brings back what was typed. */

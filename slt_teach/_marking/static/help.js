@@ -1,10 +1,10 @@
-// The list of keys that ? shows.
+// The list of keys that ;? shows.
 import { act } from "./app.js";
 import { choose } from "./dialog.js";
 import { h, kbd } from "./dom.js";
 
-const ABOUT = `Digits go to the points, and letters to the comment. For a command, press ; and then
-  its letter. In the class list, the letter alone is enough.`;
+const ABOUT = `Digits go to the points, and other text to the comment. For a command, press ; and
+  then its key. In the class list, that key alone is enough.`;
 const HELP = {
   "Marking a question": {
     Enter: "Save, and on to the next that is to do",
@@ -21,7 +21,7 @@ const HELP = {
     ";v": "All of this student's marks",
   },
   Anywhere: {
-    "[ ]": "The previous and the next question",
+    ";[ ;]": "The previous and the next question",
     ";q ;l": "Mark a question; list the class",
     ";b": "Back to where you were",
     ";u": "What you typed and did not save",

@@ -1,5 +1,5 @@
 // Which key presses are commands, and where the others go.
-// Wherever a comment can be typed, a letter is text, and is a command only after the prefix.
+// Wherever a comment can be typed, a character is text, and is a command only after the prefix.
 import { act } from "./app.js";
 import { showUnusedKeys } from "./dialog.js";
 import { isCharacter, wasTypedAhead } from "./typeahead.js";
@@ -75,8 +75,7 @@ function isUsedByTarget(name, target) {
 
 /** Whether this character cannot be the start of a comment. */
 function needsNoPrefix(event, view) {
-  const editor = view.currentEditor?.();
-  if (editor) return " ]".includes(event.key) || ("[?".includes(event.key) && !editor.changed);
+  if (view.currentEditor) return event.key === " ";
   // Somebody who types ahead has not seen that there is no next answer.
   return !(view.isFinished && wasTypedAhead(event));
 }

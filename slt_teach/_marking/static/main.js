@@ -133,7 +133,7 @@ function drawHeader() {
     button("Class", ";l", KEYS.l),
     button(app.hidden ? "Show names" : "Hide names", ";h", KEYS.h),
     button("Write reports", ";w", KEYS.w),
-    button("Keys", "?", showHelp),
+    button("Keys", ";?", showHelp),
   );
 }
 

@@ -75,7 +75,7 @@ def test_a_question_is_marked_by_keyboard(record, start):
     expect(page.locator("main h1")).to_have_text("Ed Rossi")
     press(page, "ArrowLeft", "Backspace", "Enter")  # Di's mark is taken back
     assert (who(page), marks(record, "q2")[3]) == ("Di Haddad", None)
-    press(page, "]", "5", "Enter")
+    press(page, ";]", "5", "Enter")
     assert marks(record, "q3b")[0] == 5
 
 
@@ -124,7 +124,7 @@ def test_hidden_names_never_reach_the_page(record, start):
     page.evaluate("sessionStorage.clear()")
     page.reload()  # as a new tab would, it starts hidden
     settled(page)
-    press(page, "[", "ArrowRight")
+    press(page, ";[", "ArrowRight")
     assert page.input_value("[name=comment]") == f"Good, {MASK} {MASK}."
     press(page, ";c", "End", "!", "Enter")
     assert "hidden name" in page.locator("#problem").inner_text()
@@ -315,6 +315,7 @@ def test_one_students_scores_are_overridden(record, start):
 
 def test_an_automatic_question_is_shown_with_the_students_code(record, start):
     alter(record, "s0", copy="a", causes={"q1": ["unknown_name", "<b>pd"]})
+    alter(record, "s0", hints={"q1": ["Mind the sign."], "q3a": ["Count again."]})
     (path := stored_copy_path(record.out, record.student("s0"))).parent.mkdir()
     notebook = submission("hw1", q1="one = 1  # Ana Smith", q3a="three = 3")
     check = next(i for i, cell in enumerate(notebook.cells) if 'check("q1")' in cell.source)
@@ -327,9 +328,11 @@ def test_an_automatic_question_is_shown_with_the_students_code(record, start):
     assert f"one = 1  # {MASK}" in shown and "three = 3" not in shown
     assert "below = 1" in shown and "def as_text()" in shown
     assert "Why it lost points: uses <b>pd, which is not defined." in shown
+    assert "Mind the sign" not in shown
     press(page, "ArrowDown", "ArrowDown")
     shown = page.inner_text(".work")
     assert "three = 3" in shown and "one = 1" not in shown and "below = 1" not in shown
+    assert "The visible check fails. Count again." in shown
 
 
 def test_keys_are_commands_again_after_the_overall_comment(record, start):

@@ -17,7 +17,7 @@ def unused(page):
 
 def test_a_comment_needs_no_tab_whatever_letter_it_begins_with(record, start):
     page = start()
-    for letter in [*ascii_lowercase, "N", "é", "δ", "$", "("]:
+    for letter in [*ascii_lowercase, "N", "é", "δ", "$", "(", "[", "]", "?"]:
         page.keyboard.type(f"{letter}ow; see [2]?")
         assert (who(page), fields(page)) == ("Ana Smith", ["", f"{letter}ow; see [2]?", ""])
         press(page, "Escape", ";x")
