@@ -57,6 +57,23 @@ def test_the_marks_to_confirm_are_those_whose_visible_work_has_changed(term):
     assert "for 3(b)" in (term.out / "answers.html").read_text("utf-8")
 
 
+def with_displayed(text):
+    """A solved notebook whose result for q3b was shown by `display(Markdown(text))`."""
+    notebook = submission("hw1")
+    cell = next(c for c in notebook.cells if c.id.startswith("q3b-") and c.cell_type == "code")
+    bundle = {"text/plain": "<IPython.core.display.Markdown object>", "text/markdown": text}
+    cell.outputs = [new_output("display_data", bundle)]
+    return saved(notebook)
+
+
+def test_displayed_text_is_shown_and_a_change_to_it_needs_confirming(term):
+    term.grade({"Ana.ipynb": with_displayed("The risk is 0.21")})
+    term.mark("Ana", "q3b", 1)
+    term.grade({"Ana.ipynb": with_displayed("The risk is 0.35")})
+    assert unconfirmed(term) == ["q3b"]
+    assert "The risk is 0.35" in (term.out / "answers.html").read_text("utf-8")
+
+
 def with_svg(heights):
     """A solved notebook whose plot for q3b is an SVG, drawn afresh."""
     figure = Figure()

@@ -11,6 +11,8 @@ from .pictures import BITMAPS, SVG, find_pictures
 
 MOST_CELLS = 2_000
 _INLINE = re.compile(r"data:(image/(?:png|jpeg));base64,([\w+/=]+)")  # how Colab pastes a picture
+_DISPLAY_OBJECT = re.compile(r"<IPython\.core\.display\.\w+ object>")  # in place of its text
+_DISPLAYED_KINDS = "text/markdown", "text/latex", "text/html"
 _NAMED_GRADER = re.compile(r"otter\.Notebook\(\s*[\"'].{0,300}?[\"']\s*\)")
 
 
@@ -21,6 +23,7 @@ class Cell:
     source: str
     ignored: bool  # whether it has the tag otter_ignore
     printed: str
+    displayed: str  # the text given to IPython's Markdown, Latex, Math or HTML
     pictures: list[tuple[str, str]]  # each one's type, and its base64
 
 
@@ -70,10 +73,13 @@ def _read_cell(cell: dict[str, Any]) -> Cell:
     source = _join_lines(cell["source"]).replace("\r\n", "\n")
     bundles = list((cell.get("attachments") or {}).values())  # Each maps a media type to content.
     printed = []
+    displayed = []
     for output in cell.get("outputs") or []:
         bundle = output.get("data", {})
         bundles.append(bundle)
         printed.append(_join_lines(output.get("text") or bundle.get("text/plain")))
+        if _DISPLAY_OBJECT.fullmatch(printed[-1]):
+            displayed += [_join_lines(bundle[kind]) for kind in _DISPLAYED_KINDS if kind in bundle]
     pictures = []
     for bundle in bundles:
         kinds = [kind for kind in (*BITMAPS, SVG) if kind in bundle]
@@ -87,6 +93,7 @@ def _read_cell(cell: dict[str, Any]) -> Cell:
         source=source,
         ignored="otter_ignore" in cell.get("metadata", {}).get("tags", []),
         printed="".join(printed),
+        displayed="\n".join(displayed),
         pictures=pictures,
     )
 

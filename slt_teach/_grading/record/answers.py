@@ -2,6 +2,7 @@
 
 import hashlib
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,7 @@ def store(
     for item, cells in reading.answers.items():
         answers[item] = [_store_cell(cell, record.out) for cell in cells]
     if earlier is None:
-        unchanged = _find_unchanged_answers(record, student, answers)
+        unchanged = _find_unchanged_answers(record, student, reading)
     elif earlier[0] is notebook:
         unchanged = set(student.digests)
     else:
@@ -53,9 +54,7 @@ def store(
     student.notes = ["a missing answer may be under no question"] if misplaced else []
 
 
-def _find_unchanged_answers(
-    record: Record, student: Student, answers: dict[str, list[dict[str, Any]]]
-) -> set[str]:
+def _find_unchanged_answers(record: Record, student: Student, reading: Reading) -> set[str]:
     """Return the items whose answers are those in the record. Format 1 kept nothing else."""
 
     def describe(item: str, cells: list[dict[str, Any]]) -> list[Any]:
@@ -69,8 +68,10 @@ def _find_unchanged_answers(
         return described
 
     unchanged = set()
-    for item, cells in answers.items():
-        if describe(item, cells) == describe(item, record.answer(student.key, item)):
+    for item, cells in reading.answers.items():
+        # Format 1 kept no displayed text.
+        answer = [_store_cell(replace(cell, displayed=""), record.out) for cell in cells]
+        if describe(item, answer) == describe(item, record.answer(student.key, item)):
             unchanged.add(item)
     return unchanged if ELSEWHERE in unchanged else set()
 
@@ -85,7 +86,7 @@ def _store_cell(cell: Cell, out: Path) -> dict[str, Any]:
             pictures.append(name)
             if not (out / "answers_files" / name).exists():
                 write(out / "answers_files" / name, picture)
-    printed = cell.printed
+    printed = "\n".join(filter(None, [cell.printed, cell.displayed]))
     if len(printed) > _MOST_PRINTED:
         printed = printed[:_MOST_PRINTED] + " …"
     return {"kind": cell.kind, "text": cell.source, "out": printed, "images": pictures}

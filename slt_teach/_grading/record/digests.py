@@ -59,5 +59,6 @@ def _describe_cells(cells: Iterable[Cell]) -> list[Any]:
     for cell in cells:
         pictures = ["".join(encoded.split()) for _, encoded in cell.pictures]
         if cell.source.strip() or pictures:
-            described.append([cell.source.strip(), without_accidents(cell.printed), pictures])
+            output = without_accidents(cell.printed), cell.displayed
+            described.append([cell.source.strip(), output, pictures])
     return described
