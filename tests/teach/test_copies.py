@@ -181,7 +181,7 @@ def test_an_earlier_term_is_only_read_and_is_remembered(term, format):
     shutil.rmtree(old)
     term.grade({"Cy.ipynb": theirs})
     summary = (term.out / "summary.html").read_text("utf-8")
-    assert re.search(r">Cy</a>: Alike with [^.]*4021\)? of out", summary)
+    assert re.search(r">Cy</a>: Alike with [^.]*4021\)? of old/out", summary)
     assert "Alike" not in term.feedback("Cy")
 
 
@@ -192,7 +192,7 @@ def test_the_code_of_an_earlier_term_is_compared_too(term):
     now = {"Bo.ipynb": work("blank", q1=code[0]), "Cy.ipynb": work("blank", q1=code[1])}
     term.grade(now, "--earlier-term", str(old))
     leads = re.findall(r">(\w+)</a>: (Alike.*?)\.", (term.out / "summary.html").read_text("utf-8"))
-    assert leads == [("Bo", "Alike with Ana of spring #1")]
+    assert leads == [("Bo", f"Alike with Ana of {term.folder.name}/spring #1")]
 
 
 def test_a_wrong_earlier_term_is_named_and_changes_nothing(term):

@@ -66,7 +66,7 @@ def _read_format_1(folder: Path) -> list[Work]:
     cells: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for path in sorted((folder / STATE).glob("answers/*/*.json")):
         cells[path.stem] += json.loads(path.read_bytes())
-    return [_make_work(f"{key} of {folder.name}", answers) for key, answers in cells.items()]
+    return [_make_work(f"{key} of {_name_term(folder)}", answers) for key, answers in cells.items()]
 
 
 def _read_record(earlier: Record) -> tuple[list[Work], list[str]]:
@@ -74,13 +74,18 @@ def _read_record(earlier: Record) -> tuple[list[Work], list[str]]:
     works = []
     for key, student in name_students(earlier).items():
         answers = [cell for item in items for cell in earlier.answer(key, item)]
-        work = _make_work(f"{student.label} of {earlier.out.name}", answers)
+        work = _make_work(f"{student.label} of {_name_term(earlier.out)}", answers)
         if student.copy:
             notebook = notebooks.read_stored(stored_copy_path(earlier.out, student))
             work = Work(work.key, notebook.code, work.prose)
         works.append(work)
     editions = map(Edition.from_json, earlier.fact("editions", []))
     return works, [cell.source for edition in editions for cell in edition.cells]
+
+
+def _name_term(folder: Path) -> str:
+    """Name the folder with its parent, since every term's may be called hw1-grades."""
+    return f"{folder.parent.name}/{folder.name}"
 
 
 def _make_work(name: str, answers: list[dict[str, Any]]) -> Work:
