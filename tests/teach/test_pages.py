@@ -23,6 +23,16 @@ def record(tmp_path):
         yield record
 
 
+def test_feedback_says_why_a_notebook_stopped_even_after_it_is_given_a_total(record):
+    reason = "it was still running after 20 seconds"
+    enrol(record, homework("hw1"), [{"name": "Di", "status": "timeout", "reason": reason}])
+    digest = record.student("s0").digests.get(results.TOTAL, "")
+    record.put("s0", results.TOTAL, 21, "", "by hand", version=0, digest=digest)
+    pages.write_feedback(record, record.grades())
+    page = (record.out / "feedback" / "s0.html").read_text("utf-8")
+    assert "21 of 40 points" in page and reason in page
+
+
 def test_the_summary_starts_with_those_who_have_no_score_or_no_work(record):
     untouched = {"blank": ["q2", "q3b", "q5", "q6a"], "points": {"q1": 0}}
     students = [{"name": "Ana", "late": True}, {"name": "Bo"} | untouched, {"name": "Cy"}]

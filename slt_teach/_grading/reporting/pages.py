@@ -51,6 +51,7 @@ def write_feedback(record: Record, grades: list[Grade]) -> None:
             homework=name,
             name=student.name,
             file=student.file,
+            status=student.status,
             reason=student.reason,
             errors=student.errors,
             score=grade.score,
