@@ -30,8 +30,8 @@ def measure(size: int = 30) -> tuple[float, float, float, bool]:
         source = next(ROOT.glob("instructor/homework/hw1_*"))
         _write_otters_zip(build(source), autograder)
         notebooks = _write_class(folder / "class", size)
-        ours, _ = _slt_grade(folder)
-        again, _ = _slt_grade(folder)
+        ours = _time_command(_slt_command(folder))
+        again = _time_command(_slt_command(folder))
         start = time.perf_counter()
         scores = []
         for notebook in notebooks:
@@ -48,7 +48,7 @@ def memory(size: int) -> float:
     """Return the peak MB of `slt grade` and all its processes together."""
     with TemporaryDirectory() as name:
         _write_class(Path(name, "class"), size)
-        return _slt_grade(Path(name))[1]
+        return _measure_memory(_slt_command(Path(name)))
 
 
 def gradescope() -> Iterator[tuple[str, float, float]]:
@@ -63,7 +63,7 @@ def gradescope() -> Iterator[tuple[str, float, float]]:
             (root / "submission").mkdir()
             nbformat.write(submission(homework.name), root / "submission/solved.ipynb")
             before = sum(os.times()[2:4])  # of the processes that have ended
-            _, peak = _measure_command([sys.executable, str(root / "source/run_otter.py")])
+            peak = _measure_memory([sys.executable, str(root / "source/run_otter.py")])
             yield homework.name, sum(os.times()[2:4]) - before, peak
 
 
@@ -92,17 +92,19 @@ def _write_class(folder: Path, size: int) -> list[Path]:
     return sorted(folder.iterdir())
 
 
-def _slt_grade(folder: Path) -> tuple[float, float]:
-    command = ["grade", "hw1", str(folder / "class"), "--out", str(folder / "out")]
-    return _measure_command([sys.executable, "-m", "slt_helpers.course", *command])
+def _slt_command(folder: Path) -> list[str]:
+    arguments = ["grade", "hw1", str(folder / "class"), "--out", str(folder / "out")]
+    return [sys.executable, "-m", "slt_helpers.course", *arguments]
 
 
-def _measure_command(command: list[str]) -> tuple[float, float]:
-    """Run a command. Return its seconds, and the peak MB of all its processes.
-
-    A page that several processes share is counted once.
-    """
+def _time_command(command: list[str]) -> float:
     start = time.perf_counter()
+    subprocess.run(command, cwd=ROOT, check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
+def _measure_memory(command: list[str]) -> float:
+    """Run a command. Return the peak MB of all its processes, with a shared page counted once."""
     peak = 0
     grader = psutil.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL)
     while grader.poll() is None:
@@ -113,4 +115,4 @@ def _measure_command(command: list[str]) -> tuple[float, float]:
         time.sleep(0.2)
     if grader.returncode:
         raise RuntimeError(f"{command} failed")
-    return time.perf_counter() - start, peak / 2**20
+    return peak / 2**20

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -113,6 +114,7 @@ class _Batch:
         # The roster's students are changed by this run. These stay as they were before it.
         self.earlier = {student.key: student for student in record.students(removed_too=True)}
         self.workers = workers
+        self.jobs = options.jobs or job_count.default_jobs(options.memory)
         self.runs = Runs(homework, workers, record.out / STATE / "runs")
         self.scorer = Scorer(homework, self.questions)
         self.shown_passing: dict[str, list[str]] = {}
@@ -160,11 +162,19 @@ class _Batch:
         """Raise an error if notebooks cannot be run safely here, or judged rightly."""
         if not self.to_run:
             return
-        if not self.options.unconfined:
-            self_test.require_confinement(self.workers, private_paths)
         seconds = max(self.options.timeout, Limits.seconds)
         gigabytes = max(self.options.memory, Limits.gigabytes)
-        self.runs.require_solution_to_pass(Limits(seconds, gigabytes))
+        with ThreadPoolExecutor(self.jobs) as pool:  # Each test waits for a process to start.
+            tests = []
+            if not self.options.unconfined:
+                tests.append(
+                    pool.submit(self_test.require_confinement, self.workers, private_paths)
+                )
+            tests.append(
+                pool.submit(self.runs.require_solution_to_pass, Limits(seconds, gigabytes))
+            )
+            for test in tests:
+                test.result()
 
     def run_notebooks(self) -> None:
         """Run the notebooks that have no stored result, and print a line for each student."""
@@ -193,8 +203,7 @@ class _Batch:
                 print_progress(student, " (this code has run before)")
             else:
                 print_progress(student, " (unchanged)")
-        jobs = self.options.jobs or job_count.default_jobs(self.options.memory)
-        self.runs.run_all(self.to_run, jobs, save_run)
+        self.runs.run_all(self.to_run, self.jobs, save_run)
 
         changed = [grade for grade in self.record.grades() if self._has_new_points(grade.student)]
         if changed:

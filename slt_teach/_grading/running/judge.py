@@ -19,7 +19,7 @@ from slt_helpers.course.files import write
 
 from ..intake.code_cells import checked_questions
 from ..record.results import BLANK, GRADED, NOT_DEFINED, WRONG, WRONG_FORM, Run
-from . import mistakes
+from . import mistakes, stand_ins
 from .causes import Causes
 from .job import RUN_FILE, Checks, Job, encode_run
 from .remote import Call, Disconnected, Notebook
@@ -40,6 +40,7 @@ def main(student: Connection, folder: Path) -> None:
     """Judge the job in this folder. Keep the run's file up to date, in case a limit ends it."""
     warnings.simplefilter("ignore")
     _refuse_empty_arrays()
+    stand_ins.replace_otter()  # The solution imports it, which is slow.
     judge(Job.load(folder), student, lambda run: write(folder / RUN_FILE, encode_run(run)))
 
 

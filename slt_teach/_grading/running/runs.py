@@ -11,6 +11,7 @@ from slt_helpers.course.files import write
 
 from ..._assigning.homework import Homework
 from ..._sources import PACKAGE_ROOT, package_files
+from ..intake.code_cells import defined_names
 from ..record.digests import digest
 from ..record.results import GRADED, NO_ACCESS, NO_LIBRARY, Run
 from .job import Job, Limits, encode_run, read_run
@@ -53,11 +54,14 @@ class Runs:
 
     def require_solution_to_pass(self, limits: Limits) -> None:
         """Raise an error unless the homework's own solution passes every check on this machine."""
-        job = Job(self._homework.code, self._checks, solution=[])
-        path = self._path("solution", job.code)
+        path = self._path("solution", self._homework.code)
         if path.exists():
             return
-        run = self._workers.run(job, limits)
+        # The experiments take most of the time, and a check seldom depends on one.
+        for code in self._code_without_experiments(), self._homework.code:
+            run = self._workers.run(Job(code, self._checks, solution=[]), limits)
+            if run.status == GRADED and all(map(all, run.checks.values())):
+                break
         problem = f"nobody was graded, because the solution in {self._homework.file_name}"
         if run.status != GRADED:
             raise ValueError(f"{problem} did not run: {run.reason}")
@@ -85,6 +89,15 @@ class Runs:
             finally:
                 self._workers.stop()
                 pool.shutdown(cancel_futures=True)
+
+    def _code_without_experiments(self) -> list[str]:
+        """Return the source's cells, without the solutions that answer no automatic question."""
+        answers = defined_names(stub for checks in self._checks for stub in checks.stubs)
+        code = []
+        for cell in self._homework.code:
+            if cell not in self._homework.solution_code or defined_names([cell]) & answers:
+                code.append(cell)
+        return code
 
     def _path(self, *key: object) -> Path:
         return self._folder / f"{digest([self._version, *key])}.json"
