@@ -147,6 +147,7 @@ def _add_site(commands: Any) -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("folder", type=Path, metavar="DIR")
+    _add_extent(parser)
     joint = "a figure holds up to 12 N joint settings beyond those of the text; default 32"
     add("--frames", type=int, default=32, metavar="N", help=joint)
     return parser
@@ -154,6 +155,7 @@ def _add_site(commands: Any) -> argparse.ArgumentParser:
 
 def _site(given: argparse.Namespace) -> None:
     _require_extra("site", "myst_nb")
+    _require_extra("site", "otter")
     from ._site.build import site
 
-    site(given.folder, given.frames)
+    site(given.folder, _read_request(given), given.frames)

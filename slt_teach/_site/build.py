@@ -1,5 +1,7 @@
 """Gather the website's sources in a scratch folder, run Sphinx, and put the result in place."""
 
+import html
+import json
 import pkgutil
 import re
 import shutil
@@ -12,38 +14,34 @@ from sphinx.cmd.build import build_main
 
 import slt_helpers
 from slt_helpers.course import sweeps
-from slt_helpers.course.files import read_notebook, write
-from slt_helpers.course.folders import course_notebooks
+from slt_helpers.course.files import write
 from slt_helpers.live.scripts import script, style_sheet
 
-from .._assigning.handouts import is_untouched
 from .._formulas import mathjax_folder
-from . import chapters, figures
+from .._plan.course import Course, choose_course, list_unplanned
+from .._plan.extent import Request
+from .._plan.markdown import escape
+from . import chapters, destination, figures
 
 _HERE = Path(__file__).parent
-COMPANIONS = ["capstone.ipynb", "glossary.ipynb", "results.ipynb"]
-_MARK = ".slt-site"  # says that a folder is ours to overwrite
-_GENERATED = [  # folders that are emptied at each build
-    figures.FOLDER,
-    "homework",
-    "labs",
+# The site's own pages and folders. None of the instructor's files may take their place.
+_OUR_PAGES = ["index", "data", "search", "genindex", "py-modindex"]
+_OUR_FOLDERS = [
     "reference",
+    figures.FOLDER,
     "_downloads",
+    "_extra",
     "_images",
     "_modules",
     "_static",
 ]
-_PARTS = {  # the title of each part, by the beginning of its first page's name
-    "00": "Introduction",
-    "01": "I. Two learners",
-    "04": "II. Dimension and complexity",
-    "10": "III. Guarantees",
-    "16": "IV. How machines are trained",
-    "capstone": "Your own data",
-    "glossary": "For revision",
-    "labs": "Labs",
-    "homework": "Homework",
-}
+_OUR_FILES = ["conf.py", "searchindex.js", "objects.inv"]
+_ABOUT_WHOLE_COURSE = """\
+It has all eleven figures of chapter 2 of *The Elements of Statistical Learning*, double and triple
+descent, and the guarantees from the binomial tail to Occam's razor. It goes on to kernels and
+gradient descent, and ends with a certificate for a neural network.
+[Start here](00_start_here.ipynb)."""
+_ABOUT_PLAN = "[The schedule](schedule.ipynb) lists what to read and to do in each week."
 _REFERENCE = """slt_helpers
 ===========
 
@@ -66,60 +64,54 @@ _MATHJAX = [
 ]
 
 
-def site(folder: Path, frames: int) -> None:
+def site(folder: Path, request: Request, frames: int) -> None:
     """Build the website. `folder` is not touched unless the build succeeds."""
     sweeps.check_frames(frames)
-    if folder.is_file():
-        raise ValueError(f"{folder} is a file: DIR must be a folder, or a name for a new one")
-    theirs = [path for path in folder.glob("*") if path.name not in (".git", "CNAME")]
-    if theirs and not (folder / _MARK).exists():
-        raise ValueError(f"{folder} has files of its own, such as {theirs[0].name}: name a new DIR")
-    pages = _notebooks()
+    earlier = destination.read_earlier_build(folder)
+    course = choose_course(request, earlier.extent)
+    if earlier.is_inferred and request == Request():
+        destination.check_inferred_extent(course, earlier, folder)
+    _check_names(course)
     with TemporaryDirectory() as scratch:
         source = Path(scratch, "source").resolve()
         built = Path(scratch, "built").resolve()
         print("Drawing the figures' frames")
-        jobs = {name: (path, name, source, frames) for name, path in pages.items()}
-        sweeps.on_every_core(chapters.stage, jobs)
+        jobs = {page.name: (page, source, frames) for page in course.pages}
+        drawn = sweeps.on_every_core(chapters.draw_figures, jobs)
+        for page in course.pages:
+            chapters.stage(page, course, drawn[page.name], source)
+        _stage_own_files(source, course)
         _stage_static_files(source)
         _stage_reference(source)
-        _stage_contents(source, list(pages))
+        _stage_contents(source, course)
         print("Running Sphinx", flush=True)
         options = ["--quiet", "--fail-on-warning", "--doctree-dir", str(Path(scratch, "doctrees"))]
+        options += ["--define", f"html_title={html.escape(course.title)}"]
         if build_main([*options, str(source), str(built)]):
             raise ValueError(f"Sphinx gave the warnings above, so nothing was written to {folder}")
-        _check_links(built)
-        write(folder / _MARK, b"")
-        _clear(folder)
-        for path in filter(Path.is_file, built.rglob("*")):  # copytree would bring permissions too
-            write(folder / path.relative_to(built), path.read_bytes())
-    print(f"Open {folder / 'index.html'}")
+        _check_links(built, course)
+        destination.publish(built, folder, course.extent, earlier)
+    for name in list_unplanned(course):
+        print(f"Left out notebooks/{name}. To publish it, list it in course.toml.")
+    print(f"Wrote a site with {course.extent}. Open {folder / 'index.html'}")
 
 
-def _clear(folder: Path) -> None:
-    """Delete the last build's pages, since some may have been withdrawn. Other files are kept."""
-    for generated in _GENERATED:
-        shutil.rmtree(folder / generated, ignore_errors=True)
-    companions = [(folder / name).with_suffix(".html") for name in COMPANIONS]
-    for page in [*folder.glob("[0-9][0-9]_*.html"), *companions]:
-        if page.exists() and b"_static/course.css" in page.read_bytes():
-            page.unlink()
+def _check_names(course: Course) -> None:
+    """Raise if a notebook or a file of the instructor's would take the place of another file."""
+    pages = [chapters.name_document(page).casefold() for page in course.pages]
+    taken = [*_OUR_FOLDERS, *_OUR_FILES, *(f"{name}.html" for name in [*_OUR_PAGES, *pages])]
+    taken += [f"{name}.{suffix}" for name in _OUR_PAGES for suffix in ("ipynb", "md")]
+    for name in [*(page.name for page in course.pages), *course.files]:
+        top = name.split("/")[0]
+        if top.casefold() in taken or name.casefold() in taken:
+            raise ValueError(f"the website needs the name of your {name} for itself: rename it")
 
 
-def _notebooks() -> dict[str, Path]:
-    """Return the path of each notebook that becomes a page, by the page's name, in order."""
-    notebooks = course_notebooks()
-    handouts = sorted(notebooks.glob("labs/lab*.ipynb"))
-    handouts += sorted(notebooks.glob("homework/hw*.ipynb"))
-    for path in handouts:
-        if not is_untouched(path):
-            advice = "Move it out of that folder, and run `slt assign` for a blank copy."
-            raise ValueError(f"{path} has been edited, and may hold answers. {advice}")
-    companions = filter(Path.exists, (notebooks / name for name in COMPANIONS))
-    paths = [*sorted(notebooks.glob("[0-9][0-9]_*.ipynb")), *companions, *handouts]
-    for path in paths:
-        read_notebook(path)  # a damaged one is named before any slow work
-    return {path.relative_to(notebooks).with_suffix("").as_posix(): path for path in paths}
+def _stage_own_files(source: Path, course: Course) -> None:
+    """Write the instructor's data and pictures, for links in Markdown and for those in HTML."""
+    for name, path in course.files.items():
+        write(source / name, path.read_bytes())
+        write(source / "_extra" / name, path.read_bytes())
 
 
 def _stage_static_files(source: Path) -> None:
@@ -129,7 +121,6 @@ def _stage_static_files(source: Path) -> None:
     write(source / "_static/figure.css", style_sheet().encode())
     own_scope = f"(() => {{\n{script(_HERE / 'browser/site.js')}}})();\n"
     write(source / "_static/site.js", own_scope.encode())
-    (source / "_extra").mkdir(exist_ok=True)  # it is still missing if there is no notebook
     mathjax = mathjax_folder()
     for pattern in _MATHJAX:
         for path in mathjax.glob(pattern):
@@ -149,33 +140,35 @@ def _stage_reference(source: Path) -> None:
     write(source / "reference/index.rst", index.encode())
 
 
-def _stage_contents(source: Path, pages: list[str]) -> None:
-    """Write the front page, with a table of contents for each part of the course."""
-    groups: dict[str, list[str]] = {}
-    part = _PARTS["00"]
-    for page in pages:
-        for beginning, title in _PARTS.items():
-            if page.startswith(beginning):
-                part = title
-        groups.setdefault(part, []).append(page)
-    groups["Reference"] = ["reference/index", "data"]
-    contents = ""
-    for part, names in groups.items():
-        lines = ["", "```{toctree}", ":maxdepth: 1", f":caption: {part}", "", *names, "```", ""]
-        contents += "\n".join(lines)
-    write(source / "index.md", (_HERE / "index.md").read_bytes() + contents.encode())
+def _stage_contents(source: Path, course: Course) -> None:
+    """Write the front page, with a table of contents for each week or part of the course."""
+    sections: dict[str, list[str]] = {}
+    for page in course.pages:
+        sections.setdefault(page.section, []).append(page.name)
+    sections["Reference"] = ["reference/index", "data"]
+    text = (_HERE / "index.md").read_text("utf-8")
+    about = _ABOUT_PLAN if course.plan else _ABOUT_WHOLE_COURSE
+    text = text.format(title=escape(course.title), about=about)
+    for section, names in sections.items():
+        lines = ["", "```{toctree}", ":maxdepth: 1"]
+        if section:
+            lines.append(f":caption: {json.dumps(section, ensure_ascii=False)}")
+        text += "\n".join([*lines, "", *names, "```", ""])
+    write(source / "index.md", text.encode())
 
 
-def _check_links(built: Path) -> None:
+def _check_links(built: Path, course: Course) -> None:
     """Raise if a page has a broken link, or would load a file from another site.
 
     Sphinx checks only the links that are written in Markdown, and not those in raw HTML.
     """
     for page in built.rglob("*.html"):
+        if page.relative_to(built).as_posix() in course.files:
+            continue
         tags = re.findall(r'<(\w+)\s[^>]*?\b(?:href|src)="([^"#?]+)', page.read_text("utf-8"))
         for tag, address in tags:
             outside = re.match(r"\w+:|//", address)
             if outside and tag != "a" and not address.startswith("data:"):
                 raise ValueError(f"{page.name} would load {address} from outside the site")
-            if not outside and not (page.parent / unquote(address)).exists():
+            if not outside and not (page.parent / unquote(html.unescape(address))).exists():
                 raise ValueError(f"{page.name} has a broken link to {address}")

@@ -3,9 +3,13 @@
 import re
 from typing import Any
 
-project = html_title = "Statistical learning theory, live"
+project = "slt_helpers"  # The build gives the course's title, as `html_title`.
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.viewcode", "sphinx.ext.githubpages"]
-exclude_patterns = ["_downloads", "_extra", "_static"]
+# A Markdown file that the instructor lists is a download, and not a page.
+include_patterns = ["**.ipynb", "index.md", "data.md", "reference/*.rst"]
+exclude_patterns = ["_extra", "_static"]
+# JupyterLab accepts these in a notebook, and the page loses nothing by them.
+suppress_warnings = ["myst.header", "mystnb.unknown_mime_type", "misc.highlighting_failure"]
 
 nb_execution_mode = "off"
 nb_merge_streams = True

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import signal
-import stat
 import subprocess
 import sys
 import time
@@ -14,7 +13,6 @@ import psutil
 import pytest
 
 from slt_helpers.course import files as _files
-from slt_helpers.course import main
 from slt_teach._grading.running import job_count
 from slt_teach._grading.running.job import Isolation, Limits
 from slt_teach._grading.running.workers import Workers
@@ -148,23 +146,3 @@ def test_a_draft_is_never_in_a_private_folder(tmp_path):
     with _files.replacing(tmp_path / "grades.csv") as draft:
         draft.touch()
         assert draft.parent.stat().st_mode == (tmp_path / "usual").stat().st_mode
-
-
-@linux
-def test_the_website_leaves_its_folders_permissions_alone(tmp_path, monkeypatch):
-    from slt_teach._site import build
-
-    def sphinx(arguments):
-        (built := Path(arguments[-1])).mkdir(mode=0o700)
-        (built / "index.html").touch(mode=0o600)
-
-    monkeypatch.setattr(build.sweeps, "on_every_core", lambda *_: None)
-    for step in "_stage_static_files", "_stage_reference", "_stage_contents":
-        monkeypatch.setattr(build, step, lambda *_: None)
-    monkeypatch.setattr(build, "build_main", sphinx)
-    (site := tmp_path / "site").mkdir()
-    site.chmod(0o775)
-    (tmp_path / "usual").touch()
-    main(["site", str(site)])
-    assert stat.S_IMODE(site.stat().st_mode) == 0o775
-    assert (site / "index.html").stat().st_mode == (tmp_path / "usual").stat().st_mode

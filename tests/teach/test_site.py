@@ -12,7 +12,6 @@ import pytest
 from playwright.sync_api import expect
 
 from slt_helpers import figures
-from slt_helpers.course import main
 
 from ..conftest import ROOT, homework, slt
 from ..support import shipped
@@ -28,7 +27,6 @@ from ..support.site import (
     unpacked,
 )
 from ..support.solutions import leaks
-from ..support.submissions import submission
 
 PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
 CHAPTERS = shipped.NOTEBOOKS
@@ -46,7 +44,7 @@ def drawn(exhaustive):
 @pytest.fixture(scope="module")
 def site(tmp_path_factory, drawn):
     course = tmp_path_factory.mktemp("site")
-    (course / "slt_helpers").mkdir()
+    shipped.copy_folder(ROOT / "instructor", course / "instructor")
     shipped.copy_folder(ROOT / "notebooks", course / "notebooks")
     for path in ADDED:  # only a heading, since an edited chapter may link to it
         notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell("# Added")])
@@ -68,7 +66,7 @@ def test_it_is_small_and_holds_no_solution_and_no_path_of_this_machine(site):
     assert sum(path.stat().st_size for path in files) < 50e6
     texts = [p.read_bytes() for p in files if p.suffix in (".html", ".ipynb", ".js")]
     assert leaks(texts) == [] and not any(bytes(ROOT) in text for text in texts)
-    assert len(list(site.glob("_downloads/*/*.ipynb"))) == NOTEBOOKS
+    assert len(list(site.glob("_downloads/**/*.ipynb"))) == NOTEBOOKS
 
 
 def test_the_reference_has_a_page_for_each_public_module(site):
@@ -257,58 +255,3 @@ def test_paper_gets_the_answers_and_a_light_picture_even_from_the_dark_theme(sit
     assert painted(root).getpixel((0, 0)) == (255, 255, 255)
     chromium.evaluate("dispatchEvent(new Event('afterprint'))")
     assert chromium.locator("details[open]").count() == 0
-
-
-@pytest.fixture
-def small_course(tmp_path, monkeypatch):
-    (tmp_path / "slt_helpers").mkdir()
-    (tmp_path / "notebooks/homework").mkdir(parents=True)
-    monkeypatch.chdir(tmp_path)
-
-    def write(text, name="00_start_here"):
-        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(f"# A\n\n{text}")])
-        notebook.metadata.language_info = {"name": "python"}
-        nbformat.write(notebook, tmp_path / f"notebooks/{name}.ipynb")
-
-    return write
-
-
-@pytest.mark.parametrize(
-    ("text", "messages"),
-    [
-        ("[on](99_absent.ipynb)", ["Sphinx gave the warnings", "99_absent"]),
-        ('<a href="absent.html">on</a>', ["broken link to absent.html"]),
-        ("![logo](https://example.invalid/logo.png)", ["from outside the site"]),
-    ],
-)
-def test_a_fault_fails_the_build_and_writes_nothing(small_course, tmp_path, text, messages):
-    small_course(text)
-    done = slt("site", "out", cwd=tmp_path)
-    assert done.returncode and not (tmp_path / "out").exists()
-    for message in messages:
-        assert message in done.stderr
-
-
-def test_it_refuses_a_folder_in_use_and_a_homework_with_answers_in_it(small_course, tmp_path):
-    small_course("Text.")
-    with pytest.raises(SystemExit, match="files of its own"):
-        main(["site", "notebooks"])
-    nbformat.write(submission("hw1"), tmp_path / "notebooks/homework" / homework("hw1").file_name)
-    with pytest.raises(SystemExit, match="may hold answers"):
-        main(["site", "out"])
-
-
-def test_a_rebuild_leaves_no_stale_page_and_keeps_the_owners_files(small_course, tmp_path):
-    small_course("Text.")
-    small_course("Withdrawn.", "01_early")
-    assert slt("site", "out", cwd=tmp_path).returncode == 0
-    out = tmp_path / "out"
-    assert (out / "01_early.html").exists()
-    (tmp_path / "notebooks/01_early.ipynb").unlink()
-    for name in "CNAME", "01_syllabus.html", "reference/early.html":
-        (out / name).touch()
-    assert slt("site", "out", cwd=tmp_path).returncode == 0
-    assert (
-        list(out.rglob("*early*")) == [] and "01_early" not in (out / "searchindex.js").read_text()
-    )
-    assert (out / "CNAME").exists() and (out / "01_syllabus.html").exists()

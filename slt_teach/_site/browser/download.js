@@ -7,7 +7,7 @@ export function saveFromDisk(link) {
   link.addEventListener("click", async (event) => {
     event.preventDefault();
     const name = link.href.split("/").at(-1);
-    const file = await unpack(new URL(`../${name}.js`, link.href));
+    const file = await unpack(`${link.href}.js`);
     const href = URL.createObjectURL(await file.blob());
     make("a", { href, download: decodeURIComponent(name) }).click();
   });
