@@ -7,7 +7,7 @@ project = "slt_helpers"  # The build gives the course's title, as `html_title`.
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.viewcode", "sphinx.ext.githubpages"]
 # A Markdown file that the instructor lists is a download, and not a page.
 include_patterns = ["**.ipynb", "index.md", "data.md", "reference/*.rst"]
-exclude_patterns = ["_extra", "_static"]
+exclude_patterns = ["_static"]
 # JupyterLab accepts these in a notebook, and the page loses nothing by them.
 suppress_warnings = ["myst.header", "mystnb.unknown_mime_type", "misc.highlighting_failure"]
 
@@ -27,7 +27,6 @@ viewcode_follow_imported_members = True
 # all-in-one files, so we use a light theme and load only the components that the chapters need.
 html_theme = "furo"
 html_static_path = ["_static"]
-html_extra_path = ["_extra"]
 html_css_files = ["figure.css", "course.css"]
 html_js_files = [("site.js", {"defer": "defer"})]
 html_copy_source = html_show_copyright = False

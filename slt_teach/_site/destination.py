@@ -56,16 +56,16 @@ def check_inferred_extent(course: Course, earlier: EarlierBuild, folder: Path) -
             raise ValueError(f"the site in {folder} does not have {page.name}. {_ASK_FOR_EXTENT}")
 
 
-def publish(built: Path, folder: Path, extent: Extent, earlier: EarlierBuild) -> None:
-    """Replace the earlier build by the files in `built`. The folder's other files are kept."""
-    new = _list_files(built, "**/*")
+def publish(files: dict[str, bytes], folder: Path, extent: Extent, earlier: EarlierBuild) -> None:
+    """Replace the earlier build by these files. The folder's other files are kept."""
+    new = set(files)
     names = new | earlier.files
     for name in sorted(names):
         path = folder / name
         if not path.resolve().is_relative_to(folder.resolve()):
             problem = f"a link, or a line of {folder / _RECORD}, leads outside {folder}"
             raise ValueError(f"{problem}: remove it")
-        if name not in earlier.files and path.exists() and not _are_equal(path, built / name):
+        if name not in earlier.files and path.exists() and not _has_content(path, files[name]):
             raise ValueError(f"nothing was written, because your own {path} would be lost: move it")
 
     # After an interruption, the next build must know the files of both builds as ours.
@@ -75,9 +75,9 @@ def publish(built: Path, folder: Path, extent: Extent, earlier: EarlierBuild) ->
             shutil.rmtree(draft)
     for name in earlier.files - new:
         _remove_file(folder, name)
-    for name in sorted(new):
-        if not _are_equal(folder / name, built / name):
-            write(folder / name, (built / name).read_bytes())  # A copy would bring permissions too.
+    for name, content in files.items():
+        if not _has_content(folder / name, content):
+            write(folder / name, content)
     _write_record(folder, extent, new)
 
 
@@ -97,8 +97,8 @@ def _list_files(folder: Path, pattern: str) -> set[str]:
     return {path.relative_to(folder).as_posix() for path in folder.glob(pattern) if path.is_file()}
 
 
-def _are_equal(path: Path, new: Path) -> bool:
-    return path.is_file() and path.read_bytes() == new.read_bytes()
+def _has_content(path: Path, content: bytes) -> bool:
+    return path.is_file() and path.read_bytes() == content
 
 
 def _write_record(folder: Path, extent: Extent, files: set[str]) -> None:

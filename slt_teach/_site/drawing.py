@@ -1,0 +1,133 @@
+"""Draw figures from their recipes, each in a new process, so that none can affect another."""
+
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Generator
+from dataclasses import dataclass
+from multiprocessing.connection import wait
+from pathlib import Path
+from typing import Any
+
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
+from traitlets.config import Config
+
+from slt_helpers.live import LiveFigure
+
+from .._grading.running.job_count import ONE_THREAD, default_jobs
+from . import figures, routes
+from .digests import recording_reads
+from .recipes import Recipe
+
+_GIGABYTES_PER_PROCESS = 0.5
+_MOST_PROCESSES = 8
+# A fork server imports the slow libraries once for all the processes. Only Linux forks safely.
+_START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
+_SLOW_IMPORTS = [
+    "anywidget",
+    "matplotlib.pyplot",
+    "nbformat",
+    "pandas",
+    "scipy.stats",
+    "sklearn.linear_model",
+    "sklearn.model_selection",
+    "sklearn.neighbors",
+]
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """A figure for the website."""
+
+    html: str
+    files: dict[str, bytes]  # by their paths from the folder of the figure's page
+    reads: dict[Path, str | None]  # the digest of each file that the code read
+
+
+def draw_all(recipes: list[Recipe], scratch: Path) -> Generator[tuple[Recipe, Drawn], None, None]:
+    """Draw on every core, and yield each figure when it is done. Closing this stops the rest."""
+    os.environ.update(ONE_THREAD)  # The cores are already all in use.
+    context: Any = multiprocessing.get_context(_START_METHOD)
+    context.set_forkserver_preload(_SLOW_IMPORTS)
+    most = min(default_jobs(_GIGABYTES_PER_PROCESS), _MOST_PROCESSES)
+    waiting = list(recipes)
+    running: dict[Any, tuple[Recipe, Any]] = {}  # by the pipe on which each process answers
+    try:
+        while waiting or running:
+            while waiting and len(running) < most:
+                recipe = waiting.pop(0)
+                receiver, sender = context.Pipe(duplex=False)
+                arguments = recipe, scratch / recipe.key, sender
+                process = context.Process(target=_draw_and_send, args=arguments)
+                process.start()
+                sender.close()
+                running[receiver] = recipe, process
+            receiver = wait(list(running))[0]
+            recipe, process = running[receiver]
+            drawn = _receive(receiver, recipe)
+            _stop_process(running.pop(receiver)[1], receiver)
+            yield recipe, drawn
+    finally:
+        for receiver, (_, process) in running.items():
+            _stop_process(process, receiver)
+
+
+def _receive(receiver: Any, recipe: Recipe) -> Drawn:
+    try:
+        answer = receiver.recv()
+    except EOFError:
+        problem = f"Python stopped while it drew {_locate(recipe, recipe.cell)}"
+        raise ValueError(f"{problem}. It may have run out of memory.") from None
+    if isinstance(answer, Exception):
+        raise answer
+    return answer
+
+
+def _stop_process(process: Any, receiver: Any) -> None:
+    process.kill()  # A thread that the notebook has started could keep it alive.
+    process.join()
+    receiver.close()
+
+
+def _draw_and_send(recipe: Recipe, scratch: Path, sender: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # After Ctrl+C the main process stops this one.
+    try:
+        answer: Drawn | Exception = _draw(recipe, scratch)
+    except (ValueError, OSError) as error:
+        answer = error
+    sender.send(answer)
+
+
+def _draw(recipe: Recipe, scratch: Path) -> Drawn:
+    shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+    os.chdir(recipe.folder)
+    sys.path.insert(0, str(recipe.folder))  # as in Jupyter, for the instructor's own modules
+    # They are not compiled to files, since Python then overlooks two edits within a second.
+    sys.dont_write_bytecode = True
+    with recording_reads(scratch) as reads, capture_output():
+        figure = _run_cells(shell, recipe)
+        try:
+            steps = routes.read(recipe.routes, figure.frames)
+            html = figures.stage(figure.frames, steps, scratch, recipe.name, recipe.frames)
+        except ValueError as error:
+            raise ValueError(f"the figure in {_locate(recipe, recipe.cell)}: {error}") from None
+    paths = filter(Path.is_file, scratch.rglob("*"))
+    files = {path.relative_to(scratch).as_posix(): path.read_bytes() for path in paths}
+    return Drawn(html, files, reads)
+
+
+def _run_cells(shell: InteractiveShell, recipe: Recipe) -> LiveFigure:
+    for index, source in recipe.code.items():
+        ran = shell.run_cell(source)
+        if not ran.success:
+            error = ran.error_before_exec or ran.error_in_exec
+            raise ValueError(f"{_locate(recipe, index)} raised {error!r}")
+    if not isinstance(ran.result, LiveFigure):
+        raise ValueError(f"{_locate(recipe, recipe.cell)} must end with its live figure")
+    return ran.result
+
+
+def _locate(recipe: Recipe, index: int) -> str:
+    return f"cell {index + 1} of {recipe.page}"
