@@ -21,7 +21,6 @@ import pytest
 from otter.test_files import ExceptionTestFile
 
 from slt_helpers.course import main
-from slt_teach._editions import release
 from slt_teach._grading.record.database import opened
 from slt_teach._marking import command
 
@@ -167,7 +166,6 @@ def test_an_edition_is_brought_up_to_date_and_keeps_nothing_old(format, tmp_path
         (module.parent / f"__pycache__/{module.stem}.cpython-311.pyc").write_bytes(b"")
     (edition / "syllabus.txt").write_text("mine")
     monkeypatch.chdir(ROOT)
-    monkeypatch.setattr(release, "build", lambda _: homework("hw1"))  # to save building them all
 
     for folder in edition, tmp_path / "fresh":
         main(["release", str(folder), "--through", "0"])
