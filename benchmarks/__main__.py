@@ -5,7 +5,18 @@ from statistics import median
 
 from slt_helpers import figures
 
-from . import browser, curse, grading, inversion, kernel, marking, notebook, scaling, workbench
+from . import (
+    book,
+    browser,
+    curse,
+    grading,
+    inversion,
+    kernel,
+    marking,
+    notebook,
+    scaling,
+    workbench,
+)
 
 
 def _verdict(what: str, ratio: float, target: float) -> None:
@@ -145,6 +156,12 @@ def _marking() -> None:
         _at_most(f"{move} (slowest {max(laps):.0f} ms)", median(laps), 100, "ms")
 
 
+def _book() -> None:
+    print("slt book, the whole course. The baseline is its first run, with no figure in the cache.")
+    for run, seconds in book.measure().items():
+        _at_most(run, seconds, 60, "s")
+
+
 PARTS = {
     "curse": _curse,
     "inversion": _inversion,
@@ -153,6 +170,7 @@ PARTS = {
     "gradescope": _gradescope,
     "grading": _grading,
     "marking": _marking,
+    "book": _book,
     "kernel": _kernel,
     "browser": _browser,
     "figures": _figures,

@@ -14,6 +14,7 @@ def add_commands(commands: Any) -> None:
     _add_grade(commands).set_defaults(run=_grade)
     _add_mark(commands).set_defaults(run=_mark)
     _add_site(commands).set_defaults(run=_site)
+    _add_book(commands).set_defaults(run=_book)
 
 
 def _require_extra(extra: str, module: str) -> None:
@@ -159,3 +160,25 @@ def _site(given: argparse.Namespace) -> None:
     from ._site.build import site
 
     site(given.folder, _read_request(given), given.frames)
+
+
+def _add_book(commands: Any) -> argparse.ArgumentParser:
+    parser = commands.add_parser(
+        "book",
+        help="write the course as a PDF",
+        description="Write the course as a book, or one notebook as a handout. FILE.pdf must be "
+        "new, or one that this command wrote.",
+    )
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE.pdf")
+    _add_extent(parser)
+    add("--chapter", metavar="NAME", help="a handout of one notebook, such as 07, lab07 or hw3")
+    add("--paper", choices=["a4", "letter"], help="default: as the last time, or else a4")
+    return parser
+
+
+def _book(given: argparse.Namespace) -> None:
+    _require_extra("book", "typst")
+    from ._book.command import book
+
+    book(given.file, _read_request(given), given.chapter, given.paper)

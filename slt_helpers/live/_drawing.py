@@ -1,6 +1,7 @@
 """A Matplotlib figure and its update function, kept as layers that a browser can paint."""
 
 import hashlib
+import io
 import json
 import operator
 import sys
@@ -93,6 +94,14 @@ class Drawing:
         self._mark_clean()
         size = int(renderer.width), int(renderer.height)
         return Image.frombuffer("RGBX", size, renderer.buffer_rgba(), "raw").convert("RGB")
+
+    def svg(self) -> str:
+        """Return the figure as SVG, in which words stay text."""
+        self._forget_changed()  # saving would hide the changes
+        file = io.StringIO()
+        with self._styled(), matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "slt"}):
+            self.figure.savefig(file, format="svg", dpi=DPI, metadata={"Date": None})
+        return file.getvalue()
 
     def panel(self, artist: Artist) -> int:
         """Return which column of axes holds an artist. A narrow page stacks these columns."""

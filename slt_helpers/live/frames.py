@@ -116,6 +116,11 @@ class Frames:
             raise
         return self._frame(values, layers, self._text(readings, numbers)), layers
 
+    def draw_svg(self, moves: Mapping[str, int]) -> tuple[Frame, str]:
+        """Return the frame that these moves would give, and Matplotlib's SVG of it."""
+        frame, _ = self.draw(moves)
+        return frame, self._drawing.svg()
+
     def picture(self) -> Image.Image:
         """Return the present frame as Matplotlib itself draws it."""
         with self.lock:

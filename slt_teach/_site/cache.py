@@ -22,9 +22,9 @@ _ABOUT = "about.json"  # in the zip of a figure, beside its files
 class Cache:
     """Holds a zip for each figure, and the folder in which Sphinx works."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, figures: str = "figures") -> None:
         self._root = root
-        self._figures = root / FOLDER / "figures"
+        self._figures = root / FOLDER / figures
         self.for_sphinx = root / FOLDER / "sphinx"
 
     def get_figures(self, recipes: list[Recipe]) -> dict[str, Drawn]:
@@ -86,8 +86,8 @@ class Cache:
 
 
 @contextmanager
-def open_cache(root: Path) -> Iterator[Cache]:
-    """Give the edition's cache, once no other build is using it."""
+def open_cache(root: Path, figures: str = "figures") -> Iterator[Cache]:
+    """Give the edition's cache, once no other build is using it. `figures` names a folder in it."""
     write(root / FOLDER / ".gitignore", b"*\n")
-    with taking_turn(root / FOLDER, "building a website"):
-        yield Cache(root)
+    with taking_turn(root / FOLDER, "building a website or a book"):
+        yield Cache(root, figures)

@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from multiprocessing.connection import wait
 from pathlib import Path
@@ -14,10 +14,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from traitlets.config import Config
 
-from slt_helpers.live import LiveFigure
-
 from .._grading.running.job_count import ONE_THREAD, default_jobs
-from . import figures, routes
 from .digests import recording_reads
 from .recipes import Recipe
 
@@ -37,11 +34,16 @@ _SLOW_IMPORTS = [
 ]
 
 
+class _Shell(InteractiveShell):
+    def enable_gui(self, gui: Any = None) -> None:
+        """Do nothing, so that `%matplotlib inline` works. No window is ever opened."""
+
+
 @dataclass(frozen=True)
 class Drawn:
-    """A figure for the website."""
+    """A figure for the website, or those of one page for the book."""
 
-    html: str
+    html: str  # what the recipe's `draw` returned
     files: dict[str, bytes]  # by their paths from the folder of the figure's page
     reads: dict[Path, str | None]  # the digest of each file that the code read
 
@@ -78,7 +80,7 @@ def _receive(receiver: Any, recipe: Recipe) -> Drawn:
     try:
         answer = receiver.recv()
     except EOFError:
-        problem = f"Python stopped while it drew {_locate(recipe, recipe.cell)}"
+        problem = f"Python stopped while it drew {recipe.locate(recipe.cell)}"
         raise ValueError(f"{problem}. It may have run out of memory.") from None
     if isinstance(answer, Exception):
         raise answer
@@ -101,33 +103,23 @@ def _draw_and_send(recipe: Recipe, scratch: Path, sender: Any) -> None:
 
 
 def _draw(recipe: Recipe, scratch: Path) -> Drawn:
-    shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+    shell = _Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
     os.chdir(recipe.folder)
     sys.path.insert(0, str(recipe.folder))  # as in Jupyter, for the instructor's own modules
     # They are not compiled to files, since Python then overlooks two edits within a second.
     sys.dont_write_bytecode = True
     with recording_reads(scratch) as reads, capture_output():
-        figure = _run_cells(shell, recipe)
-        try:
-            steps = routes.read(recipe.routes, figure.frames)
-            html = figures.stage(figure.frames, steps, scratch, recipe.name, recipe.frames)
-        except ValueError as error:
-            raise ValueError(f"the figure in {_locate(recipe, recipe.cell)}: {error}") from None
+        html = recipe.draw(recipe, _run_cells(shell, recipe), scratch)
     paths = filter(Path.is_file, scratch.rglob("*"))
     files = {path.relative_to(scratch).as_posix(): path.read_bytes() for path in paths}
     return Drawn(html, files, reads)
 
 
-def _run_cells(shell: InteractiveShell, recipe: Recipe) -> LiveFigure:
+def _run_cells(shell: InteractiveShell, recipe: Recipe) -> Iterator[tuple[int, object]]:
+    """Yield the index and the value of each cell. The next one is run when it is asked for."""
     for index, source in recipe.code.items():
         ran = shell.run_cell(source)
         if not ran.success:
             error = ran.error_before_exec or ran.error_in_exec
-            raise ValueError(f"{_locate(recipe, index)} raised {error!r}")
-    if not isinstance(ran.result, LiveFigure):
-        raise ValueError(f"{_locate(recipe, recipe.cell)} must end with its live figure")
-    return ran.result
-
-
-def _locate(recipe: Recipe, index: int) -> str:
-    return f"cell {index + 1} of {recipe.page}"
+            raise ValueError(f"{recipe.locate(index)} raised {error!r}")
+        yield index, ran.result

@@ -2,15 +2,20 @@
 
 import ast
 import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
 import nbformat
 
+from slt_helpers.live import LiveFigure
+
 from .._plan.contents import OWN
 from .._plan.course import Course, Page
+from . import figures
 from .digests import digest, digest_path
+from .routes import read as read_routes
 
 _IMPORT_OF_OUR_FIGURES = re.compile(r"^from slt_helpers import (\([^)]*|.*)\bfigures\b", re.M)
 
@@ -26,10 +31,21 @@ class Recipe:
     routes: object
     frames: int  # the value of `--frames`
     key: str
+    # It takes the recipe, the value of each cell by its index, and a folder for any files.
+    draw: Callable[["Recipe", Iterator[tuple[int, object]], Path], str]
 
     @property
     def cell(self) -> int:
         return max(self.code)
+
+    def locate(self, index: int) -> str:
+        return f"cell {index + 1} of {self.page}"
+
+    def check_figure(self, index: int, value: object) -> LiveFigure:
+        """Return the value of a cell, which must be a live figure."""
+        if not isinstance(value, LiveFigure):
+            raise ValueError(f"{self.locate(index)} must end with its live figure")
+        return value
 
 
 def is_live(output: nbformat.NotebookNode) -> bool:
@@ -50,13 +66,23 @@ def list_recipes(page: Page, course: Course, frames: int, software: str) -> list
             name = f"{stem}-{len(recipes) + 1}"
             code = earlier | {index: cell.source}
             routes = cell.metadata.get("routes", [])
-            listed = _digest_listed_files(page, course, "\n".join(code.values()))
+            listed = digest_listed_files(page, course, "\n".join(code.values()))
             key = digest(software, name, folder, list(code.values()), routes, frames, listed)
-            recipes.append(Recipe(page.name, name, page.folder, code, routes, frames, key))
+            recipes.append(Recipe(page.name, name, page.folder, code, routes, frames, key, _draw))
         is_ours = any(_IMPORT_OF_OUR_FIGURES.search(source) for source in earlier.values())
         if not (is_ours and _only_shows_figure(cell.source)):
             earlier[index] = cell.source
     return recipes
+
+
+def _draw(recipe: Recipe, values: Iterator[tuple[int, object]], scratch: Path) -> str:
+    """Write the files of the last cell's figure, and return its HTML."""
+    frames = recipe.check_figure(recipe.cell, dict(values)[recipe.cell]).frames
+    try:
+        steps = read_routes(recipe.routes, frames)
+        return figures.stage(frames, steps, scratch, recipe.name, recipe.frames)
+    except ValueError as error:
+        raise ValueError(f"the figure in {recipe.locate(recipe.cell)}: {error}") from None
 
 
 def _only_shows_figure(source: str) -> bool:
@@ -75,7 +101,7 @@ def _only_shows_figure(source: str) -> bool:
     return False
 
 
-def _digest_listed_files(page: Page, course: Course, code: str) -> dict[str, str | None]:
+def digest_listed_files(page: Page, course: Course, code: str) -> dict[str, str | None]:
     """Return the digests of the plan's files that the code may use, whichever week has them.
 
     What Python opens is recorded during the drawing. A library may open these without Python.
