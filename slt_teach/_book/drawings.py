@@ -1,7 +1,6 @@
 """The figures of a page as SVG. They come from running its code."""
 
 import json
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypedDict, cast
 
@@ -19,7 +18,8 @@ from .._plan.course import Course, Page
 from .._site import routes
 from .._site.cache import open_cache
 from .._site.digests import digest, digest_path, digest_software
-from .._site.recipes import Recipe, digest_listed_files, is_live
+from .._site.drawing import Recipe, Values
+from .._site.recipes import digest_listed_files, is_live
 from .settings import choose_settings
 
 _SVG = "image/svg+xml"
@@ -84,7 +84,7 @@ def _make_recipe(page: Page, course: Course, software: str) -> Recipe:
     return Recipe(page.name, page.name, page.folder, code, routes_by_cell, 0, key, _draw_page)
 
 
-def _draw_page(recipe: Recipe, values: Iterator[tuple[int, object]], _scratch: Path) -> str:
+def _draw_page(recipe: Recipe, values: Values, _scratch: Path, _apply: object) -> str:
     """Run the page's cells, and return their pictures as JSON."""
     routes_by_cell = cast(dict[int, object], recipe.routes)
     matplotlib.use(_INLINE_BACKEND)

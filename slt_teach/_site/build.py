@@ -21,6 +21,7 @@ from .sources import gather_sources
 _OUR_PAGES = ["index", "data", "search", "genindex", "py-modindex"]
 _OUR_FOLDERS = ["reference", figures.FOLDER, "_downloads", "_images", "_modules", "_static"]
 _OUR_FILES = ["conf.py", "searchindex.js", "objects.inv"]
+_SPECIAL_IN_ADDRESS = "#?%"
 _TAG_WITH_ADDRESS = re.compile(r'<(\w+)\s[^>]*?\b(?:href|src)="([^"#?]+)')
 
 
@@ -60,7 +61,7 @@ def _make_files(course: Course, frames: int, kept: cache.Cache) -> dict[str, byt
     for page in course.pages:
         html_by_cell = {}
         for recipe in recipes:
-            if recipe.page == page.name:
+            if recipe.page == page.name and drawn[recipe.key].html:
                 html_by_cell[recipe.cell] = drawn[recipe.key].html
                 for name, content in drawn[recipe.key].files.items():
                     files[posixpath.join(posixpath.dirname(page.name), name)] = content
@@ -75,6 +76,10 @@ def _check_names(course: Course) -> None:
     taken = [*_OUR_FOLDERS, *_OUR_FILES, *(f"{name}.html" for name in [*_OUR_PAGES, *pages])]
     taken += [f"{name}.{suffix}" for name in _OUR_PAGES for suffix in ("ipynb", "md")]
     for name in [*(page.name for page in course.pages), *course.files]:
+        if name.endswith(".ipynb") and set(name) & set(_SPECIAL_IN_ADDRESS):
+            raise ValueError(
+                f"a page's name cannot hold any of {_SPECIAL_IN_ADDRESS}: rename {name}"
+            )
         top = name.split("/")[0]
         if top.casefold() in taken or name.casefold() in taken:
             raise ValueError(f"the website needs the name of your {name} for itself: rename it")

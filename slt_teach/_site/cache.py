@@ -11,8 +11,7 @@ from slt_helpers.course.files import DRAFTS, replacing, write
 
 from .._grading.record.locks import taking_turn
 from .digests import digest_path
-from .drawing import Drawn, draw_all
-from .recipes import Recipe
+from .drawing import Drawn, Recipe, draw_all
 
 FOLDER = ".slt-cache"  # at the top of the instructor's edition
 _MOST_UNUSED_BYTES = 150e6  # of figures that the last build did not need

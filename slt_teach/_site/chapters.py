@@ -4,6 +4,7 @@ import copy
 import html
 import re
 from pathlib import PurePosixPath
+from urllib.parse import unquote
 
 import nbformat
 from markdown_it import MarkdownIt
@@ -18,7 +19,8 @@ from .recipes import is_live
 _DOWNLOADS = "_downloads"
 _TITLE = re.compile(r"^ *#\s", re.MULTILINE)
 _WIDGET = "application/vnd.jupyter.widget-view+json"
-_LINK_TO_HEADING = re.compile(r"(?<=\]\()([^()\s:]*\.ipynb)?(#[^()\s]+)(?=\))")
+_LINK_TO_ANCHOR = re.compile(r"\[([^\[\]]*)\]\(([^()\s:]*\.ipynb)?#([^()\s]+)\)")
+_RULE = re.compile(r"^ *([-*_] *){3,}$", re.MULTILINE)
 
 
 def name_document(page: Page) -> str:
@@ -46,6 +48,8 @@ def make_source(page: Page, course: Course, drawn: dict[int, str]) -> tuple[str,
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             _adapt_links(cell, page, course)
+            cell.source = _adapt_anchors(cell.source, page)
+            cell.source = _adapt_rules(cell.source)
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(_WIDGET, None)
     notebook.metadata.pop("widgets", None)  # To show those, a page would load from another host.
@@ -75,13 +79,36 @@ def _adapt_links(cell: nbformat.NotebookNode, page: Page, course: Course) -> Non
         return link.text  # It leads to a page of the manual, which only an edition has.
 
     cell.source = replace_links(cell.source, relink)
-    # JupyterLab keeps a heading's capitals in its anchor, and Sphinx does not.
-    cell.source = _LINK_TO_HEADING.sub(lambda link: (link[1] or "") + link[2].lower(), cell.source)
     for name, picture in cell.pop("attachments", {}).items():
         for mime_type, content in picture.items():
             inline = f"data:{mime_type};base64,{''.join(content.split())}"
             for spelling in name, address(name, ""):
                 cell.source = cell.source.replace(f"attachment:{spelling}", inline)
+
+
+def _adapt_anchors(source: str, page: Page) -> str:
+    """Rewrite links to headings, in which JupyterLab keeps the capitals and the punctuation."""
+
+    def relink(link: re.Match[str]) -> str:
+        text, path, anchor = link.groups("")
+        tag = re.compile(rf"""<\w+\s[^>]*?\b(id|name)=["']{re.escape(anchor)}["']""")
+        if not path and any(tag.search(cell.source) for cell in page.notebook.cells):
+            return f'<a href="#{html.escape(anchor)}">{text}</a>'  # Sphinx does not read HTML.
+        slug = re.sub(r"[^\w-]", "", unquote(anchor).lower())
+        return f"[{text}]({path}#{slug})"
+
+    return _LINK_TO_ANCHOR.sub(relink, source)
+
+
+def _adapt_rules(source: str) -> str:
+    """Write horizontal rules in HTML, since Sphinx refuses one that follows a heading or a rule."""
+    if not _RULE.search(source):
+        return source
+    lines = source.split("\n")
+    for token in MarkdownIt().parse(source):
+        if token.type == "hr" and token.level == 0 and token.map:
+            lines[token.map[0]] = '\n<hr class="docutils">\n'
+    return "\n".join(lines)
 
 
 def _link_to_file(text: str, name: str, page: Page) -> str:

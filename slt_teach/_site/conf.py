@@ -9,7 +9,13 @@ extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.viewcode", "sphinx.ex
 include_patterns = ["**.ipynb", "index.md", "data.md", "reference/*.rst"]
 exclude_patterns = ["_static"]
 # JupyterLab accepts these in a notebook, and the page loses nothing by them.
-suppress_warnings = ["myst.header", "mystnb.unknown_mime_type", "misc.highlighting_failure"]
+suppress_warnings = [
+    "myst.header",
+    "myst.duplicate_def",
+    "ref.footnote",
+    "mystnb.unknown_mime_type",
+    "misc.highlighting_failure",
+]
 
 nb_execution_mode = "off"
 nb_merge_streams = True

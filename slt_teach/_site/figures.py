@@ -2,6 +2,8 @@
 
 import io
 import json
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -12,6 +14,8 @@ from slt_helpers.live.frames import Frame, Frames
 from .packing import compress_images, pack
 from .routes import Step
 from .settings import Setting, Settings
+
+Map = Callable[[Callable[[Setting], Any], list[Setting]], Iterable[Any]]
 
 FOLDER = "frames"  # at the top of the site
 _MOST_BYTES = 1.4e6  # Further settings fill a figure up to this, so that 60 figures fit in 100 MB.
@@ -25,8 +29,13 @@ _HTML = """<figure class="live-figure" data-frames="{address}">
 </figure>"""
 
 
-def stage(frames: Frames, routes: list[list[Step]], root: Path, name: str, count: int) -> str:
-    """Write a figure's files under `root`, and return its HTML. `count` is that of `--frames`."""
+def stage(
+    frames: Frames, routes: list[list[Step]], root: Path, name: str, count: int, apply: Map = map
+) -> str:
+    """Write a figure's files under `root`, and return its HTML. `count` is that of `--frames`.
+
+    `apply` works as `map` does, and may use several cores.
+    """
     address = f"{FOLDER}/{name}"
     picture = frames.picture()
     picture.thumbnail((_STILL_WIDTH, picture.height))
@@ -35,7 +44,7 @@ def stage(frames: Frames, routes: list[list[Step]], root: Path, name: str, count
     write(root / f"{address}.webp", still.getvalue())
 
     settings = Settings(frames, routes)
-    held = _HeldFrames(frames, settings)
+    held = _HeldFrames(frames, settings, apply)
     held.draw([settings.opening])
     write(root / f"{address}.js", held.pack(about=frames.describe(), handles=frames.handles()))
 
@@ -59,7 +68,8 @@ def stage(frames: Frames, routes: list[list[Step]], root: Path, name: str, count
 class _HeldFrames:
     """The frames that a page will hold for one figure, and their layers."""
 
-    def __init__(self, frames: Frames, settings: Settings) -> None:
+    def __init__(self, frames: Frames, settings: Settings, apply: Map) -> None:
+        self._apply = apply
         self._frames = frames
         self._settings = settings
         self._layers: dict[str, str] = {}
@@ -70,21 +80,26 @@ class _HeldFrames:
 
         If a frame cannot be drawn, raise ValueError. With `needed=False`, skip that frame instead.
         """
-        for setting in settings:
-            if setting in self.by_setting:
+        new = [setting for setting in settings if setting not in self.by_setting]
+        results = self._apply(partial(self._draw_one, needed=needed), new)
+        for setting, result in zip(new, results, strict=True):
+            if result is None:
                 continue
-            moves = self._settings.moves(setting)
-            try:
-                frame, layers = self._frames.draw(moves)
-            except Exception as error:
-                if needed:
-                    values = self._frames.values(moves)
-                    raise ValueError(f"at {values} it raised {error!r}") from None
-                continue
+            frame, layers = result
             self.by_setting[setting] = frame
             for name, text in layers:
                 if name not in self._layers:
                     self._layers[name] = compress_images(text)
+
+    def _draw_one(self, setting: Setting, *, needed: bool) -> tuple[Frame, Sequence[Any]] | None:
+        moves = self._settings.moves(setting)
+        try:
+            return self._frames.draw(moves)
+        except Exception as error:
+            if needed:
+                values = self._frames.values(moves)
+                raise ValueError(f"at {values} it raised {error!r}") from None
+            return None
 
     def pack(self, **more: Any) -> bytes:
         """Return a script that holds the frames, the layers, and any further entries."""

@@ -2,50 +2,17 @@
 
 import ast
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from urllib.parse import quote
 
 import nbformat
 
-from slt_helpers.live import LiveFigure
-
 from .._plan.contents import OWN
 from .._plan.course import Course, Page
-from . import figures
 from .digests import digest, digest_path
-from .routes import read as read_routes
+from .drawing import Recipe, draw_figure
 
 _IMPORT_OF_OUR_FIGURES = re.compile(r"^from slt_helpers import (\([^)]*|.*)\bfigures\b", re.M)
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """All that is used to draw one figure. The figure is drawn again whenever `key` changes."""
-
-    page: str  # the name of its page
-    name: str  # that of its files
-    folder: Path  # where the code is run
-    code: dict[int, str]  # the cells to run, by index. The last one gives the figure.
-    routes: object
-    frames: int  # the value of `--frames`
-    key: str
-    # It takes the recipe, the value of each cell by its index, and a folder for any files.
-    draw: Callable[["Recipe", Iterator[tuple[int, object]], Path], str]
-
-    @property
-    def cell(self) -> int:
-        return max(self.code)
-
-    def locate(self, index: int) -> str:
-        return f"cell {index + 1} of {self.page}"
-
-    def check_figure(self, index: int, value: object) -> LiveFigure:
-        """Return the value of a cell, which must be a live figure."""
-        if not isinstance(value, LiveFigure):
-            raise ValueError(f"{self.locate(index)} must end with its live figure")
-        return value
 
 
 def is_live(output: nbformat.NotebookNode) -> bool:
@@ -58,6 +25,7 @@ def list_recipes(page: Page, course: Course, frames: int, software: str) -> list
     recipes: list[Recipe] = []
     stem = quote(PurePosixPath(page.name).stem).replace("%", "_")  # It is part of an address.
     folder = page.folder.relative_to(course.root).as_posix()
+    separate = _find_separate_cells(page.notebook)
     earlier: dict[int, str] = {}
     for index, cell in enumerate(page.notebook.cells):
         if cell.cell_type != "code":
@@ -68,36 +36,53 @@ def list_recipes(page: Page, course: Course, frames: int, software: str) -> list
             routes = cell.metadata.get("routes", [])
             listed = digest_listed_files(page, course, "\n".join(code.values()))
             key = digest(software, name, folder, list(code.values()), routes, frames, listed)
-            recipes.append(Recipe(page.name, name, page.folder, code, routes, frames, key, _draw))
-        is_ours = any(_IMPORT_OF_OUR_FIGURES.search(source) for source in earlier.values())
-        if not (is_ours and _only_shows_figure(cell.source)):
+            recipe = Recipe(page.name, name, page.folder, code, routes, frames, key, draw_figure)
+            recipes.append(recipe)
+        if index not in separate:
             earlier[index] = cell.source
     return recipes
 
 
-def _draw(recipe: Recipe, values: Iterator[tuple[int, object]], scratch: Path) -> str:
-    """Write the files of the last cell's figure, and return its HTML."""
-    frames = recipe.check_figure(recipe.cell, dict(values)[recipe.cell]).frames
-    try:
-        steps = read_routes(recipe.routes, frames)
-        return figures.stage(frames, steps, scratch, recipe.name, recipe.frames)
-    except ValueError as error:
-        raise ValueError(f"the figure in {recipe.locate(recipe.cell)}: {error}") from None
+def _find_separate_cells(notebook: nbformat.NotebookNode) -> set[int]:
+    """Return the cells that change nothing for the others, whose figures are drawn without them."""
+    code = {i: cell.source for i, cell in enumerate(notebook.cells) if cell.cell_type == "code"}
+    if not any(_IMPORT_OF_OUR_FIGURES.search(source) for source in code.values()):
+        return set()
+    variables = {i: _read_showing_cell(source) for i, source in code.items()}
+    other_code = "\n".join(code[i] for i in code if variables[i] is None)
+    words = set(re.findall(r"\w+", other_code))
+    return {i for i, names in variables.items() if names is not None and not names & words}
 
 
-def _only_shows_figure(source: str) -> bool:
-    """Return whether a cell is one call such as `figures.knn_map(k=3)`, with only constants.
+def _read_showing_cell(source: str) -> set[str] | None:
+    """Return the variables that a cell sets, or None if it does more than show a figure of ours.
 
-    Such a cell changes nothing for the cells after it, so their figures are drawn without it.
+    It may call `figures.knn_map(k=3)`, name the result, and move its controls, all with constants.
     """
     try:
-        match ast.parse(source).body:
-            case [ast.Expr(ast.Call(ast.Attribute(ast.Name("figures")), arguments, keywords))]:
-                for argument in [*arguments, *(keyword.value for keyword in keywords)]:
-                    ast.literal_eval(argument)
-                return True
-    except (SyntaxError, ValueError, TypeError):
-        pass
+        statements = ast.parse(source).body
+    except SyntaxError:  # IPython's own syntax, such as %time
+        return None
+    names = set()
+    for statement in statements:
+        match statement:
+            case ast.Assign([ast.Name(name)], value) if _is_plain_call(value, {"figures"}):
+                names.add(name)
+            case ast.Expr(ast.Name(name)) if name in names:
+                pass
+            case ast.Expr(value) if _is_plain_call(value, {"figures", *names}):
+                pass
+            case _:
+                return None
+    return names
+
+
+def _is_plain_call(node: ast.expr, owners: set[str]) -> bool:
+    """Return whether this is a call `owner.function(...)` whose arguments are all constants."""
+    match node:
+        case ast.Call(ast.Attribute(ast.Name(owner)), arguments, keywords) if owner in owners:
+            parts = [part for argument in [*arguments, *keywords] for part in ast.walk(argument)]
+            return not any(isinstance(part, ast.Name | ast.Call) for part in parts)
     return False
 
 
