@@ -15,6 +15,7 @@ from . import (
     marking,
     notebook,
     scaling,
+    website,
     workbench,
 )
 
@@ -162,6 +163,14 @@ def _book() -> None:
         _at_most(run, seconds, 60, "s")
 
 
+def _website() -> None:
+    builds = website.measure()
+    what, full = next(builds)
+    print(f"{what}: {full:.0f} s.", flush=True)
+    for what, seconds in builds:
+        _at_most(what, seconds, 45, "s")
+
+
 PARTS = {
     "curse": _curse,
     "inversion": _inversion,
@@ -171,6 +180,7 @@ PARTS = {
     "grading": _grading,
     "marking": _marking,
     "book": _book,
+    "website": _website,
     "kernel": _kernel,
     "browser": _browser,
     "figures": _figures,
