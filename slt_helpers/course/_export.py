@@ -13,17 +13,16 @@ from ..live import LiveFigure
 from ..live._stored import views_in
 from ..live.frames import Frames
 from . import sweeps
-from ._figure_files import paths_of, write_missing
+from ._export_record import CATALOG, check_origin, remove_stale
+from ._figure_files import Written, write_figure
 from ._refresh import run
 from .files import read_notebook
-
-Counts = tuple[int, int]  # of a figure's files: those written, and those kept
 
 
 def export(folder: Path, names: list[str], frames: int) -> None:
     """Write the named figures and those of the named notebooks, or all of the catalog.
 
-    A file that is already there is kept.
+    The files of an earlier export are replaced or removed. A file of the user's own is kept.
     """
     sweeps.check_frames(frames)
     catalog = figures.catalog()
@@ -35,62 +34,63 @@ def export(folder: Path, names: list[str], frames: int) -> None:
                 f"no figure is named {name!r}. For a figure of your own, name the .ipynb file "
                 f"that shows it. Otherwise choose from {', '.join(catalog)}"
             )
-    _check_notebooks(notebooks)
+    notebooks = _choose_notebooks(notebooks)
     if folder.is_file() or folder.suffix == ".ipynb":
         raise ValueError(f"{folder} is a file: DIR must be a folder, or a name for a new one")
 
-    counts = _from_catalog([name for name in names if name in catalog], folder, frames)
+    files = _from_catalog([name for name in names if name in catalog], folder, frames)
     for path in notebooks:
-        counts += _from_notebook(path, folder, frames)
-    written = sum(count for count, _ in counts)
-    kept = sum(count for _, count in counts)
-    print(f"Wrote {written} files to {folder}")
+        files |= _from_notebook(path, folder, frames)
+    print(f"Wrote {sum(files.values())} files to {folder}")
+    kept = [name for name, was_written in files.items() if not was_written]
     if kept:
-        print(f"Kept {kept} that were already there. Delete a file to have it made again.")
+        print(f"Kept your own {', '.join(kept)}. Delete a file to have it made again.")
 
 
-def _check_notebooks(paths: list[Path]) -> None:
-    """Raise if a notebook is missing, or if two would give their figures the same file names."""
+def _choose_notebooks(paths: list[Path]) -> list[Path]:
+    """Return each notebook once. Raise if one is missing, or two would give the same file names."""
     # Names are compared in lower case, because some file systems ignore case.
     by_stem: dict[str, Path] = {}
     for path in paths:
         if not path.is_file():
             raise ValueError(f"there is no notebook {path}")
         other = by_stem.setdefault(path.stem.lower(), path)
-        if other is not path:
+        if not other.samefile(path):
             raise ValueError(
                 f"the figures of {other} and {path} would have the same names: "
                 "export them to two folders"
             )
+    return list(by_stem.values())
 
 
-def _from_catalog(names: list[str], folder: Path, frames: int) -> list[Counts]:
-    """Write the files of these figures. One that has all its files already is not built."""
-    counts = []
-    jobs = {}
-    for name in names:
-        paths = paths_of(folder, name)
-        if all(path.exists() for path in paths):
-            counts.append((0, len(paths)))
-        else:
-            jobs[name] = (name, paths, frames)
-    counts += sweeps.on_every_core(_build_and_write, jobs).values()
-    return counts
+def _from_catalog(names: list[str], folder: Path, frames: int) -> Written:
+    """Write the files of these figures of the course."""
+    if not names:
+        return {}
+    files: Written = {}
+    jobs = {name: (name, folder, frames) for name in names}
+    for written in sweeps.on_every_core(_build_and_write, jobs).values():
+        files |= written
+    others = figures.catalog().keys() - set(names)
+    remove_stale(folder, CATALOG, lambda path: path.name in files or path.stem in others)
+    return files
 
 
-def _build_and_write(name: str, paths: list[Path], frames: int) -> Counts:
+def _build_and_write(name: str, folder: Path, frames: int) -> Written:
     figure = figures.catalog()[name]()
-    return write_missing(figure.frames, paths, frames)
+    return write_figure(figure.frames, folder, name, CATALOG, frames)
 
 
-def _from_notebook(path: Path, folder: Path, frames: int) -> list[Counts]:
+def _from_notebook(path: Path, folder: Path, frames: int) -> Written:
     """Write the files of the figures that a notebook shows.
 
     A copy of the notebook is run. After each of its cells, a cell of ours writes what was shown.
     """
     notebook = read_notebook(path)
     new_cell = nbformat.v4.new_code_cell
-    arguments = (str(folder.resolve()), path.stem, frames)
+    origin = str(path.resolve())
+    check_origin(folder / f"{path.stem}-1.png", origin)
+    arguments = (str(folder.resolve()), path.stem, origin, frames)
     start = f"_slt_export = __import__({__name__!r}, fromlist=['_'])._Watcher{arguments!r}"
     cells = [new_cell(start)]
     for cell in notebook.cells:
@@ -101,23 +101,26 @@ def _from_notebook(path: Path, folder: Path, frames: int) -> list[Counts]:
     notebook.cells = cells
 
     report = run(notebook, path).cells[-1].outputs[-1]
-    counts = json.loads(report.data["text/plain"])
-    if not counts:
+    by_figure = json.loads(report.data["text/plain"])
+    files = {name: written[name] for written in by_figure for name in written}
+    remove_stale(folder, origin, lambda picture: picture.name in files)
+    if not by_figure:
         raise ValueError(f"{path} shows no live figure: leave one on the last line of a cell")
-    noun = "figure" if len(counts) == 1 else "figures"
-    print(f"{path.name}: {len(counts)} {noun}")
-    return counts
+    noun = "figure" if len(by_figure) == 1 else "figures"
+    print(f"{path.name}: {len(by_figure)} {noun}")
+    return files
 
 
 class _Watcher:
     """Runs in the notebook's kernel, and notes each figure that is shown, alone or in a layout."""
 
-    def __init__(self, folder: str, stem: str, frames: int) -> None:
+    def __init__(self, folder: str, stem: str, origin: str, frames: int) -> None:
         self._folder = Path(folder)
         self._stem = stem
+        self._origin = origin
         self._most_frames = frames
         self._shown: list[Frames] = []
-        self._counts: list[Counts] = []
+        self._written: list[Written] = []
         shell: Any = get_ipython()
         usual_format = shell.display_formatter.format
 
@@ -133,10 +136,11 @@ class _Watcher:
     def write(self) -> None:
         """Write the files of the figures that have been shown since the last call."""
         for frames in dict.fromkeys(self._shown):  # A cell may show a figure twice.
-            paths = paths_of(self._folder, f"{self._stem}-{len(self._counts) + 1}")
-            self._counts.append(write_missing(frames, paths, self._most_frames))
+            name = f"{self._stem}-{len(self._written) + 1}"
+            files = write_figure(frames, self._folder, name, self._origin, self._most_frames)
+            self._written.append(files)
         self._shown = []
 
     def report(self) -> None:
-        """Show the counts of every figure as JSON, for `_from_notebook` to read."""
-        display({"text/plain": json.dumps(self._counts)}, raw=True)
+        """Show the files of every figure as JSON, for `_from_notebook` to read."""
+        display({"text/plain": json.dumps(self._written)}, raw=True)

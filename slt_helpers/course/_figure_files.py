@@ -1,5 +1,6 @@
 """One live figure as files: three still pictures, and an animation of its main control."""
 
+from collections.abc import Callable
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,9 @@ from ..live import steps
 from ..live._scales import scale_of
 from ..live.frames import Frames
 from . import sweeps
-from .files import replacing
+from ._export_record import write_picture
+
+Written = dict[str, bool]  # by a file's name: True if it was written, False if it is the user's
 
 # An animation, in pixels. A strip above the picture names the setting.
 _WIDTH = 1200
@@ -25,28 +28,17 @@ _SHORTEST_STEP = 250
 _LONGEST_STEP = 1500  # The first and the last picture stay this long.
 
 
-def paths_of(folder: Path, name: str) -> list[Path]:
-    """Return the paths of the files of the figure with this name."""
-    return [folder / f"{name}.{kind}" for kind in ("pdf", "svg", "png", "gif")]
-
-
-def write_missing(frames: Frames, paths: list[Path], count: int) -> tuple[int, int]:
-    """Write the files that are not there yet. Return how many were written, and how many kept.
+def write_figure(frames: Frames, folder: Path, name: str, origin: str, count: int) -> Written:
+    """Write a figure's files, except where the user has a file of their own with that name.
 
     An animation has at most `count` pictures. A figure with no control to sweep gets none.
     """
-    missing = [path for path in paths if not path.exists()]
-    kept = len(paths) - len(missing)
+    draw: dict[str, Callable[[Path], object]]
+    draw = {f"{name}.{kind}": frames.figure.savefig for kind in ("pdf", "svg", "png")}
     sweepable = [control for control in frames.controls.values() if _can_be_swept(control)]
-    if not sweepable:
-        missing = [path for path in missing if path.suffix != ".gif"]
-    for path in missing:
-        with replacing(path) as draft:
-            if path.suffix == ".gif":
-                _write_animation(frames, sweepable[0], draft, count)
-            else:
-                frames.figure.savefig(draft)
-    return len(missing), kept
+    if sweepable:
+        draw[f"{name}.gif"] = lambda draft: _write_animation(frames, sweepable[0], draft, count)
+    return {file: write_picture(folder / file, origin, draw[file]) for file in draw}
 
 
 def _can_be_swept(control: Any) -> bool:

@@ -1,6 +1,7 @@
 """Reading a notebook, and writing a file so that an interruption never leaves half of it."""
 
 import errno
+import hashlib
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -19,6 +20,11 @@ def read_notebook(path: Path) -> nbformat.NotebookNode:
         return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
         raise ValueError(f"{path} is not a notebook in UTF-8: {error}") from None
+
+
+def digest_file(content: bytes) -> str:
+    """Return a hash of a file's content that ignores its line ends, which git may change."""
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
 
 
 def full_disk_error(path: Path | str) -> OSError:

@@ -12,6 +12,7 @@ from PIL import Image, ImageSequence
 
 from slt_helpers import live
 from slt_helpers.course import _figure_files, main, sweeps
+from slt_helpers.course._export_record import CATALOG, write_picture
 from slt_helpers.live._controls import stops
 
 
@@ -43,7 +44,7 @@ def test_export_writes_four_forms_and_keeps_a_file_that_is_there(tmp_path, capsy
     (tmp_path / "esl-2.6.svg").write_text("retouched")
     main(["export", str(tmp_path), "esl-2.2", "esl-2.6", "--frames", "5"])
     assert (tmp_path / "esl-2.6.svg").read_text() == "retouched"
-    assert "Wrote 7 files" in capsys.readouterr().out and len(list(tmp_path.iterdir())) == 8
+    assert "Wrote 7 files" in capsys.readouterr().out and len(list(tmp_path.glob("e*"))) == 8
     assert (tmp_path / "esl-2.2.pdf").read_bytes().startswith(b"%PDF")
     assert ElementTree.parse(tmp_path / "esl-2.2.svg").getroot().tag.endswith("svg")
 
@@ -90,9 +91,9 @@ def test_the_figures_of_ones_own_notebook_are_exported(tmp_path, monkeypatch, ca
     out.mkdir()
     (out / "it's mine-2.svg").write_text("retouched")
     main(["export", "out", "week 1/it's mine.ipynb", "--frames", "4"])
-    ends = sorted(file.name.removeprefix("it's mine-") for file in out.iterdir())
+    ends = sorted(file.name.removeprefix("it's mine-") for file in out.glob("it*"))
     assert ends == ["1.gif", "1.pdf", "1.png", "1.svg", "2.pdf", "2.png", "2.svg"]
-    assert "Wrote 6 files to out\nKept 1 " in capsys.readouterr().out
+    assert "Wrote 6 files to out\nKept your own it's mine-2.svg. " in capsys.readouterr().out
     assert (out / "it's mine-2.svg").read_text() == "retouched" and path.read_bytes() == before
     with Image.open(out / "it's mine-1.gif") as gif:
         assert gif.n_frames == 4
@@ -100,6 +101,37 @@ def test_the_figures_of_ones_own_notebook_are_exported(tmp_path, monkeypatch, ca
     write_notebook(path, ["1 + 1"])
     with pytest.raises(SystemExit, match="shows no live figure"):
         main(["export", "out", str(path)])
+
+
+def test_a_second_export_leaves_no_stale_picture_and_spares_the_users_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_notebook("a.ipynb", MINE)
+    main(["export", "out", "a.ipynb", "./a.ipynb", str(tmp_path / "a.ipynb"), "--frames", "3"])
+    out = tmp_path / "out"
+    second = (out / "a-2.png").read_bytes()
+    assert (out / "a-1.png").read_bytes() != second
+    own = ["a-1.svg", "a-2.pdf", "a-3.png"]
+    for name in own:
+        (out / name).write_text("mine")
+
+    write_notebook("a.ipynb", [MINE[0], "dots()"])  # The second figure is now the first.
+    main(["export", "out", "a.ipynb"])
+    assert (out / "a-1.png").read_bytes() == second
+    assert {path.name for path in out.glob("a*")} == {"a-1.pdf", "a-1.png", *own}
+    assert {(out / name).read_text() for name in own} == {"mine"}
+
+    (tmp_path / "old").mkdir()
+    write_notebook("old/a.ipynb", MINE)
+    with pytest.raises(SystemExit, match="export this one to another folder"):
+        main(["export", "out", "old/a.ipynb"])
+
+
+def test_the_courses_figures_are_drawn_again_and_a_withdrawn_one_is_removed(tmp_path):
+    for name in "esl-2.6.pdf", "esl-2.2.pdf", "withdrawn.pdf":
+        write_picture(tmp_path / name, CATALOG, lambda draft: draft.write_text("old"))
+    main(["export", str(tmp_path), "esl-2.6", "--frames", "3"])
+    assert (tmp_path / "esl-2.6.pdf").read_bytes().startswith(b"%PDF")
+    assert {path.name for path in tmp_path.glob("*.pdf")} == {"esl-2.6.pdf", "esl-2.2.pdf"}
 
 
 @pytest.mark.parametrize(
@@ -116,7 +148,8 @@ def test_the_figures_of_ones_own_notebook_are_exported(tmp_path, monkeypatch, ca
 )
 def test_any_ipywidget_is_swept_or_passed_over(tmp_path, control, frames):
     figure = live.LiveFigure(lambda _: lambda a: None, {"a": control()}, size=(2, 1))
-    assert _figure_files.write_missing(figure.frames, [tmp_path / "a.gif"], 5) == (bool(frames), 0)
+    _figure_files.write_figure(figure.frames, tmp_path, "a", "a.ipynb", 5)
+    assert (tmp_path / "a.gif").exists() == bool(frames)
     if frames:
         with Image.open(tmp_path / "a.gif") as gif:
             assert gif.n_frames == frames
