@@ -2,6 +2,11 @@
 
 from pathlib import Path
 
+from nbformat import NotebookNode
+
+from slt_helpers.course.files import read_notebook
+from slt_helpers.merging import find_notes
+
 PACKAGE_ROOT = Path(__file__).parents[1]  # the folder that holds slt_helpers and slt_teach
 _PACKAGE_SUFFIXES = {".py", ".csv", ".md", ".json", ".typed", ".txt"}
 _PACKAGE_SUFFIXES |= {".html", ".css", ".js", ".svg", ".woff2"}
@@ -16,6 +21,18 @@ def edition_root() -> Path:
         f"there is no instructor/homework in {Path.cwd()} or above it. Run this inside the "
         "instructor's edition: a student edition or a wheel has no solutions or hidden tests."
     )
+
+
+def read_source(path: Path) -> NotebookNode:
+    """Read a notebook that is to go to students. A note from a merge in it may show a solution."""
+    notebook = read_notebook(path)
+    notes = find_notes(notebook)
+    if notes:
+        raise ValueError(
+            f"cell {notes[0]} of {path} is a note from `slt update`. Take what you want from it "
+            "into the cell above, and delete it."
+        )
+    return notebook
 
 
 def homework_sources(names: list[str], *, labs: bool = False) -> list[Path]:

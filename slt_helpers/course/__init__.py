@@ -1,4 +1,4 @@
-"""The `slt` command, and the student's side of it: `lab`, `refresh` and `export`.
+"""The `slt` command, and the student's side of it: `lab`, `update`, `refresh` and `export`.
 
 The instructor's commands are in the package `slt_teach`, which a student edition does not have.
 """
@@ -59,6 +59,10 @@ def _run(given: argparse.Namespace, others: list[str]) -> None:
             from ._lab import lab
 
             lab(others)
+        case "update":
+            from ._update import update
+
+            update(given.source)
         case "refresh":
             from ._refresh import refresh
 
@@ -79,12 +83,21 @@ def _parser() -> argparse.ArgumentParser:
         help="open the course in JupyterLab",
         usage="slt lab [DIR | --instructor] [Jupyter's options]",
         allow_abbrev=False,
-        description="Open chapter 00 in JupyterLab. In a checkout this opens notebooks/. "
+        description="Open the course in JupyterLab. In a checkout this opens notebooks/. "
         "Given DIR, or outside a checkout, it first copies the notebooks there (default "
-        "slt-course), adding what is missing and never overwriting a file. "
+        "slt-course), or merges the course's changes into that copy and keeps your edits. "
         "--instructor opens the sources of the homework and labs, in instructor/, instead. "
         "Other options, such as --port 8890 or --no-browser, go to Jupyter.",
     )
+
+    update = commands.add_parser(
+        "update",
+        help="take the newest version of the course, and keep your edits",
+        description="Merge the newest version into this folder of the course. With git, your "
+        "edits are committed first. Save your notebooks and stop JupyterLab before you run this.",
+    )
+    sources = "the new edition's zip or folder; with git, a repository other than the usual one"
+    update.add_argument("source", nargs="?", metavar="SOURCE", help=sources)
 
     refresh = commands.add_parser(
         "refresh",
@@ -98,7 +111,7 @@ def _parser() -> argparse.ArgumentParser:
         "export",
         help="write the figures as files",
         description="Write each figure as PDF, SVG and PNG, and a sweep of its main control as "
-        "an animated GIF. Files that are already there are kept.",
+        "an animated GIF. The files of an earlier export are replaced, unless you changed them.",
     )
     export.add_argument("folder", type=Path, metavar="DIR")
     export.add_argument(

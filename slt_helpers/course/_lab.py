@@ -4,7 +4,8 @@ from pathlib import Path
 
 from jupyterlab.labapp import LabApp
 
-from .folders import checkout_notebooks, copy_course, first_page
+from .folders import checkout_notebooks, first_page
+from .updating import update_copy
 
 
 def lab(arguments: list[str]) -> None:
@@ -53,18 +54,12 @@ def split_arguments(arguments: list[str]) -> tuple[Path | None, list[str]]:
 
 
 def prepare_folder(folder: Path | None) -> Path:
-    """Return the folder to open: the checkout's notebooks, or a copy with any new files added."""
+    """Return the folder to open: the checkout's notebooks, or a copy that is up to date."""
     notebooks = checkout_notebooks()
     if folder is None and notebooks:
         return notebooks
     folder = folder or Path("slt-course")
-    added, different = copy_course(folder)
-    for name in added:
-        print(f"Added {folder / name}")
-    for name in different:
-        print(f"Kept your {folder / name}, which differs from the course's")
-    if different:
-        print("For the course's version of a file, rename yours and run this again.")
+    update_copy(folder)
     return folder
 
 

@@ -9,10 +9,10 @@ from typing import Any
 import nbformat
 import yaml
 
-from slt_helpers.course.files import read_notebook
+from slt_helpers.merging import fingerprint
 
+from .._sources import read_source
 from . import cell_ids, otter_internals, problems
-from .handouts import fingerprint
 from .otter_internals import ANSWER_TAG
 
 # Each question has a column in the sheets, beside these.
@@ -100,7 +100,7 @@ class Homework:
 def build(source: Path) -> Homework:
     """Run otter's Assign on one source. This runs none of its cells."""
     name = source.stem.split("_")[0]
-    master = read_notebook(source)
+    master = read_source(source)
     try:
         blocks = _read_blocks(master)
         _check_names([block.config["name"] for block in blocks])

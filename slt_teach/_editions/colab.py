@@ -3,6 +3,7 @@
 import json
 import posixpath
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import metadata
 from typing import Any
@@ -14,6 +15,10 @@ _REPOSITORY = re.compile(
     re.ASCII | re.IGNORECASE,
 )
 _LINK = re.compile(r"(?<=\]\()(?![a-z]+:|/)([^()#\s]+\.ipynb)(?:#[^()\s]*)?(?=\))")
+# The address of a picture or of another file, in Markdown or in HTML.
+_FILE_LINK = re.compile(
+    r"""(?<=\]\()(?![a-z]+:|/)[^()#\s]+(?=[)\s])|(?<=\ssrc=["'])(?![a-z]+:|/)[^"']+"""
+)
 
 # What Colab may lack, by module. Otter itself asks for ipywidgets 8, which would break Colab's
 # widgets, and for much else that a check never imports.
@@ -39,10 +44,21 @@ _SET_UP = """\
         if pip.returncode:
             raise RuntimeError(f"Installation failed. Is {repository} public?\\n{{pip.stderr}}")
         importlib.invalidate_caches()
-{checks}    print("The course is ready.")
+{files}{checks}    print("The course is ready.")
 
 
 set_up_colab()"""
+
+# Colab opens a notebook without the files around it. They come with the installed course.
+_FILES = """\
+    course = pathlib.Path(importlib.util.find_spec("slt_helpers").origin).parent / "course"
+    for name, place in {places!r}.items():
+        copy = pathlib.Path(place)
+        if not copy.exists():
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes((course / name).read_bytes())
+    importlib.invalidate_caches()
+"""
 
 # On Colab otter reads its tests only from ./tests. The .otter file overrules the name in
 # `otter.Notebook(...)`, since the notebook is no file there.
@@ -90,16 +106,30 @@ class Repository:
         place = f"{self.owner}/{self.name}/blob/{self.branch}/{quote(name)}"
         return f"https://colab.research.google.com/github/{place}"
 
+    def link_file(self, name: str) -> str:
+        """Return the address of the content of one of its files."""
+        place = f"{self.owner}/{self.name}/{self.branch}/{quote(name)}"
+        return f"https://raw.githubusercontent.com/{place}"
 
-def for_colab(content: bytes, name: str, repository: Repository) -> bytes:
-    """Return the notebook with a set-up cell and with links into Colab. `name` is its path."""
+
+def for_colab(
+    content: bytes, name: str, repository: Repository, files: Sequence[str] = ()
+) -> bytes:
+    """Return the notebook with a set-up cell and with links into Colab.
+
+    `name` is its path in the edition, and `files` are the paths of the files that it may use.
+    """
+    folder = posixpath.dirname(name)
+
+    def resolve(address: str) -> str:
+        return posixpath.normpath(posixpath.join(folder, unquote(address)))
+
+    def relink_file(link: re.Match[str]) -> str:
+        return repository.link_file(resolve(link[0])) if resolve(link[0]) in files else link[0]
 
     def relink(line: str) -> str:
-        def address(link: re.Match[str]) -> str:
-            target = posixpath.join(posixpath.dirname(name), unquote(link[1]))
-            return repository.link(posixpath.normpath(target))
-
-        return _LINK.sub(address, line)
+        line = _LINK.sub(lambda link: repository.link(resolve(link[1])), line)
+        return _FILE_LINK.sub(relink_file, line)
 
     notebook = json.loads(content)
     prose = [cell for cell in notebook["cells"] if cell["cell_type"] == "markdown"]
@@ -118,14 +148,22 @@ def for_colab(content: bytes, name: str, repository: Repository) -> bytes:
         for cell in prose:
             cell["source"] = list(map(relink, cell["source"]))
     if len(prose) < len(notebook["cells"]):  # the glossary has nothing to run
-        cell = _set_up_cell(repository, notes, name if has_checks else None)
+        places = {file: posixpath.relpath(file, folder) for file in files}
+        cell = _set_up_cell(repository, notes, name if has_checks else None, places)
+        if "id" not in notebook["cells"][0]:  # The notebook's format is older than ids.
+            del cell["id"]
         opens_with_code = notebook["cells"][0]["cell_type"] == "code"
         notebook["cells"].insert(0 if opens_with_code else 1, cell)
     return (json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
 
 
-def _set_up_cell(repository: Repository, notes: list[str], homework: str | None) -> dict[str, Any]:
-    """Return the installing cell. `homework` is the notebook's path, if it has checks."""
+def _set_up_cell(
+    repository: Repository, notes: list[str], homework: str | None, places: dict[str, str]
+) -> dict[str, Any]:
+    """Return the installing cell. `homework` is the notebook's path, if it has checks.
+
+    `places` gives the path from the notebook to each file that it may use.
+    """
     packages = _FOR_FIGURES | (_FOR_CHECKS if homework else {})
     needs = {"slt_helpers": f"git+https://github.com/{repository}"}
     needs |= {module: f"{name}=={metadata.version(name)}" for module, name in packages.items()}
@@ -133,6 +171,7 @@ def _set_up_cell(repository: Repository, notes: list[str], homework: str | None)
         notes="# @markdown\n".join(f"# @markdown {note}\n" for note in notes),
         needs="\n".join(f'        "{module}": "{need}",' for module, need in needs.items()),
         repository=repository,
+        files=_FILES.format(places=places) if places else "",
         checks=_CHECKS.format(name=homework) if homework else "",
     )
     folded = {"cellView": "form", "jupyter": {"source_hidden": True}}

@@ -1,18 +1,25 @@
 """The files of a student edition. It holds nothing that is not listed here or in the plan."""
 
+from pathlib import Path
 from urllib.parse import quote
 
-from .._plan.contents import REFERENCE
-from .._plan.course import Course
+from slt_helpers.course.updating import LEFTOVERS
+
+from .._plan.contents import OWN, REFERENCE
+from .._plan.course import Course, Page
 from .._plan.markdown import escape
 from .._plan.schedule import list_weeks
 from .._sources import package_files
 from .colab import Repository, for_colab
 
-_AS_THEY_ARE = ["start.py", "pyproject.toml", "constraints.txt", "environment.yml", ".gitignore"]
+_AS_THEY_ARE = ["start.py", "pyproject.toml", "constraints.txt", "environment.yml"]
 _GUIDE = "docs/studying.md"
 _WORKBENCH = "docs/workbench.md"
 _PAGES = [_GUIDE, _WORKBENCH, "docs/tables.md", "docs/bounds.md"]
+
+# Git and the wheel's builder both obey this. The instructor's own rules could hide a released file.
+_IGNORED = ["/.venv/", "/build/", "/dist/", "/slt-course/", "!/notebooks/**", "!/slt_helpers/**"]
+_IGNORED += LEFTOVERS
 
 _README = """\
 # {title}
@@ -23,6 +30,8 @@ This is the student edition of a course in Jupyter notebooks.
 which takes a few minutes. {opening}
 
 On your course's JupyterHub there is nothing to install: open the first chapter below.
+Elsewhere, [`slt update`]({guide}#take-your-instructors-updates) brings
+each week's notebooks, and keeps your work.
 [Studying]({guide}) has other ways to install, and what to do when something goes wrong.
 [The workbench]({workbench}) puts your own learner and your own data in the course's figures.
 
@@ -46,15 +55,25 @@ def make_files(course: Course, colab: Repository | None) -> dict[str, bytes]:
     files = {}
     for page in course.pages:
         name = f"notebooks/{page.name}"
-        files[name] = for_colab(page.content, name, colab) if colab else page.content
+        files[name] = page.content
+        if colab:
+            files[name] = for_colab(page.content, name, colab, _choose_files(page, course))
     for name, path in course.files.items():
         files[f"notebooks/{name}"] = path.read_bytes()
     files["README.md"] = _make_readme(course, colab).encode()
+    files[".gitignore"] = "".join(f"{pattern}\n" for pattern in _IGNORED).encode()
     for name in *_AS_THEY_ARE, *_PAGES:
         files[name] = (course.root / name).read_bytes()
     for name, path in package_files(course.root).items():
         files[name] = path.read_bytes()
     return files
+
+
+def _choose_files(page: Page, course: Course) -> list[str]:
+    """Return the paths in the edition of the listed files that this notebook's code may read."""
+    code = "\n".join(cell.source for cell in page.notebook.cells if cell.cell_type == "code")
+    used = [name for name in course.files if page.kind == OWN or Path(name).name in code]
+    return [f"notebooks/{name}" for name in used]
 
 
 def _make_readme(course: Course, colab: Repository | None) -> str:

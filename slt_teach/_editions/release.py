@@ -1,6 +1,5 @@
 """`slt release`: write a student edition, or bring one up to date without losing anything."""
 
-import hashlib
 import json
 import re
 import shutil
@@ -8,15 +7,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from slt_helpers.course.files import DRAFTS, write
+from slt_helpers.course.files import DRAFTS, digest_file, write
+from slt_helpers.course.updating import EDITION_RECORD, make_record
 
 from .._plan.course import choose_course, list_unplanned
 from .._plan.extent import Extent, Request
 from .._sources import edition_root
 from .colab import Repository
 from .edition_files import make_files
-
-_RECORD = ".slt-release.json"  # what the last release wrote, so that the next may replace it
 
 
 def release(destination: Path, request: Request, colab: str | None = None) -> None:
@@ -27,7 +25,7 @@ def release(destination: Path, request: Request, colab: str | None = None) -> No
     destination = destination.resolve()
     _check_destination(destination, edition_root())
 
-    record_path = destination / _RECORD
+    record_path = destination / EDITION_RECORD
     record = json.loads(record_path.read_bytes()) if record_path.exists() else {"files": {}}
     if colab is None:
         colab = record.get("colab")
@@ -38,7 +36,9 @@ def release(destination: Path, request: Request, colab: str | None = None) -> No
         settings["colab"] = str(repository)
 
     files = make_files(course, repository)
-    new = {name: _digest(content) for name, content in files.items()}
+    # The next release may replace what the record lists, and `slt update` merges from it.
+    new_record = make_record(files)
+    new = new_record["files"]
     versions = [new, record["files"], record.get("unfinished", {})]
     names = {name for version in versions for name in version}
     present = _digest_present_files(destination, names)
@@ -60,7 +60,7 @@ def release(destination: Path, request: Request, colab: str | None = None) -> No
     for name, content in files.items():
         if present.get(name) != new[name]:
             write(destination / name, content)
-    write(record_path, json.dumps(settings | {"files": new}, indent=1).encode())
+    write(record_path, json.dumps(settings | new_record, indent=1).encode())
 
     print(f"Wrote a student edition with {course.extent} to {destination}")
     notebooks = [name for name in new if name.endswith(".ipynb")]
@@ -101,12 +101,12 @@ def _digest_present_files(destination: Path, names: Iterable[str]) -> dict[str, 
     for name in sorted(names):
         path = destination / name
         if not path.resolve().is_relative_to(destination):
-            record = destination / _RECORD
+            record = destination / EDITION_RECORD
             raise ValueError(
                 f"a link, or a line of {record}, leads outside {destination}: remove it"
             )
         if path.exists():
-            digests[name] = _digest(path.read_bytes())
+            digests[name] = digest_file(path.read_bytes())
     return digests
 
 
@@ -122,7 +122,3 @@ def _remove_file(path: Path, destination: Path) -> None:
             break
         if folder.is_dir() and not any(folder.iterdir()):
             folder.rmdir()
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()  # git may change line ends

@@ -11,7 +11,7 @@ import nbformat
 from slt_helpers.course.files import read_notebook
 
 from .._assigning.homework import build, find_secret
-from .._sources import homework_sources
+from .._sources import homework_sources, read_source
 from .markdown import find_links, without_links
 
 CHAPTER = "chapter"
@@ -54,7 +54,7 @@ class Entry:
         if self.kind in (LAB, HOMEWORK):
             # It is made afresh, since the copy in notebooks/ may hold the instructor's answers.
             return build(self.source).handout
-        notebook = read_notebook(self.source)
+        notebook = read_source(self.source)
         if not notebook.cells:
             raise ValueError(f"{self.source} has no cells")
         secret = find_secret(notebook)

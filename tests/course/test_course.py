@@ -41,10 +41,7 @@ def test_a_copy_gains_what_is_missing_and_loses_nothing(tmp_path, capsys):
     _lab.prepare_folder(folder)
     assert (folder / CHAPTERS[0]).read_text() == "my work"
     assert (folder / CHAPTERS[1]).read_bytes() == (ROOT / "notebooks" / CHAPTERS[1]).read_bytes()
-    assert capsys.readouterr().out.splitlines()[:2] == [
-        f"Added {folder / CHAPTERS[1]}",
-        f"Kept your {folder / CHAPTERS[0]}, which differs from the course's",
-    ]
+    assert capsys.readouterr().out.splitlines() == [f"Added {folder / CHAPTERS[1]}"]
 
 
 @pytest.mark.parametrize(
@@ -222,4 +219,4 @@ def test_ctrl_c_gives_one_line_and_leaves_no_process_or_half_a_file(tmp_path, co
         assert process.communicate(timeout=120)[1].decode() == f"slt {command}: interrupted.\n"
     _, left = psutil.wait_procs(family, timeout=10)
     assert [each for each in left if each.status() != psutil.STATUS_ZOMBIE] == []
-    assert path.read_bytes() == before and not list(tmp_path.glob(".*"))
+    assert path.read_bytes() == before and not list(tmp_path.rglob(".slt-draft*"))

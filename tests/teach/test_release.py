@@ -88,7 +88,7 @@ def test_an_edition_has_no_secret_and_builds_and_runs_by_itself(course, tmp_path
             command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False
         )
 
-    assert "{lab,refresh,export}" in run_students_slt("--help").stdout
+    assert "{lab,update,refresh,export}" in run_students_slt("--help").stdout
     for command in "site", "grade":
         done = run_students_slt(command, "somewhere")
         assert done.returncode == 1

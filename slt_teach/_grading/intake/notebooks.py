@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from slt_helpers.merging import NOTE
+
 from ..record.results import Failure
 from .pictures import BITMAPS, SVG, find_pictures
 
@@ -71,6 +73,8 @@ def read_stored(path: Path) -> Notebook:
 
 def _read_cell(cell: dict[str, Any]) -> Cell:
     source = _join_lines(cell["source"]).replace("\r\n", "\n")
+    if source.startswith(NOTE):  # `slt update` added it, so its quoted lines are no answer.
+        source = "\n".join(line for line in source.split("\n") if not line.startswith(">"))
     bundles = list((cell.get("attachments") or {}).values())  # Each maps a media type to content.
     printed = []
     displayed = []
