@@ -107,7 +107,8 @@ def main(arguments: list[str]) -> int:
         install(f".[{extra}]")
     except KeyboardInterrupt:
         sys.exit("Interrupted. Run this again to finish the installation.")
-    child = subprocess.Popen([str(PYTHON), "-m", *command], cwd=folder, env=environment)
+    # With -P this folder's package is run, even from inside another copy of the course.
+    child = subprocess.Popen([str(PYTHON), "-P", "-m", *command], cwd=folder, env=environment)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the child, which may ask first
     signal.signal(signal.SIGTERM, lambda *_: child.terminate())
     return child.wait()

@@ -30,7 +30,7 @@ This is the student edition of a course in Jupyter notebooks.
 which takes a few minutes. {opening}
 
 On your course's JupyterHub there is nothing to install: open the first chapter below.
-Elsewhere, [`slt update`]({guide}#take-your-instructors-updates) brings
+Elsewhere, [`slt update`]({guide}) brings
 each week's notebooks, and keeps your work.
 [Studying]({guide}) has other ways to install, and what to do when something goes wrong.
 [The workbench]({workbench}) puts your own learner and your own data in the course's figures.
