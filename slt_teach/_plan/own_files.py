@@ -1,6 +1,7 @@
 """The instructor's own notebooks, and the data and pictures that they use."""
 
 import os
+import posixpath
 import re
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from .contents import Entry
 from .markdown import find_links
 
 _FILE_IN_QUOTES = re.compile(r"""["']([^"'\n\0]{1,200}\.\w{1,8})["']""")
+_HTML_PICTURE = re.compile(r"""<img\s[^>]*?src=["']([^"':]+)["']""")
 _IMPORT = re.compile(r"^\s*(?:from|import)\s+(\w+)", re.MULTILINE)
 
 
@@ -16,22 +18,28 @@ def name_in_edition(path: Path, root: Path) -> str:
     return path.relative_to(root).as_posix().removeprefix("notebooks/")
 
 
-def find_unlisted_file(entry: Entry, given: set[Path]) -> str | None:
-    """Return the path of a file that the notebook seems to use and is not given, or None.
+def find_file_problem(entry: Entry, given: set[Path]) -> str | None:
+    """Return why students' copies of the notebook would lack a file that it uses, or None.
 
-    Such a file is never released unasked, because it may hold answers or private data.
+    A file that is not given is never released unasked, because it may hold answers or private data.
     """
-    names = []
+    fixed = []  # paths that stay as they are typed, where a link is rewritten
+    links = []
     for cell in entry.notebook.cells:
         if cell.cell_type == "code":
-            names += _FILE_IN_QUOTES.findall(cell.source)
-            names += [f"{module}.py" for module in _IMPORT.findall(cell.source)]
+            fixed += _FILE_IN_QUOTES.findall(cell.source)
+            fixed += [f"{module}.py" for module in _IMPORT.findall(cell.source)]
         else:
-            names += [link.path for link in find_links(cell.source) if "docs/" not in link.path]
-            names += re.findall(r"""<img\s[^>]*?src=["']([^"':]+)["']""", cell.source)
-    for name in names:
-        path = Path(os.path.normpath(entry.root / entry.folder_of_links / name))
-        is_candidate = path.suffix != ".ipynb" and path.is_relative_to(entry.root)
-        if is_candidate and path.is_file() and path.resolve() not in given:
-            return path.relative_to(entry.root).as_posix()
+            fixed += _HTML_PICTURE.findall(cell.source)
+            links += [link.path for link in find_links(cell.source) if "docs/" not in link.path]
+    for typed in fixed + links:
+        path = Path(os.path.normpath(entry.root / entry.folder_of_links / typed))
+        if path.suffix == ".ipynb" or not (path.is_relative_to(entry.root) and path.is_file()):
+            continue
+        if path.resolve() not in given:
+            name = path.relative_to(entry.root).as_posix()
+            return f'{entry.key} uses another file: add files = ["{name}"] to this week'
+        reached = posixpath.normpath(posixpath.join(posixpath.dirname(entry.name), typed))
+        if typed in fixed and reached != name_in_edition(path, entry.root):
+            return f"students would not find {typed}: move that file beside {entry.key}"
     return None

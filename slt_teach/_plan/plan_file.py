@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from .contents import OWN, REFERENCE, Entry
 from .markdown import without_links
-from .own_files import find_unlisted_file, name_in_edition
+from .own_files import find_file_problem, name_in_edition
 
 PLAN_FILE = "course.toml"
 USUAL_TITLE = "Statistical learning theory, live"
@@ -186,11 +186,9 @@ class _Reader:
                     problem = f"the students' notebooks/{name} would be two files: rename {path}"
                     self._stop(week.number, path.name, problem)
             for entry in week.entries:
-                unlisted = find_unlisted_file(entry, set(given.values()))
-                if unlisted:
-                    advice = f'add files = ["{unlisted}"] to this week'
-                    typed = self._typed[week.number, entry.name]
-                    self._stop(week.number, typed, f"{entry.key} uses another file: {advice}")
+                file_problem = find_file_problem(entry, set(given.values()))
+                if file_problem:
+                    self._stop(week.number, self._typed[week.number, entry.name], file_problem)
 
     def _stop(self, week: int, word: str, problem: str) -> NoReturn:
         raise ValueError(f"{self._locate(week, word)}: {problem}")

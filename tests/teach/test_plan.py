@@ -210,6 +210,14 @@ def test_own_notebooks_come_with_their_files_and_never_collide_with_ours(root, c
     assert students_prose(root, "mine/*.ipynb").endswith("Next: [Mine](../01_mine.ipynb).")
 
 
+def test_a_path_that_would_not_hold_in_the_edition_is_refused(root):
+    write_own(root / "mine/a.ipynb", new_code_cell("open('../notebooks/table.csv')"))
+    (root / "notebooks/table.csv").write_text("a,b")
+    plan('[[week]]\nnotebooks = ["mine/a.ipynb"]\nfiles = ["notebooks/table.csv"]')
+    with pytest.raises(SystemExit, match=r"line 2: students would not find \.\./notebooks/table"):
+        release()
+
+
 def test_a_missing_need_is_named_with_its_use_and_the_way_to_go_ahead(root):
     weeks = '[[week]]\nnotebooks = ["00", "01", "02"]\n[[week]]\nnotebooks = [\n"12",\n"10",\n]\n'
     plan(weeks)
