@@ -138,7 +138,7 @@
   let words = if name.starts-with("Exercise") { title } else [#name. #title]
   let pointer = text(size: 9.5pt, style: "italic", go(key: key)[#words: page #page-of(key)])
   anchor(key: key + " asked", none)
-  [ ] + box() + h(1fr) + sym.wj + box(inset: (left: 1em), pointer)
+  h(1fr) + sym.zws + box() + h(1fr) + sym.wj + box(inset: (left: 1em), pointer)
 }
 
 #let answers(_) = {
@@ -171,6 +171,8 @@
   below: 1.1em,
   kept-together(60mm, (stroke: 0.6pt + luma(228), inset: (x: 5pt, y: 6pt)), body),
 )
+
+#let shown(body) = block(width: 100%, above: 0.6em, below: 1.1em, body)
 
 #let plot(path: "", _) = block(width: 100%, above: 1em, align(center, image(path)))
 

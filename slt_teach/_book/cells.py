@@ -77,7 +77,7 @@ def _make_outputs(
         elif output.output_type == "error":
             yield _make_printed(f"{output.ename}: {output.evalue}")
         else:
-            yield _make_displayed(output.data)
+            yield make_call("shown", _make_displayed(output.data))
 
 
 def _make_live_figure(drawings: list[View], store: StorePicture) -> Iterator[Tag]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from slt_helpers.course.files import write
 
 from .._paper.document import Document
-from .._paper.formulas import find_definitions
+from .._paper.macros import find_definitions
 from .._paper.markdown import FORMULA, make_call, read_markdown
 from .._plan.contents import HOMEWORK, LAB
 from .._plan.course import Course, Page, choose_course
@@ -73,7 +73,7 @@ def _make_document(
         definitions = ""
         for part in chapter.parts:
             for formula in part.tree.find_all(FORMULA):
-                definitions += "".join(find_definitions(str(formula["tex"])))
+                definitions += find_definitions(str(formula["tex"]))
         for part in chapter.parts:
             document.add(part.tree, part.place, part.read_picture, definitions)
     return document

@@ -88,6 +88,7 @@ def _draw_page(recipe: Recipe, values: Values, _scratch: Path, _apply: object) -
     """Run the page's cells, and return their pictures as JSON."""
     routes_by_cell = cast(dict[int, object], recipe.routes)
     matplotlib.use(_INLINE_BACKEND)
+    matplotlib.interactive(True)  # A plot is then shown at the end of its cell, as in Jupyter.
     # This holds whichever format the notebook chooses for its plots.
     formatter = cast(Any, get_ipython()).display_formatter.mimebundle_formatter
     formatter.for_type(Figure, lambda figure: {_SVG: print_figure(figure, "svg")})

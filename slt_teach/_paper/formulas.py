@@ -7,23 +7,21 @@ from xml.etree.ElementTree import Element
 from latex2mathml.converter import convert_to_element
 
 from .literals import write_string, write_symbols
+from .macros import GROUP, expand_macros
 
-_GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*\}"  # up to four braces deep
-_DEFINITION = re.compile(
-    rf"\\(?:(?:re)?newcommand|DeclareMathOperator|def)\*?\s*(?:\{{\\\w+\}}|\\[A-Za-z]+)"
-    rf"(?:\[[^\]]*\]|#\d|\s)*{_GROUP}"
-)
 # What the converter does not know, or sets in another way than Jupyter does.
 _REWRITINGS = {
     r"\\(begin|end)\{(?:aligned|align|split|eqnarray\*?)\}": r"\\\1{align*}",
     r"\\(?:begin|end)\{(?:equation|gather|gathered|multline|displaymath)\*?\}": "",
+    r"\\mathrm\{([A-Za-z])\}": r"{\\mathrm \1}",
+    r"(\\operatorname\*?\{[A-Za-z]+)\\[,;: ]": r"\1",  # as in arg\,min
     r"\\label\{[^{}]*\}|\\nonumber\b|\\notag\b": "",
     r"\\tag\{([^{}]*)\}": r"\\qquad\\text{(\1)}",
     r"\\\\\[[\d.]+\w\w\]": r"\\\\",  # a line break with extra space
     r"\\dots(?=\s*(?:[-+=<>]|\\(?:[lg][te]q?|times|cup|cap)\b))": r"\\cdots",
     r"\\arg(?![A-Za-z])": r"\\operatorname{arg}",
 }
-_PRIMES_AND_POWER = re.compile(rf"('+)\^({_GROUP}|\\[A-Za-z]+|.)")  # as in f''^2
+_PRIMES_AND_POWER = re.compile(rf"('+)\^({GROUP}|\\[A-Za-z]+|.)")  # as in f''^2
 _ENVIRONMENTS = re.compile(r"align\*|array|cases|(?:small|[pbBvV])?matrix\*?")
 _DELIMITER_NAMES = {
     r"\|": "‖",
@@ -87,15 +85,11 @@ _COLOURS = {"red", "green", "blue", "orange", "purple", "gray", "teal", "olive",
 _NOTHING = '""'
 
 
-def find_definitions(tex: str) -> list[str]:
-    """Return the commands that a formula defines, which later formulas may use."""
-    return _DEFINITION.findall(tex)
-
-
 def write_formula(tex: str, definitions: str = "") -> str:
     """Return what goes between Typst's dollar signs. Raise a ValueError if it cannot be set."""
     try:
-        return _convert(definitions + tex) if _DEFINITION.sub("", tex).strip() else ""
+        expanded = expand_macros(definitions + tex)
+        return _convert(expanded) if expanded.strip() else ""
     except ValueError as error:
         raise ValueError(f"the formula ${tex.strip()}$ cannot be set: {error}") from None
 
@@ -245,6 +239,10 @@ def _write_arguments(element: Element, count: int) -> list[str]:
 def _write_scripts(element: Element) -> str:
     """Return the Typst of something with indices, limits or an accent."""
     places = _SCRIPTS[element.tag]
+    if len(element) == 3 + len(places):  # The converter leaves a matrix's brackets ungrouped.
+        bracketed = Element("mrow")
+        bracketed.extend(element[:3])
+        element[:3] = [bracketed]
     base, *scripts = _write_arguments(element, 1 + len(places))
     mark = _read_text(element[1]) if element[1].tag == "mo" else ""
     if element.tag == "mover" and mark in _ACCENTS:

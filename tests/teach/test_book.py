@@ -47,7 +47,6 @@ def setup(figure):
 live.LiveFigure(setup, {"n": live.slider(2, 1, 9, label="side")})
 """
 PLOTS = """
-%matplotlib inline
 import matplotlib.pyplot as plt
 plt.rcParams["svg.fonttype"] = "none"
 plt.title("first plot")
@@ -200,12 +199,13 @@ def test_figures_are_vector_show_the_routes_and_are_never_stale(root, capsys):
     write_own(
         new_code_cell(LIVE_FIGURE, outputs=[stored], metadata={"routes": ["n = 3; n = 7"]}),
         new_code_cell(PLOTS, outputs=[plot, plot]),
+        new_code_cell("%matplotlib inline\nplt.title('third plot');", outputs=[plot]),
     )
     Path("mine/word.txt").write_text("area")
     pdf = write_handout()
     text = " ".join(read_pages(pdf))
     assert re.search(r"At the start: side = 2 ?area 4 ?side = 3 ?area 9 ?side = 7 ?area 49", text)
-    assert (text.count("first plot"), text.count("second plot")) == (2, 2)  # in code and picture
+    assert [text.count(f"{nth} plot") for nth in ("first", "second", "third")] == [2, 2, 2]
     assert not any(page.images for page in pdf.pages)
 
     capsys.readouterr()

@@ -65,11 +65,19 @@ def test_every_formula_of_the_course_is_set():
         (r"\arg\max x \label{eq} \tag{7}", "argmaxx(7)"),
         (r"\boxed{a} \phantom{b} \textcolor{red}{c}", "ac"),
         (r"\risk", "R"),
+        (r"\begin{bmatrix} a \end{bmatrix}^2", "[a]2"),
+        (r"\DeclareMathOperator*{\am}{arg\,min} \am_x", "argminx"),
+        (r"\def\f#1#2{#2-#1} \f a{\risk b}", "Rb−a"),
     ],
 )
 def test_a_formula_shows_what_tex_would(tex, shown):
     pdf = typeset(read_markdown(f"$${tex}$$"), r"\newcommand{\risk}{\mathcal R}")
     assert squeezed(pdf).removeprefix("{") == shown
+
+
+def test_a_letter_is_italic_unless_it_is_asked_to_be_upright():
+    text = typeset(read_markdown(r"$\mathrm{d}x$")).pages[0].extract_text()
+    assert "".join(text.split()) == "d\N{MATHEMATICAL ITALIC SMALL X}"
 
 
 def test_indices_and_fractions_are_the_right_way_up():
@@ -85,6 +93,7 @@ def test_indices_and_fractions_are_the_right_way_up():
         (r"\foo x", r"the command \\foo is not known"),
         (r"\frac{a", "braces do not match"),
         (r"\frac a", "lacks one of its parts|not complete"),
+        (r"\def\a{\a} \a", "by means of itself"),
         ("x^", "not complete"),
         (r"\begin{tikzcd}a\end{tikzcd}", "environment tikzcd"),
         (r"\hspace{1ex}", "the space"),
