@@ -47,6 +47,10 @@ def render(
             # This makes Sphinx read the page, whatever the file's date is.
             (folder / "doctrees" / name).with_suffix(".doctree").unlink(missing_ok=True)
 
+    # MyST-NB writes this last. A page would link to it in another way if it were already there.
+    for path in folder.glob("built/_static/mystnb.*.css"):
+        path.unlink()
+
     print("Running Sphinx", flush=True)
     options = ["--quiet", "--fail-on-warning", "--doctree-dir", str(folder / "doctrees")]
     options += ["--define", f"html_title={html.escape(course.title)}"]

@@ -7,6 +7,7 @@ from pathlib import Path
 import nbformat
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from sphinx.builders.html._assets import _file_checksum_inner
 
 from slt_helpers.course import main
 from slt_teach._site import sources
@@ -49,6 +50,7 @@ class SmallSite:
 
     def build(self, *options):
         """Build the site, and return the names of the figures that were drawn."""
+        _file_checksum_inner.cache_clear()  # as in a new process
         self._capsys.readouterr()
         main(["site", str(self.folder), "--frames", "3", *options])
         lines = self._capsys.readouterr().out.splitlines()
