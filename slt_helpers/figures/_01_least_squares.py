@@ -12,6 +12,8 @@ from ._shared.sliders import seed_slider, threshold_slider
 from ._shared.text import heading, label, signed
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE_BLUE, PURPLE
 
+_ROOM_FOR_TWO_NAMES = 0.85, 0.35  # across and up, in the picture of the projection
+
 
 def least_squares_map() -> live.LiveFigure:
     """Draw the boundary of least squares on a 0/1 label, as in Figure 2.1.
@@ -167,6 +169,9 @@ def projection() -> live.LiveFigure:
             names["origin"].set_position(np.add(origin_at, (-0.55, 0)))
             names["column 1"].set_position(np.add(ones_at, (0, -0.28)))
             names["column x"].set_position(np.add(x_at, (-0.3, 0.25)))
+            for name in "origin", "column 1", "column x":  # Each gives way to the moving point.
+                gap = np.subtract(names[name].get_position(), names["Xβ"].get_position())
+                names[name].set_visible(bool((np.abs(gap) > _ROOM_FOR_TWO_NAMES).any()))
             squares = {
                 "rss": losses.squared(y, candidate).sum(),
                 "least_rss": losses.squared(y, fitted).sum(),

@@ -213,8 +213,8 @@ def how_linear() -> live.LiveFigure:
             share = linear / (linear + nonlinear)
             at_D, at_P = np.interp([1, 10], _RATIOS, risks)
             share_text.set_text(f"{share:.1%} linear")
-            at_D_text.set_text(f"at N = D: {rounded(at_D)}")
-            at_P_text.set_text(f"at N = P: {rounded(at_P)}")
+            at_D_text.set_text(f"risk at N = D: {rounded(at_D)}")
+            at_P_text.set_text(f"risk at N = P: {rounded(at_P)}")
             return {"linear_share": share, "at_N_equal_D": at_D, "at_N_equal_P": at_P}
 
         return update

@@ -172,7 +172,7 @@ def peeking() -> live.LiveFigure:
         truth = line(ax, color=PURPLE, linewidth=1.5)
         misses = line(ax, "x", color=RED, markersize=7)
         miss_text = heading(ax, line=1, color=BLUE), heading(ax, color=GREEN)
-        on_the_right = partial(heading, chances, x=1, ha="right")
+        on_the_right = partial(heading, chances, x=1, ha="right", size=14)
         texts = on_the_right(line=1, color=BLUE), on_the_right(color=GREEN)
         move = cursor(chances)
 
@@ -191,7 +191,7 @@ def peeking() -> live.LiveFigure:
                 count = int(missed[i].sum())
                 noun = "miss" if count == 1 else "misses"
                 miss_text[i].set_text(f"{name}: {count} {noun}")
-                texts[i].set_text(f"{failures[rate][i][m - 1]:.3f}")
+                texts[i].set_text(f"{name} {failures[rate][i][m - 1]:.3f}")
             truth.set_data([1, len(n)], [rate] * 2)
             misses.set_data(n[:m][missed[0]], np.full(missed[0].sum(), rate))
             move(m)

@@ -61,7 +61,7 @@ def winners_curse() -> live.LiveFigure:
                 bound_bars[i].set_data([winner / m, risk_bounds[i]], [height, height])
                 texts[i + 1].set_text(f"its bound {name}: {risk_bounds[i]:.3f}")
                 curves[i].set_data(model_counts, coverage[:-1])
-                coverage_texts[i].set_text(f"{name}: {coverage[-1]:.3f}")
+                coverage_texts[i].set_text(f"coverage {name}: {coverage[-1]:.3f}")
             move(M)
             return {
                 "winner": winner / m,
@@ -152,7 +152,8 @@ def choose_k() -> live.LiveFigure:
                 picks[i].set_data([k], [score])
                 clouds[i].set_data(i + jitter, risks[chosen])
                 texts[i].set_text(f"{shown} picks k = {k}, scoring {score:.3f}")
-                means[i].set_text(f"mean {risks[chosen].mean():.3f}")
+                method = shown.lstrip("-— ")
+                means[i].set_text(f"{method}: mean {risks[chosen].mean():.3f}")
                 numbers[f"{name}_k"] = k
                 numbers[f"{name}_score"] = score
                 numbers[f"{name}_risk"] = risks[chosen_here]
@@ -191,7 +192,7 @@ def two_classifiers() -> live.LiveFigure:
     """Two error rates with their own intervals, beside the paired test and interval."""
 
     def setup(figure: Figure) -> live.Update:
-        apart = Rulers(panel(figure, 0.4, 4.2, 2.95, 3.95), "")
+        apart = Rulers(panel(figure, 0.4, 4.2, 2.95, 3.95), "risk")
         paired = Rulers(panel(figure, 0.4, 4.2, 0.6, 1.6), "risk of A − risk of B")
         null = Rulers(panel(figure, 5.2, 3.6), "points on which A alone errs")
         for rulers in apart, paired, null:

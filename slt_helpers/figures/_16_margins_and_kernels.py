@@ -63,7 +63,7 @@ def surrogates() -> live.LiveFigure:
             score_dot.set_data([eta], [best])
             name.set_text(f"— {loss} loss")
             mean.set_text(f"where η = {eta:.2f}")
-            reading.set_text(f"● {signed(best)}")
+            reading.set_text(f"● s = {signed(best)}")
             return {"best_score": best, "least_risk": least}
 
         return update

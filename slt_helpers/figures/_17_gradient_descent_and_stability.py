@@ -121,7 +121,7 @@ def early_stopping() -> live.LiveFigure:
         shares = panel(figure, 4, 2.05, ylim=(-0.04, 1.04), yticks=[0, 1], ylabel="share fitted")
         shares.yaxis.labelpad = -8
         log_axis(shares, "x", (1e-10, 3), [1e-8, 1e-4, 1], "curvature s/L")
-        ridge_name = heading(shares, line=1, x=0.4)
+        ridge_name = heading(shares, line=1, x=0.58, ha="center")
         share = line(shares, color=GREEN)
         dots = line(shares, "o", color=GREEN, markersize=6)
         ridge_share = line(shares, "-.", color=INK, linewidth=1.4)
@@ -131,8 +131,8 @@ def early_stopping() -> live.LiveFigure:
         ax.yaxis.labelpad = -6
         stopped_curve = line(ax, color=GREEN)
         ridge_curve = line(ax, "-.", color=INK, linewidth=1.4)
-        stopped_text = heading(ax, color=GREEN)
-        ridge_text = heading(ax, x=1, ha="right")
+        stopped_text = heading(ax, line=1, color=GREEN)
+        ridge_text = heading(ax)
         move = cursor(ax)
 
         def update(T: int, seed: int) -> dict[str, float]:
@@ -147,8 +147,8 @@ def early_stopping() -> live.LiveFigure:
             ridge_excess = excess(ridge)
             stopped_curve.set_data(times, stopped_excess)
             ridge_curve.set_data(times, ridge_excess)
-            stopped_text.set_text(f"{stopped_excess[at]:.3f}")
-            ridge_text.set_text(f"{ridge_excess[at]:.3f}")
+            stopped_text.set_text(f"descent {stopped_excess[at]:.3f}")
+            ridge_text.set_text(f"ridge {ridge_excess[at]:.3f}")
             noun = "step" if T == 1 else "steps"
             stopped_name.set_text(f"— descent, {T:,} {noun}")
             ridge_name.set_text("-· ridge, with λ = 1/(aT)")

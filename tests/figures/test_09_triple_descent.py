@@ -185,6 +185,6 @@ def test_how_linear_draws_the_activation_its_linear_part_and_its_peaks():
     assert place_of(errors, "N = P")[0] == 10
     numbers, _ = oracle.how_linear(slope, noise, ridge)
     assert_says(ax, INK, "{}% linear", 100 * numbers["linear_share"])
-    assert_says(errors, ORANGE, "at N = D: {}", numbers["at_N_equal_D"])
-    assert_says(errors, ORANGE, "at N = P: {}", numbers["at_N_equal_P"])
+    assert_says(errors, ORANGE, "risk at N = D: {}", numbers["at_N_equal_D"])
+    assert_says(errors, ORANGE, "risk at N = P: {}", numbers["at_N_equal_P"])
     assert axis_names(live) == [("$z$", r"$\varphi(z)$"), ("$N/D$", "excess risk")]

@@ -14,6 +14,7 @@ from slt_helpers.live._points import Points
 from ..oracles import ORACLES
 from ..support.canvas import ALIKE, unexplained
 from ..support.pictures import assert_frame_is_a_full_redraw, assert_map_shows, matplotlibs_own
+from ..support.written import list_collisions_on_axes
 
 CATALOG = figures.catalog()
 
@@ -31,6 +32,10 @@ def check(name, live):
     labels = [t for ax in live.figure.axes for t in ax.texts if t.get_visible() and t.get_text()]
     for text in labels:
         assert all(live.figure.bbox.contains(*c) for c in text.get_window_extent().corners()), text
+    for text in labels:
+        is_heading = text.get_window_extent().y0 > text.axes.bbox.y1 and text.get_size() > 13
+        if is_heading and name != "projection":  # Its numbers stand under their names.
+            assert any(map(str.isalpha, text.get_text())), f"{text} does not say what it is"
     for a, b in combinations(labels, 2):
         assert not a.get_window_extent().overlaps(b.get_window_extent()), (a, b)
 
@@ -59,6 +64,7 @@ def test_sweep(name, canvas, exhaustive):
     scales = live._controls.scales
     assert live.alt.endswith(".")
     check_all()
+    assert list_collisions_on_axes(live.figure) == []
     for label in scales:
         values = stops(control := live.controls[label])
         ends = values if isinstance(values[0], str) else [values[0], values[-1]]

@@ -1,6 +1,7 @@
 """Reading what is written on a figure: its texts, its ticks and the names of its axes."""
 
 import re
+from itertools import combinations
 
 import numpy as np
 from pytest import approx
@@ -118,3 +119,19 @@ def ruled_view(ax, data):
             assert to_data.transform(label.get_position())[axis] == approx(value, abs=1e-9)
         assert drawn(ax, INK, marker=marker)[:, axis] == approx(places)
     return to_data.transform([[0, 0], [1, 1]]).T
+
+
+def list_collisions_on_axes(figure):
+    """The pairs that overlap among the names of the axes, their ticks' numbers and other labels."""
+    shown = []
+    for ax in figure.axes:
+        shown += ax.texts
+        for axis in (ax.xaxis, ax.yaxis) if ax.axison else ():
+            low, high = sorted(axis.get_view_interval())
+            ticks = [tick for tick in axis.get_major_ticks() if low <= tick.get_loc() <= high]
+            shown += [axis.label, *(tick.label1 for tick in ticks)]
+    # A text's box is higher than its letters.
+    shown = [text for text in shown if text.get_visible() and text.get_text()]
+    boxes = {text: text.get_window_extent().padded(0, -2) for text in shown}
+    pairs = combinations(shown, 2)
+    return [(a.get_text(), b.get_text()) for a, b in pairs if boxes[a].overlaps(boxes[b])]

@@ -248,7 +248,7 @@ class _Surface(_View):
         name_axes(ax, subject.names)
         self._points = ax.scatter([], [], edgecolors="white", linewidths=0.4)
         low, high = (write_tick(float(f"{end:.3g}")) for end in ends)
-        _write_below(ax, f"{shortened(subject.names[-1], 14)}: dark {low}, light {high}")
+        _write_below(ax, f"{shortened(subject.names[-1], 14)}: purple {low}, yellow {high}")
 
     def _show_fit(self, fit: Any) -> None:
         shape = self._subject.grid.shape
