@@ -9,7 +9,6 @@ from urllib.parse import unquote
 import nbformat
 from markdown_it import MarkdownIt
 
-from .._plan.contents import HOMEWORK, LAB
 from .._plan.course import Course, Page
 from .._plan.links import address
 from .._plan.markdown import Link, escape, replace_links
@@ -119,15 +118,14 @@ def _link_to_file(text: str, name: str, page: Page) -> str:
 def _make_download_note(page: Page, course: Course, *, has_figures: bool) -> str:
     """Return the Markdown that offers the notebook's file, and any other file that it names."""
     link = html.escape(address(f"{_DOWNLOADS}/{page.name}", page.name))
-    front_page = address("index.md", page.name)
+    advice = address("index.md", page.name) + "#run-the-notebooks"
     note = f'<a class="reference download" href="{link}" download>Download this notebook</a>'
     code = "\n".join(cell.source for cell in page.notebook.cells if cell.cell_type == "code")
-    if page.kind in (LAB, HOMEWORK):
-        note += f", and [work on it in JupyterLab]({front_page})."
-    elif not code:
-        note += "."
+    if code:
+        folder = escape(f"{PurePosixPath('notebooks', page.name).parent}/")
+        note += f". To run it, put it in *{folder}* of [the course's folder]({advice})."
     else:
-        note += f" to [run its code]({front_page})."
+        note += "."
     if has_figures:
         note += " On this page, the figures move with nothing to run."
     used = []

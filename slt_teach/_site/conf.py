@@ -5,6 +5,7 @@ from typing import Any
 
 project = "slt_helpers"  # The build gives the course's title, as `html_title`.
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.viewcode", "sphinx.ext.githubpages"]
+extensions.append("slt_teach._site.search")
 # A Markdown file that the instructor lists is a download, and not a page.
 include_patterns = ["**.ipynb", "index.md", "data.md", "reference/*.rst"]
 exclude_patterns = ["_static"]
@@ -36,7 +37,6 @@ html_static_path = ["_static"]
 html_css_files = ["figure.css", "course.css"]
 html_js_files = [("site.js", {"defer": "defer"})]
 html_copy_source = html_show_copyright = False
-html_show_search_summary = False  # summaries are fetched, which a page opened from disk may not do
 mathjax_path = "mathjax/startup.js"
 mathjax4_config = {  # Sphinx's name for it; the components are those of MathJax 3
     "loader": {

@@ -49,9 +49,7 @@ def stage(
     write(root / f"{address}.js", held.pack(about=frames.describe(), handles=frames.handles()))
 
     held.draw(settings.needed())
-    dragged = settings.dragged()
-    if len(dragged) <= _DRAGGED_PER_FRAME * count:
-        held.draw(dragged)
+    held.draw(settings.dragged(_DRAGGED_PER_FRAME * count))
     used = len(held.pack())
     bytes_per_frame = used / len(held.by_setting)
     room = int((_MOST_BYTES - used) / bytes_per_frame)

@@ -74,13 +74,19 @@ class Settings:
                     break
         return _in_drawing_order(chosen)
 
-    def dragged(self) -> list[Setting]:
-        """Return a setting for every place of each point that can be dragged."""
-        settings: set[Setting] = set()
-        for x, y in self._frames.drag.values():
-            for start in self._track(self.opening, self._names.index(y)):
-                settings.update(self._track(start, self._names.index(x)))
-        return _in_drawing_order(settings)
+    def dragged(self, most: int) -> list[Setting]:
+        """Return at most `most` settings, with every place of each point that can be dragged.
+
+        If there is room, that is so wherever a route pauses, and otherwise only at the opening.
+        """
+        for pauses in self._visited, [self.opening]:
+            settings: set[Setting] = set()
+            for pause, (x, y) in product(pauses, self._frames.drag.values()):
+                for start in self._track(pause, self._names.index(y)):
+                    settings.update(self._track(start, self._names.index(x)))
+            if len(settings) <= most:
+                return _in_drawing_order(settings)
+        return []
 
     def _tracks_by_priority(self) -> Iterator[Track]:
         for setting, control in product(self._visited, self._controls):
@@ -110,12 +116,17 @@ class Settings:
 
     def _follow(self, route: list[Step]) -> None:
         setting = self.opening
+        loose: set[int] = set()  # A reader who has tried every stop may leave a control at any.
         for name, position in route:
             control = self._names.index(name)
             self._route_tracks.append(self._track(setting, control))
-            if position is not None:
-                setting = self._moved(setting, control, position)
-                self._visited.append(setting)
+            if position is None:
+                loose.add(control)
+                continue
+            loose.discard(control)
+            setting = self._moved(setting, control, position)
+            self._visited.append(setting)
+            self._route_tracks += [self._track(setting, other) for other in loose]
 
     def _track(self, setting: Setting, control: int) -> Track:
         return [self._moved(setting, control, position) for position in self._stops[control]]

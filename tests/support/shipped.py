@@ -85,3 +85,11 @@ def copy_folder(source, destination):
         return [*litter(folder, names), *added]
 
     shutil.copytree(source, destination, ignore=ignore)
+
+
+def copy_for_students(destination):
+    """Copy all but the notebooks of what a student edition is made from."""
+    for folder in "slt_helpers", "docs":
+        copy_folder(ROOT / folder, destination / folder)
+    for name in "start.py", "pyproject.toml", "constraints.txt", "environment.yml":
+        shutil.copy(ROOT / name, destination)

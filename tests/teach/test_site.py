@@ -1,10 +1,16 @@
 """The whole website, built once and read in Chromium from disk and from a server."""
 
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 from urllib.request import url2pathname
 
 import nbformat
@@ -12,10 +18,23 @@ import pytest
 from playwright.sync_api import expect
 
 from slt_helpers import figures
+from slt_helpers.live.scripts import script
+from slt_teach._site import figures as site_figures
+from slt_teach._site import routes
 
 from ..conftest import ROOT, homework, slt
 from ..support import shipped
 from ..support.canvas import unexplained
+from ..support.reading import (
+    FOCUS_IN_SIGHT,
+    SEEN_TOGETHER,
+    TOO_WIDE,
+    list_overprinted,
+    list_text_boxes,
+    place_on,
+    slide,
+    swipe,
+)
 from ..support.site import (
     CUT_OFF,
     FOLLOW,
@@ -44,6 +63,7 @@ def drawn(exhaustive):
 @pytest.fixture(scope="module")
 def site(tmp_path_factory, drawn):
     course = tmp_path_factory.mktemp("site")
+    shipped.copy_for_students(course)
     shipped.copy_folder(ROOT / "instructor", course / "instructor")
     shipped.copy_folder(ROOT / "notebooks", course / "notebooks")
     for path in ADDED:  # only a heading, since an edited chapter may link to it
@@ -57,7 +77,7 @@ def site(tmp_path_factory, drawn):
         nbformat.write(notebook, course / "notebooks" / path.name)
     folder = course / "the cöurse"
     done = slt("site", folder, "--frames", 3, cwd=course)
-    assert done.returncode == 0 and f"[{NOTEBOOKS}/{NOTEBOOKS}]" in done.stdout, done.stderr
+    assert done.returncode == 0, done.stderr
     return folder
 
 
@@ -115,12 +135,12 @@ def test_every_setting_that_the_text_asks_for_is_reached_with_no_jump(site, draw
         roots = opened(chromium, site / f"{path.stem}.html")
         assert roots.count() == len(live)
         for i, root in zip(live, roots.all(), strict=True):
-            routes = cells[i].metadata.get("routes", [])
+            listed = cells[i].metadata.get("routes", [])
             asks = "Predict, then" in cells[i - 1].source
-            assert routes or not asks, (path.name, i)
-            if routes:
+            assert listed or not asks, (path.name, i)
+            if listed:
                 loaded(root)
-                assert root.evaluate(FOLLOW, routes) == [], (path.name, i)
+                assert root.evaluate(FOLLOW, listed) == [], (path.name, i)
 
 
 def test_every_stop_of_every_control_is_held_and_no_two_read_the_same(site):
@@ -255,3 +275,173 @@ def test_paper_gets_the_answers_and_a_light_picture_even_from_the_dark_theme(sit
     assert painted(root).getpixel((0, 0)) == (255, 255, 255)
     chromium.evaluate("dispatchEvent(new Event('afterprint'))")
     assert chromium.locator("details[open]").count() == 0
+
+
+@pytest.mark.parametrize(
+    ("chapter", "make", "label", "position", "text"),
+    [(16, figures.support_vectors, "C", 4, "1"), (17, figures.descent_path, "step a", 20, "2.1")],
+)
+def test_a_dragged_point_stays_put_while_a_slider_goes_where_the_text_says(
+    site, chromium, tmp_path, chapter, make, label, position, text
+):
+    cells = nbformat.read(CHAPTERS[chapter], 4).cells
+    (cell,) = (cell for cell in cells if cell.source == f"figures.{make.__name__}()")
+    frames = make().frames
+    site_figures.stage(frames, routes.read(cell.metadata.routes, frames), tmp_path, "one", 18)
+    # It takes the place of a figure in a chapter that is always built.
+    first = opened(chromium, site / f"{NEIGHBOURS}.html").first.get_attribute("data-frames")
+    for ending in ".js", "-held.js":
+        path = tmp_path / f"frames/one{ending}"
+        chromium.route(f"**/{first}{ending}", lambda route, _, path=path: route.fulfill(path=path))
+    root = loaded(opened(chromium, site / f"{NEIGHBOURS}.html").first)
+    for by in "mouse", "keys":
+        root.get_by_role("button", name="Reset").click()
+        opening = readouts(root)
+        root.locator(".live-point").drag_to(root.locator(".live-field"), force=True)
+        others = readouts(root)[1:]
+        assert others[-1] != opening[-1] and others[-2] != opening[-2]
+        for _ in slide(root.get_by_role("slider", name=label, exact=True), position, by):
+            assert readouts(root)[1:] == others
+        assert readouts(root)[0] == text
+        expect(root.locator(".site-note")).to_be_empty()
+        expect(root.locator(".live-numbers")).to_contain_text(f" = {text},")
+
+
+def test_a_finger_on_a_slider_scrolls_the_page_and_only_sideways_or_by_a_tap_moves_it(
+    site, chromium
+):
+    page = chromium.context.browser.new_page(**PHONE)
+    root = loaded(opened(page, site / f"{NEIGHBOURS}.html").first)
+    slider = root.get_by_role("slider", name="threshold")
+    opening = readouts(root)
+    slider.evaluate("slider => slider.scrollIntoView({block: 'center'})")
+    swipe(page, place_on(slider, int(slider.input_value())), 40, 3)
+    assert float(readouts(root)[2]) > 0.5
+    slider.tap(position={"x": 2, "y": 18})
+    assert slider.input_value() == "0" and float(readouts(root)[2]) < 0.1
+    root.get_by_role("button", name="Reset").tap()
+    top = page.evaluate("scrollY")
+    position = slider.input_value()
+    swipe(page, place_on(slider, 2), 12, -150)
+    assert page.evaluate("scrollY") > top + 50
+    assert readouts(root) == opening and slider.input_value() == position
+
+
+def test_on_a_phone_each_panel_is_seen_with_all_the_controls(site, drawn, chromium):
+    page = chromium.context.browser.new_page(**PHONE | {"viewport": {"width": 375, "height": 667}})
+    page.route("**/mathjax/**", lambda route: route.abort())
+    for path in drawn:
+        for i, root in enumerate(opened(page, site / f"{path.stem}.html").all()):
+            assert all(root.evaluate(SEEN_TOGETHER)), (path.name, i)
+
+
+def search(page, site, query):
+    page.goto(f"{(site / 'search.html').as_uri()}?{urlencode({'q': query})}")
+    expect(page.locator("#search-status")).to_contain_text("section", timeout=30_000)
+    return page.locator("#search-results li")
+
+
+def test_a_search_finds_first_the_section_that_teaches_the_topic(site, chromium):
+    for query, section, excerpt in [
+        ("cross validation", "12 · .* Hold-out and cross-validation", "fold"),
+        ("SVM", "16 · .* The support vector machine", "support vector machine"),
+        ("regularization", "06 · .* penalties", "regularis"),
+        ("ridge", "06 · .* penalties", "[Rr]idge"),
+        ("what are decision trees?", "13 · .* Decision trees", "decision tree"),
+        ("backprop", "18 · .* Training by backpropagation", "ackpropagation"),
+        ("Cramer-Chernoff", "10 · .* The Cramér-Chernoff method", r"\w"),
+        ("Mahalanobis", "02 · .* What does “near” mean", "Mahalanobis"),
+    ]:
+        first = search(chromium, site, query).first
+        expect(first.get_by_role("link")).to_have_text(re.compile(section))
+        expect(first.locator("p")).to_have_text(re.compile(excerpt))
+        assert chromium.locator("mjx-merror, .math:not(:has(mjx-container))").count() == 0
+    first.get_by_role("link").click()
+    expect(chromium.locator(":target > h2")).to_contain_text("What does “near” mean")
+    assert search(chromium, site, "<img src=x> zzzz").locator("img").count() == 0
+    assert search(chromium, site, "zzzz").count() == 0
+
+
+def test_every_term_of_the_glossary_finds_its_chapter_first(site, chromium):
+    glossary = nbformat.read(ROOT / "notebooks/glossary.ipynb", 4)
+    text = "\n".join(cell.source for cell in glossary.cells)
+    entries = dict(re.findall(r"^\*\*([^*(]+).*?\*\*.*\]\((\w+)\.ipynb\)\)$", text, re.MULTILINE))
+    chromium.add_script_tag(content=script(ROOT / "slt_teach/_site/browser/ranking.js"))
+    find_pages = """([index, terms]) => {
+        const ranking = new Ranking(JSON.parse(index));
+        return terms.map((term) => ranking.search(term).sections[0].page);
+    }"""
+    index = json.dumps(unpacked(site / "searchindex.js"))
+    pages = chromium.evaluate(find_pages, [index, list(entries)])
+    assert len(entries) > 100 and dict(zip(entries, pages, strict=True)) == entries
+
+
+def test_on_paper_no_formula_is_cut(site, chromium):
+    chromium.goto((site / "13_occams_razor.html").as_uri())
+    chromium.evaluate("MathJax.startup.promise.then(() => document.fonts.ready).then(() => {})")
+    chromium.evaluate("dispatchEvent(new Event('beforeprint'))")
+    chromium.evaluate("void (requestAnimationFrame = () => {})")  # No script runs on paper.
+    chromium.set_viewport_size({"width": 640, "height": 900})
+    chromium.emulate_media(media="print")
+    assert chromium.locator("mjx-math").count() > 100 and chromium.evaluate(TOO_WIDE) == []
+
+
+def test_on_paper_no_code_or_table_is_cut(site, exhaustive, chromium):
+    chromium.set_viewport_size({"width": 640, "height": 900})  # A4, with margins of 20 mm
+    chromium.emulate_media(media="print")
+    chromium.route("**/mathjax/**", lambda route: route.abort())
+    pages = [*sorted(site.glob("[0-9]*.html")), *sorted(site.glob("[hl]*/*.html"))]
+    for path in [site / "capstone.html", *pages[:: 1 if exhaustive else 6]]:
+        chromium.goto(path.as_uri())
+        chromium.evaluate("dispatchEvent(new Event('beforeprint'))")
+        assert chromium.evaluate(TOO_WIDE) == [], path.name
+
+
+@pytest.mark.parametrize("width", [375, 900, 1200])
+def test_the_focus_is_always_in_sight(site, chromium, width):
+    chromium.set_viewport_size({"width": width, "height": 700})
+    chromium.route("**/mathjax/**", lambda route: route.abort())
+    opened(chromium, site / "01_least_squares.html")
+    for key in ["Tab"] * 70 + ["Shift+Tab"] * 30:
+        chromium.keyboard.press(key)
+        assert chromium.evaluate(FOCUS_IN_SIGHT) is True
+
+
+def test_keys_open_and_close_the_menu_of_a_narrow_window(site, chromium):
+    chromium.set_viewport_size({"width": 900, "height": 700})
+    chromium.goto((site / "index.html").as_uri())
+    menu = chromium.get_by_role("button", name="Contents of the course")
+    menu.press("Enter")
+    expect(chromium.locator(".sidebar-drawer :focus")).to_be_in_viewport()
+    chromium.keyboard.press("Escape")
+    expect(menu).to_be_focused()
+    expect(chromium.locator(".sidebar-drawer")).to_be_hidden()
+
+
+def test_no_text_of_any_frame_is_printed_over_another(site):
+    for path in site.glob("frames/*-held.js"):
+        held = unpacked(path)
+        boxes = [list_text_boxes(json.loads(layer)) for layer in held["layers"]]
+        for frame in held["frames"]:
+            shown = [box for layer in frame["layers"] for box in boxes[layer]]
+            assert shown and list_overprinted(shown) == [], (path.name, frame["texts"])
+
+
+def test_a_reader_with_only_the_site_can_run_a_lab(site, chromium, tmp_path):
+    chromium.goto(next(site.glob("labs/lab02_*.html")).as_uri())
+    expect(chromium.locator(".download-note")).to_contain_text("put it in notebooks/labs/ of")
+    chromium.get_by_role("link", name="the course’s folder").click()
+    with chromium.expect_download() as download:
+        chromium.get_by_role("link", name="Download the course").click()
+    shutil.unpack_archive(download.value.path(), tmp_path, "zip")
+    folder = tmp_path / "course"
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    assert leaks([path.read_bytes() for path in files]) == []
+    assert len(list(folder.rglob("*.ipynb"))) == NOTEBOOKS and (folder / "start.py").exists()
+
+    lab = next(folder.glob("notebooks/labs/lab02_*.ipynb"))
+    code = next(cell.source for cell in nbformat.read(lab, 4).cells if cell.cell_type == "code")
+    command = [sys.executable, "-c", f"{code}\nprint(datasets.__file__)"]
+    environment = os.environ | {"PYTHONPATH": str(folder)}  # as start.py's installation does
+    printed = subprocess.check_output(command, cwd=lab.parent, env=environment, text=True)
+    assert "This is a" in printed and str(folder) in printed

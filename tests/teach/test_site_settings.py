@@ -41,6 +41,17 @@ def test_a_route_adds_the_whole_track_of_each_step_and_nothing_else():
     }
 
 
+def test_a_control_whose_stops_were_all_tried_may_be_left_at_any():
+    needed = set(settings_of(cube(), "a; b = 2; c = 3").needed())
+    assert needed >= {(a, 2, c) for a in range(5) for c in (0, 3)}
+
+
+def test_a_point_can_be_dragged_wherever_a_route_pauses_if_that_fits():
+    settings = settings_of(cube(drag={0: ("a", "b")}), "c = 3")
+    assert set(settings.dragged(50)) == set(product(range(5), range(5), (0, 3)))
+    assert set(settings.dragged(49)) == set(product(range(5), range(5), [0]))
+
+
 def test_further_settings_keep_to_their_number_and_in_the_end_are_all():
     settings = settings_of(cube(), "a = 3")
     assert settings.further(9) == sorted(

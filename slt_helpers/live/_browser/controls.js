@@ -1,6 +1,7 @@
 // A slider or a menu. It deals in positions: _scales.py knows the values.
 
 import { make } from "./dom.js";
+import { letFingersScroll } from "./finger.js";
 
 export class Control {
   constructor(about, hand) {
@@ -18,6 +19,7 @@ export class Control {
     if (about.hidden) this.element.style.display = "none";
     if (!menu) this.element.append((this.readout = this.makeReadout(hand)));
 
+    if (!menu) letFingersScroll(this.input);
     const moved = () => hand.move({ [name]: +this.input.value });
     this.input.addEventListener(about.continuous ? "input" : "change", moved);
     for (const sign of ["pointerenter", "focusin"]) {

@@ -66,6 +66,7 @@ export class Picture {
   constructor({ size, alt }, onLayout) {
     Object.assign(this, { whole: [0, 0, ...size], onLayout, layers: [], sheets: [], panels: [] });
     this.compiled = new Map();
+    this.heightToFit = () => Infinity; // Stacked panels shrink towards it, while they stay legible.
     this.element = make("div", { class: "live-picture", role: "group", "aria-label": alt });
     this.sizes = new ResizeObserver(() => this.layOut());
     this.sizes.observe(this.element);
@@ -130,11 +131,13 @@ export class Picture {
       : [[this.whole, null]];
     const anew = this.stacked !== wasStacked || boxes.length !== this.sheets.length;
     if (anew) this.sheets = boxes.map(([box, panel]) => new Sheet(box, panel));
+    const height = boxes.reduce((sum, [box]) => sum + box[3] - box[1], 0);
+    const largest = Math.min(1 / 8, this.heightToFit() / height);
     for (const [i, sheet] of this.sheets.entries()) {
       sheet.box = boxes[i][0];
       const units = sheet.box[2] - sheet.box[0];
       // A panel that is still too wide keeps its labels legible, and scrolls sideways.
-      const scale = Math.min(Math.max(room / units, SMALLEST), 1 / 8);
+      const scale = Math.max(Math.min(room / units, largest), SMALLEST);
       sheet.resize(this.stacked ? scale * units : room, density);
       sheet.paint(this.layers, this.dark);
     }

@@ -3,7 +3,8 @@
 import { make } from "../../../slt_helpers/live/_browser/dom.js";
 import { Picture } from "../../../slt_helpers/live/_browser/picture.js";
 import { View } from "../../../slt_helpers/live/_browser/view.js";
-import { nearestFrame } from "./nearest.js";
+import { Gesture } from "./gesture.js";
+import { frameToStopAt, isFrameOf, nearestAlong } from "./nearest.js";
 import { unpack } from "./packed.js";
 
 export class SiteFigure {
@@ -22,12 +23,17 @@ export class SiteFigure {
     Object.assign(this, { root, about, layers, opening: frames[0] });
     this.view = new View(about, this);
     this.note = make("p", { class: "site-note", role: "status" });
-    this.view.picture.element.before(this.note);
+    const controls = this.view.element.querySelector(".live-controls");
+    controls.append(this.note);
+    this.view.picture.heightToFit = () => {
+      return document.documentElement.clientHeight - controls.offsetHeight;
+    };
     const wide = make("p", { class: "site-wide" }, "The picture goes on: scroll it sideways ⟷");
     this.view.picture.element.after(wide);
     root.prepend(this.view.element);
     this.show(this.opening);
     this.view.showHandles(handles);
+    this.gesture = new Gesture(root, () => this.stop());
     for (const sign of ["pointerdown", "focusin"]) root.addEventListener(sign, () => this.aim());
     new ResizeObserver(() => {
       const rows = [...root.querySelectorAll(".live-row")];
@@ -41,16 +47,37 @@ export class SiteFigure {
     this.loading ??= this.load();
   }
 
+  // `this.moves` are those that no picture shows yet. On the way, no other control ever moves.
   move(moves) {
-    if (this.frames) return this.go(moves);
-    this.early = { ...this.early, ...moves };
+    this.moves = { ...this.moves, ...moves };
+    const wanted = { ...this.setting, ...this.moves };
+    const frame = this.frames && nearestAlong(this.frames, wanted, this.moves);
+    if (frame && isFrameOf(frame, wanted)) {
+      this.show(frame);
+      this.say("", []);
+      return;
+    }
     this.view.showControls({ setting: moves });
     this.view.showWaiting(true);
-    this.aim();
+    if (!this.frames) return this.aim();
+    if (!this.gesture.isGoingOn) return this.stop();
+    if (frame) this.showPicture(frame);
+    this.say("This page has no picture for this setting.", []);
+  }
+
+  // If the hand has stopped where the page has no picture, go to a setting that has one.
+  stop() {
+    if (!this.moves || !this.frames) return;
+    const { controls } = this.about;
+    const wanted = { ...this.setting, ...this.moves };
+    const frame = frameToStopAt(this.frames, controls, this.setting, this.moves);
+    this.show(frame);
+    const jumped = controls.filter(({ name }) => frame.setting[name] !== wanted[name]);
+    const jumps = jumped.map(({ name, label }) => `${label} went to ${frame.texts[name]}`);
+    this.say(`${jumps.join(", ")}: the nearest setting on this page.`, jumped);
   }
 
   reset() {
-    this.early = null;
     this.show(this.opening);
     this.say("", []);
   }
@@ -60,7 +87,7 @@ export class SiteFigure {
       const file = await unpack(`${this.root.dataset.frames}-held.js`);
       Object.assign(this, await file.json()); // the opening layers keep their numbers
       this.root.dataset.held = "";
-      if (this.early) this.go(this.early);
+      if (this.moves) this.move({});
     } catch {
       this.loading = null;
       this.reset();
@@ -68,30 +95,18 @@ export class SiteFigure {
     }
   }
 
-  go(moves) {
-    const { controls } = this.about;
-    const wanted = { ...this.view.frame.setting, ...moves };
-    const frame = nearestFrame(this.frames, controls, wanted, moves);
-    this.show(frame);
-    const jumped = controls.filter(({ name }) => frame.setting[name] !== wanted[name]);
-    const jumps = jumped.map(({ name, label }) => `${label} went to ${frame.texts[name]}`);
-    // A note outlasts the drag that caused it, or it would be gone before it was read.
-    const hand = String(Object.keys(moves));
-    if (jumps.length) this.say(`${jumps.join(", ")}: the nearest setting on this page.`, jumped);
-    else if (hand !== this.lastMoved || this.jumped?.some(({ name }) => name in moves)) {
-      this.say("", []);
-    }
-    this.lastMoved = hand;
-  }
-
   show(frame) {
-    this.view.showPicture(frame, (number) => this.layers[number]);
+    Object.assign(this, { setting: frame.setting, moves: null });
+    this.showPicture(frame);
     this.view.showControls(frame);
     this.view.showWaiting(false);
   }
 
+  showPicture(frame) {
+    this.view.showPicture(frame, (number) => this.layers[number]);
+  }
+
   say(text, jumped) {
-    this.jumped = jumped;
     if (text !== this.note.textContent) this.note.textContent = text;
     for (const { about, element } of this.view.controls.values()) {
       element.classList.toggle("site-jumped", jumped.includes(about));

@@ -10,6 +10,7 @@ const BREAKS = [
   (part) => part.matches("[space='2']"),
 ];
 const SMALLEST_TYPE = 11; // pixels. A formula that would need less scrolls sideways.
+const PAPER_WIDTH = 590; // pixels of text on A4 or Letter, with wide margins
 
 // Boxes within boxes, so that the browser breaks inside one only if it is wider than a line.
 function boxed(parts, starts, depth = 0) {
@@ -41,6 +42,11 @@ function fit(block) {
   }
 }
 
+function listBlocks() {
+  const formulas = [...document.querySelectorAll("mjx-math")];
+  return [...new Set(formulas.map((math) => math.closest("div.math, p")))].filter(Boolean);
+}
+
 export async function fitFormulas() {
   await window.MathJax?.startup?.promise;
   await document.fonts.ready;
@@ -51,8 +57,14 @@ export async function fitFormulas() {
       widths.set(target, contentRect.width);
     }
   });
-  for (const math of document.querySelectorAll("mjx-math")) {
-    const block = math.closest("div.math, p");
-    if (block) sizes.observe(block);
-  }
+  for (const block of listBlocks()) sizes.observe(block);
+}
+
+// No script runs while a browser lays out the paper, so the formulas must fit before that.
+export function fitFormulasToPaper() {
+  const { style } = document.querySelector("article");
+  style.width = `${PAPER_WIDTH}px`;
+  listBlocks().forEach(fit);
+  style.width = "";
+  addEventListener("afterprint", () => listBlocks().forEach(fit), { once: true });
 }

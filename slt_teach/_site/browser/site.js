@@ -1,8 +1,10 @@
 // The script of every page of the website.
 
 import { saveFromDisk } from "./download.js";
+import { connectDrawers } from "./drawers.js";
 import { SiteFigure } from "./figure.js";
-import { fitFormulas } from "./formulas.js";
+import { fitFormulas, fitFormulasToPaper } from "./formulas.js";
+import { showSearch } from "./search.js";
 
 for (const root of document.querySelectorAll(".live-figure")) {
   SiteFigure.open(root).then((figure) => {
@@ -16,10 +18,16 @@ addEventListener("beforeprint", () => {
     for (const answer of folded) answer.open = open;
   };
   unfold(true);
+  fitFormulasToPaper();
   addEventListener("afterprint", () => unfold(false), { once: true });
 });
 
+connectDrawers();
+
 addEventListener("load", fitFormulas);
+
+const results = document.getElementById("search-results");
+if (results) addEventListener("load", () => showSearch(results));
 
 if (location.protocol === "file:") {
   for (const link of document.querySelectorAll(".download-note a.download")) saveFromDisk(link);
