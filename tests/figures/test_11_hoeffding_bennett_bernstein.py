@@ -102,7 +102,8 @@ def test_peeking_draws_both_intervals_their_misses_and_the_chance_of_one():
 
     for colour, lost in zip((BLUE, GREEN), oracle.chances_of_a_miss(1000, rate), strict=True):
         assert drawn(chances, colour) == approx(table(range(1, 1001), lost), abs=1e-9)
-        assert_says(chances, colour, "{}", lost[m - 1])
+        name = "Clopper-Pearson" if colour == BLUE else "confidence sequence"
+        assert_says(chances, colour, name + " {}", lost[m - 1])
     assert level(chances, GREY) == 0.05 and cursor_at(chances) == m
     assert axis_names(live) == [
         ("test points, $m$", "error rate"),

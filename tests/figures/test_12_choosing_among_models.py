@@ -40,7 +40,7 @@ def test_the_winners_curse_draws_the_scores_both_bounds_and_their_coverage():
         counts, curve = drawn(chances, colour).T
         assert counts[0] == 1 and counts[-1] == 10_000 and len(set(counts)) > 50
         assert curve == approx([coverage(each, delta(each)) for each in counts])
-        assert_says(chances, colour, f"at {name}: {{}}", coverage(M, delta(M)))
+        assert_says(chances, colour, f"coverage at {name}: {{}}", coverage(M, delta(M)))
     assert axis_names(live) == [("test error of each model", ""), ("models, $M$", "exact coverage")]
 
 
@@ -76,7 +76,7 @@ def test_choose_k_draws_both_scores_their_picks_and_the_true_risk_of_every_pick(
         assert_says(ax, colour, words + " picks k = {}, scoring {}", k, score)
         x, cloud = drawn(strip, colour).T
         assert x == approx(place, abs=0.4) and cloud == approx(risks[picks])
-        assert_says(strip, colour, "mean {}", risks[picks].mean())
+        assert_says(strip, colour, words.lstrip("-— ") + ": mean {}", risks[picks].mean())
     assert axis_names(live) == [("neighbours, $k$", "error rate"), ("all 31 splits", "")]
 
 

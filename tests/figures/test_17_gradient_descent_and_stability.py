@@ -78,7 +78,9 @@ def test_early_stopping():
         times, risks = drawn(ax, colour, linestyle=style)[::4].T
         exact = [oracle.excess(oracle.stopped_and_ridge(int(T), 4)[j]) for T in times]
         assert list(times) == [1, 100, 1e4, 1e6, 1e8] and risks == approx(exact, rel=1e-4)
-        assert_says(ax, colour, "{:.3f}", oracle.excess([stopped, ridge][j]))
+        assert_says(
+            ax, colour, ("descent {:.3f}", "ridge {:.3f}")[j], oracle.excess([stopped, ridge][j])
+        )
     assert cursor_at(ax) == 300
     assert_logarithmic(shares.xaxis, ax.xaxis, ax.yaxis)
 
