@@ -168,11 +168,11 @@ def test_a_figure_depends_on_the_code_before_it_except_plain_calls_of_ours():
 
 
 def test_a_listed_file_counts_even_if_python_does_not_open_it(small_site):
-    small_site.write("notebooks/00_start_here.ipynb", figure_cell("read('../a.h5')"))
+    small_site.write("notebooks/00_start_here.ipynb", figure_cell("read('a.h5')"))
     small_site.plan('[[week]]\nnotebooks = ["00"]\nfiles = ["a.h5"]')
     keys = set()
     for content in "12":
-        (small_site.root / "a.h5").write_text(content)
+        (small_site.root / "notebooks/a.h5").write_text(content)
         course = choose_course(Request(), None)
         keys.add(list_recipes(course.pages[1], course, 3, "")[0].key)
     assert len(keys) == 2
