@@ -282,8 +282,10 @@ def test_paper_gets_the_answers_and_a_light_picture_even_from_the_dark_theme(sit
     [(16, figures.support_vectors, "C", 4, "1"), (17, figures.descent_path, "step a", 20, "2.1")],
 )
 def test_a_dragged_point_stays_put_while_a_slider_goes_where_the_text_says(
-    site, chromium, tmp_path, chapter, make, label, position, text
+    site, exhaustive, chromium, tmp_path, chapter, make, label, position, text
 ):
+    if chapter == 17 and not exhaustive:
+        pytest.skip("it draws 2,000 frames: give --exhaustive")
     cells = nbformat.read(CHAPTERS[chapter], 4).cells
     (cell,) = (cell for cell in cells if cell.source == f"figures.{make.__name__}()")
     frames = make().frames
