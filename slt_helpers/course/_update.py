@@ -88,10 +88,13 @@ def _update_from_git(root: Path, source: str | None) -> None:
     except ValueError:
         if not _find_git_file(root, "MERGE_HEAD").exists():
             raise
+    changed_by_both = _list_files(root, "--diff-filter=U")
     if _find_git_file(root, "MERGE_HEAD").exists():
         _finish_merge(root)
-    for name in _list_files(root, "--diff-filter=A", before, "HEAD", "--", "notebooks"):
-        print(f"Added {root / name}")
+    for verb, kind in ("Added", "A"), ("Updated", "M"), ("Removed", "D"):
+        for name in _list_files(root, f"--diff-filter={kind}", before, "HEAD", "--", "notebooks"):
+            if name not in changed_by_both:  # The merge has named those.
+                print(f"{verb} {root / name}")
 
 
 def _finish_merge(root: Path) -> None:

@@ -66,7 +66,8 @@ def release(destination: Path, request: Request, colab: str | None = None) -> No
     notebooks = [name for name in new if name.endswith(".ipynb")]
     added = [name for name in notebooks if name not in record["files"]]
     withdrawn = [name for name in record["files"] if name.endswith(".ipynb") and name not in new]
-    for verb, changed in ("Added", added), ("Withdrew", withdrawn):
+    updated = [name for name in notebooks if record["files"].get(name, new[name]) != new[name]]
+    for verb, changed in ("Added", added), ("Updated", updated), ("Withdrew", withdrawn):
         if changed and record["files"]:
             print(f"{verb} {', '.join(Path(name).stem for name in changed)}")
     for name in list_unplanned(course):

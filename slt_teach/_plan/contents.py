@@ -12,7 +12,7 @@ from slt_helpers.course.files import read_notebook
 
 from .._assigning.homework import build, find_secret
 from .._sources import homework_sources, read_source
-from .markdown import find_links, without_links
+from .markdown import find_links, find_title
 
 CHAPTER = "chapter"
 LAB = "lab"
@@ -32,7 +32,13 @@ _OUR_CHAPTERS = """
     18_neural_networks
 """
 _STATEMENT_OF_NEEDS = re.compile(
-    r"(?:^|(?<=\. ))(?:You need|(?:This|The|It) (?:lab )?follows) .*", re.M
+    r"""
+    (?:^|(?<=[.!?*_>-][ ]))[*_]*(?:You[ ]need|(?:This|The|It)[ ](?:lab[ ])?follows)\b
+    (?::[*_]*\s+)?                                     # A list may follow a colon.
+    (?>\[[^\[\]]*\]\([^()]*\)|e\.g\.|i\.e\.|(?s:.))*?  # No sentence ends inside these.
+    (?:[.!?](?=\s+[A-Z\[*]|\s*\Z)|(?=\n\s*\n)|\Z)
+    """,
+    re.MULTILINE | re.VERBOSE,
 )
 _CELLS_OF_OPENING = 3
 _CAPSTONE_FOLLOWS = 12
@@ -69,9 +75,8 @@ class Entry:
     def title(self) -> str:
         """The notebook's first heading, as Markdown, or else its file's name."""
         for cell in self._opening:
-            heading = re.search(r"^# +(.+)", cell.source, re.MULTILINE)
-            if heading:
-                return without_links(heading[1].strip())
+            if title := find_title(cell.source):
+                return title
         return self.source.stem
 
     @property
@@ -88,9 +93,9 @@ class Entry:
 
     @property
     def statement_of_needs(self) -> str:
-        """The opening's sentences from "You need" or "This follows" to the end of their line."""
-        lines = [_STATEMENT_OF_NEEDS.findall(cell.source) for cell in self._opening]
-        return " ".join(line for found in lines for line in found)
+        """The opening's sentences that begin with "You need" or "This follows", on one line."""
+        opening = "\n\n".join(cell.source for cell in self._opening)
+        return " ".join(" ".join(_STATEMENT_OF_NEEDS.findall(opening)).split())
 
     @property
     def needs(self) -> list[str]:

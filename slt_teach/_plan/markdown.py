@@ -14,6 +14,15 @@ _CODE_OR_LINK = re.compile(
     r"\((?:<(?P<spaced>[^<>\n]*)>|(?P<address>[^()\s]*))(?:\s+\"[^\"\n]*\")?\)",
     re.MULTILINE,
 )
+# In a heading: code, a formula or an escaped sign, which stay; then what would end or nest a link.
+_PART_OF_HEADING = re.compile(
+    r"(?P<kept>\\.|`[^`]*`|\$[^$]+\$)"
+    r"|(?P<picture>!?)\[(?P<text>(?:[^\[\]]|\[[^\[\]]*\])*)\]\((?:[^()]|\([^()]*\))*\)"
+    r"|<(?P<address>https?://[^<>\s]*)>"
+    r"|(?P<bracket>[\[\]])"
+    r"|</?(?:a|img)\b[^<>]*>"
+)
+_HEADING_OR_CODE = re.compile(r"(?s:^```.*?^```)|^# +(?P<heading>.+?)(?: +#+)? *$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -55,6 +64,14 @@ def without_links(markdown: str) -> str:
     return replace_links(markdown, lambda link: link.text)
 
 
+def find_title(markdown: str) -> str:
+    """Return the first heading with one "#", in a form that can be a link's text, or else ""."""
+    for match in _HEADING_OR_CODE.finditer(markdown):
+        if match["heading"]:
+            return " ".join(_PART_OF_HEADING.sub(_unlink_part, match["heading"]).split())
+    return ""
+
+
 def escape(text: str) -> str:
     """Return Markdown that shows this text as it is, on one line.
 
@@ -62,6 +79,12 @@ def escape(text: str) -> str:
     """
     special = set(string.punctuation) - set(",.:;?'\"-/%")
     return "".join(f"&#{ord(c)};" if c in special else c for c in " ".join(text.split()))
+
+
+def _unlink_part(match: re.Match[str]) -> str:
+    if match["text"] and not match["picture"]:
+        return _PART_OF_HEADING.sub(_unlink_part, match["text"])
+    return match["kept"] or escape(match["address"] or match["bracket"] or "")
 
 
 def _read_link(match: re.Match[str]) -> Link | None:

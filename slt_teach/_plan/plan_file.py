@@ -15,6 +15,11 @@ PLAN_FILE = "course.toml"
 USUAL_TITLE = "Statistical learning theory, live"
 _MOST_BYTES = 100_000
 _LONGEST_TITLE = 200
+_LEAST_LIKENESS = 0.8  # of a name that is offered in place of a mistyped one
+_TOML_RULES = (
+    "Put each name and title in straight quotes, write / in a path, put commas between names, "
+    'and give a week each setting once, as in: notebooks = ["01", "mine/notes.ipynb"]'
+)
 _WEEK_HEADER = re.compile(r"\s*\[\[\s*week\s*\]\]")
 _SHORT_KEY = re.compile(r"(lab|hw|)\s*0*(\d+)", re.IGNORECASE)
 
@@ -49,7 +54,7 @@ def read_plan(root: Path, entries: list[Entry]) -> Plan | None:
     except tomllib.TOMLDecodeError as error:
         end = f"at line {len(text.splitlines())}, the end"
         reason = str(error).replace("at end of document", end)
-        raise ValueError(f"{PLAN_FILE} is not valid TOML: {reason}") from None
+        raise ValueError(f"{PLAN_FILE} is not valid TOML: {reason}.\n{_TOML_RULES}") from None
     return _Reader(root, entries, text).read(settings)
 
 
@@ -122,7 +127,9 @@ class _Reader:
             key = path.relative_to(self._root).as_posix()
             entry = self._by_source.setdefault(path, Entry(key, OWN, self._root, path, name))
         if entry is None:
-            advice = "Name one as in 07, lab07, hw3 or capstone, and your own by its path"
+            advice = (
+                "Name one as in 07, lab07, hw3 or capstone, and your own as in mine/notes.ipynb"
+            )
             self._stop(week, typed, f'there is no notebook "{typed}". {advice}.')
         if entry.kind == REFERENCE:
             self._stop(week, typed, f"leave out {typed}: students always get it")
@@ -137,9 +144,9 @@ class _Reader:
         found = [path for path in dict.fromkeys(places) if path.is_file()]
         if not found:
             neighbours = [path.name for path in places[0].parent.glob("*")]
-            alike = get_close_matches(places[0].name, neighbours, n=1)
-            hint = f" Did you mean {alike[0]}?" if alike else ""
-            self._stop(week, typed, f"there is no file {typed}.{hint}")
+            alike = get_close_matches(places[0].name, neighbours, n=1, cutoff=_LEAST_LIKENESS)
+            hint = f"Did you mean {alike[0]}?" if alike else f"A path starts in {self._root}."
+            self._stop(week, typed, f"there is no file {typed}. {hint}")
         if len(found) > 1:
             self._stop(week, typed, f"both {found[0]} and {found[1]} exist: rename one")
         if not found[0].is_relative_to(self._root):
@@ -185,8 +192,9 @@ class _Reader:
                 if given.setdefault(name.casefold(), path) != path:
                     problem = f"the students' notebooks/{name} would be two files: rename {path}"
                     self._stop(week.number, path.name, problem)
+            listed = [path.relative_to(self._root).as_posix() for path in week.files.values()]
             for entry in week.entries:
-                file_problem = find_file_problem(entry, set(given.values()))
+                file_problem = find_file_problem(entry, set(given.values()), listed)
                 if file_problem:
                     self._stop(week.number, self._typed[week.number, entry.name], file_problem)
 

@@ -198,7 +198,7 @@ def test_own_notebooks_come_with_their_files_and_never_collide_with_ours(root, c
         release("--all")
     week = week.format('"01", "mine/fair ness.ipynb"')
     plan(week)
-    with pytest.raises(SystemExit, match=r'line 2: .* add files = \["mine/loans 2\.csv"\]'):
+    with pytest.raises(SystemExit, match=r'line 2: .* line files = \["mine/loans 2\.csv"\]'):
         release("--all")
 
     plan(week + 'files = ["mine/loans 2.csv"]')
@@ -208,6 +208,53 @@ def test_own_notebooks_come_with_their_files_and_never_collide_with_ours(root, c
     assert students_prose(root, "01_least*").endswith("[Fairness](mine/fair%20ness.ipynb).")
     assert "[chapter 01](../01_least_squares.ipynb)" in students_prose(root, "mine/*.ipynb")
     assert students_prose(root, "mine/*.ipynb").endswith("Next: [Mine](../01_mine.ipynb).")
+
+
+def test_the_line_that_is_offered_for_missing_files_is_enough(root):
+    write_own(root / "mine/a.ipynb", new_code_cell("open('a.csv'), open('é.csv'), open('c.csv')"))
+    for name in "a.csv", "é.csv", "c.csv":
+        (root / "mine" / name).write_text("a,b")
+    week = '[[week]]\nnotebooks = ["mine/a.ipynb"]\n'
+    plan(week + 'files = ["mine/a.csv"]')
+    with pytest.raises(SystemExit) as stopped:
+        release()
+    plan(week + str(stopped.value).partition("the line ")[2])
+    release()
+    assert len(list(root.parent.glob("students/notebooks/mine/*.csv"))) == 3
+
+
+def own_entry(folder, opening):
+    write_own(folder / "a.ipynb", new_markdown_cell(opening))
+    return contents.Entry("a.ipynb", contents.OWN, folder, folder / "a.ipynb", "a.ipynb")
+
+
+@pytest.mark.parametrize(
+    ("opening", "shown"),
+    [
+        ("# After [*Hardt*](https://a.org/b_(c)) & co", "After Hardt & co"),
+        ("# Loans [![Colab](https://a.org/b.svg)](https://a.org) [top](#top) ##", "Loans top"),
+        ('# <a id="top"></a>See <a href="https://a.org">this</a>', "See this"),
+        ("# See <https://a.org/_b_>", "See https://a.org/_b_"),
+        ("# Losses in (0, 1], `a[0](b)`", "Losses in (0, 1], a[0](b)"),
+        ("```\n# a comment\n```\n# C#", "C#"),
+    ],
+)
+def test_any_title_can_be_the_text_of_one_link(tmp_path, opening, shown):
+    page = rendered(f"[{own_entry(tmp_path, opening).title}](a.ipynb)")
+    assert [(link["href"], link.text) for link in page.select("a")] == [("a.ipynb", shown)]
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "You need [a](a.ipynb) and [b](b.ipynb). Later see [c](c.ipynb).",
+        "Why? You need [a](a.ipynb)\nand [b](b.ipynb)\n\nand not [c](c.ipynb)",
+        "You need [St. Paul](a.ipynb), e.g. [b](b.ipynb). [c](c.ipynb) is for later.",
+        "**You need:**\n\n- [a](a.ipynb)\n- [b](b.ipynb)\n\nSee [c](c.ipynb).",
+    ],
+)
+def test_needs_are_the_links_of_one_sentence(tmp_path, opening):
+    assert own_entry(tmp_path, opening).needs == ["a.ipynb", "b.ipynb"]
 
 
 def test_a_path_that_would_not_hold_in_the_edition_is_refused(root):
@@ -254,6 +301,8 @@ def test_everything_states_its_needs_and_they_come_before_it(root):
         ('"hw1"', '"source.ipynb"', "students would see a solution"),
         ('"hw1"]', '"hw1"', "line 8"),
         ('"hw1"', "“hw1”", "line 8"),
+        ('"02", "03"', "02, 03", "in straight quotes"),
+        ('"hw1"', '"notes.ipynb"', "no file notes.ipynb. A path starts in"),
         ('["02", "03", "hw1"]', '"02"', "line 8: `notebooks` must be a list"),
         ('notebooks = ["02"', 'notebook = ["02"', "line 8: `notebook` is not a setting"),
         ('title = "Neighbours"', 'assume = ["00"]', "line 7: `assume` must stand above"),

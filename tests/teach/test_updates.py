@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -81,7 +82,7 @@ def course(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("route", ["git", "zip", "copy", "nbgitpuller"])
-def test_a_student_takes_the_next_week_and_keeps_their_work(course, tmp_path, route):
+def test_a_student_takes_the_next_week_and_keeps_their_work(course, tmp_path, route, capsys):
     edition, student = tmp_path / "edition", tmp_path / "student"
     slt_in(course, "release", edition, "--week", 1)
     commit(edition)
@@ -101,6 +102,7 @@ def test_a_student_takes_the_next_week_and_keeps_their_work(course, tmp_path, ro
     with (course / "slt_helpers/linear.py").open("a") as module:
         module.write("# corrected\n")
     slt_in(course, "release", edition, "--week", 2)
+    assert re.search(r"^Updated .*hw1_two_learners", capsys.readouterr().out, re.MULTILINE)
     commit(edition)
     if route == "copy":
         with chdir(edition):
@@ -114,6 +116,10 @@ def test_a_student_takes_the_next_week_and_keeps_their_work(course, tmp_path, ro
         git(student, "commit", "-am", "Automatic commit")
         git(student, "pull", "--no-rebase", "--no-edit", "-Xours")
 
+    if route != "nbgitpuller":
+        said = capsys.readouterr().out
+        assert f"Updated {notebooks / 'schedule.ipynb'}" in said
+        assert said.count(CHAPTER) == 1
     released = nbformat.read(edition / "notebooks" / CHAPTER, 4).cells
     cells = nbformat.read(notebooks / CHAPTER, 4).cells
     assert cells.pop(3).source == "my note"
