@@ -58,7 +58,7 @@ def draw_pages(pages: list[Page], course: Course) -> dict[str, Drawings]:
     if not recipes:
         return {}
     with open_cache(course.root, _CACHE_FOLDER) as cache:
-        drawn = cache.get_figures(recipes)
+        drawn = cache.get_figures(recipes, counted="notebooks that have figures")
     return {recipe.page: json.loads(drawn[recipe.key].html) for recipe in recipes}
 
 

@@ -28,6 +28,9 @@ _WRAPPERS = {
 }
 _PARAGRAPHS = {"p", "div", "center", "details", "section", "figure", "figcaption", "dd", "caption"}
 _WEB_ADDRESS = re.compile(r"https?://\S|mailto:\S")
+_ALIGNMENT = re.compile(r"text-align: *(left|center|right)")
+_PIXELS = re.compile(r"([1-9][0-9]{0,3})(?:px)?")
+_POINTS_PER_PIXEL = 0.75
 _LONG_WORD = re.compile(r"\S{40}(?=\S)")
 _BREAK_HERE = "\u200b"
 CODE_COLUMNS = 100  # The template's type is small enough for this many.
@@ -114,8 +117,10 @@ class Writer:
                 if cell.name == "th":
                     content = f"#strong[{content}]"
                 across, down = _read_count(cell, "colspan"), _read_count(cell, "rowspan")
-                written.append(f"table.cell(y: {number}, colspan: {across}, rowspan: {down})")
-                written[-1] += f"[{content}]"
+                place = f"y: {number}, colspan: {across}, rowspan: {down}"
+                side = _ALIGNMENT.search(str(cell.get("style")))
+                align = side[1] if side else "left"
+                written.append(f"table.cell({place}, align: {align})[{content}]")
         caption = "".join(map(self.write, table.find_all("caption", recursive=False)))
         return f"{caption}#ruled-table(columns: {columns}, {', '.join(written)})"
 
@@ -126,7 +131,11 @@ class Writer:
             words = write_words(_allow_breaks(f"(picture: {alt or address})"))
             return f"#link({write_string(address)})[{words}]"
         path = write_string(self._store_picture(address))
-        return f"#picture(image({path}, alt: {write_string(alt)}))"
+        pixels = _PIXELS.fullmatch(str(picture.get("width")))
+        if not pixels:
+            return f"#picture(image({path}, alt: {write_string(alt)}))"
+        width = f"calc.min({int(pixels[1]) * _POINTS_PER_PIXEL}pt, room.width)"
+        return f"#picture(layout(room => image({path}, alt: {write_string(alt)}, width: {width})))"
 
 
 def _leads_to_formula(paragraph: Tag) -> bool:

@@ -26,14 +26,14 @@ class Cache:
         self._figures = root / FOLDER / figures
         self.for_sphinx = root / FOLDER / "sphinx"
 
-    def get_figures(self, recipes: list[Recipe]) -> dict[str, Drawn]:
+    def get_figures(self, recipes: list[Recipe], counted: str = "figures") -> dict[str, Drawn]:
         """Return the figures by their keys. Those that are missing are drawn, and kept at once."""
         found = {}
         for recipe in recipes:
             if drawn := self._load(recipe):
                 found[recipe.key] = drawn
         missing = [recipe for recipe in recipes if recipe.key not in found]
-        print(f"Drawing {len(missing)} of the {len(recipes)} figures", flush=True)
+        print(f"Drawing {len(missing)} of the {len(recipes)} {counted}", flush=True)
         try:
             with closing(draw_all(missing, self._figures / DRAFTS)) as results:
                 for count, (recipe, drawn) in enumerate(results, 1):

@@ -2,6 +2,9 @@
 
 import re
 from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from docutils import nodes
 
 project = "slt_helpers"  # The build gives the course's title, as `html_title`.
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.viewcode", "sphinx.ext.githubpages"]
@@ -21,6 +24,7 @@ suppress_warnings = [
 nb_execution_mode = "off"
 nb_merge_streams = True
 myst_enable_extensions = ["dollarmath", "amsmath", "attrs_block"]
+myst_dmath_double_inline = True  # As in Jupyter, $$ needs no blank line above it.
 myst_heading_anchors = 3
 smartquotes_action = "q"
 default_role = "code"
@@ -31,7 +35,7 @@ autodoc_preserve_defaults = True
 viewcode_follow_imported_members = True
 
 # A page must load under 1.5 MB. That leaves no room for a Bootstrap theme, or for one of MathJax's
-# all-in-one files, so we use a light theme and load only the components that the chapters need.
+# all-in-one files, so we use a light theme and load only the components that notebooks often need.
 html_theme = "furo"
 html_static_path = ["_static"]
 html_css_files = ["figure.css", "course.css"]
@@ -44,11 +48,14 @@ mathjax4_config = {  # Sphinx's name for it; the components are those of MathJax
             "input/tex-base",
             "[tex]/ams",
             "[tex]/boldsymbol",
+            "[tex]/cancel",
+            "[tex]/color",
+            "[tex]/newcommand",
             "output/chtml",
             "a11y/assistive-mml",
         ]
     },
-    "tex": {"packages": ["base", "ams", "boldsymbol"]},
+    "tex": {"packages": ["base", "ams", "boldsymbol", "cancel", "color", "newcommand"]},
 }
 
 
@@ -76,6 +83,14 @@ def _escape_markup(text: str) -> str:
     return "".join(parts)
 
 
+def _unquote_pictures(_app: Any, page: nodes.document) -> None:
+    """Turn each picture's address into its file's name, which may have a space or an accent."""
+    for picture in page.findall(nodes.image):
+        if not urlsplit(picture["uri"]).scheme:
+            picture["uri"] = unquote(picture["uri"])
+
+
 def setup(app: Any) -> None:
     """Sphinx calls this when it has read the settings."""
     app.connect("autodoc-process-docstring", _plain_docstring)
+    app.connect("doctree-read", _unquote_pictures, priority=0)  # before Sphinx looks for the files

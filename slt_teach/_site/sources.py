@@ -35,6 +35,10 @@ _MATHJAX = [
     "input/tex-base.js",
     "input/tex/extensions/ams.js",
     "input/tex/extensions/boldsymbol.js",
+    "input/tex/extensions/cancel.js",
+    "input/tex/extensions/color.js",
+    "input/tex/extensions/enclose.js",  # `cancel` loads it.
+    "input/tex/extensions/newcommand.js",
     "output/chtml.js",
     "output/chtml/fonts/tex.js",
     "output/chtml/fonts/woff-v2/*",

@@ -10,6 +10,7 @@ import pytest
 
 pytest.importorskip("typst", reason="it has no wheel for Windows on ARM")
 
+from PIL import Image
 from pypdf import PdfReader
 
 from slt_teach._paper.document import Document
@@ -40,6 +41,27 @@ def locate_letters(tex):
 
     typeset(read_markdown(f"$${tex}$$")).pages[0].extract_text(visitor_text=visit)
     return heights
+
+
+def test_a_column_keeps_its_side_and_a_picture_its_width():
+    def find_left_edge(rule):
+        edges = {}
+
+        def visit(text, matrix, text_matrix, *_):
+            edges[text.strip()] = matrix[0] * text_matrix[4] + matrix[4]
+
+        table = read_markdown(f"| A long heading |\n|{rule}|\n| 7 |")
+        typeset(table).pages[0].extract_text(visitor_text=visit)
+        return edges["7"]
+
+    assert find_left_edge("--") < find_left_edge(":-:") < find_left_edge("--:")
+
+    picture = io.BytesIO()
+    Image.new("RGB", (900, 90)).save(picture, "png")
+    document = Document("", {})
+    document.add(read_markdown('<img src="a" width="200">'), "", lambda _: picture.getvalue())
+    steps = PdfReader(io.BytesIO(document.compile())).pages[0].get_contents().operations
+    assert [150, 15] in [[values[0], abs(values[3])] for values, name in steps if name == b"cm"]
 
 
 def test_every_formula_of_the_course_is_set():

@@ -33,7 +33,7 @@ assume = ["01"]
 [[week]]
 title = '{WEEK.removeprefix("Week 1: ")}'
 notebooks = ["{NOTES}.ipynb", "00"]
-files = ["mine/week one/a b.csv", "mine/week one/dot.png", "mine/week one/hints.md"]
+files = ["mine/week one/a b.csv", "mine/week one/ö t.png", "mine/week one/hints.md"]
 
 [[week]]
 notebooks = ["01", "hw1"]
@@ -58,14 +58,14 @@ def planned(small_site):
         new_code_cell("open('a b.csv')\n!ls\nraise SystemExit"),
         "### Deep, Part?\n---\n[up](#Deep,-Part?) <a id='My.Top'></a>[top](#My.Top)",
         "[hints](hints.md) [manual](../../docs/tables.md)",
-        '![dot](dot.png) <img src="dot.png"> [on](../../notebooks/01_later.ipynb)',
+        '![dot](ö%20t.png) <img src="ö t.png"> [on](../../notebooks/01_later.ipynb)',
         new_markdown_cell("![pasted](attachment:a%20b.png)", attachments=pasted),
         new_code_cell("box", outputs=[new_output("display_data", widget)]),
     )
     output = new_output("display_data", {"image/png": base64.b64encode(make_png("blue")).decode()})
     plot = new_code_cell("plot()", outputs=[output])
     small_site.write("notebooks/01_later.ipynb", "# Later\n\nzebra", plot, "# Second title")
-    (small_site.root / "mine/week one/dot.png").write_bytes(make_png("green"))
+    (small_site.root / "mine/week one/ö t.png").write_bytes(make_png("green"))
     for name in "week one/a b.csv", "week one/hints.md", "zebra.csv":
         (small_site.root / "mine" / name).write_text(name)
     return small_site
@@ -113,7 +113,7 @@ def test_a_notebook_of_ones_own_is_shown_as_stored_and_downloads_as_released(pla
     folder = (planned.folder / NOTES).parent
     assert (folder / links["mine/week one/a b.csv"]).read_text() == "week one/a b.csv"
     by_markdown, by_html, pasted = [picture["src"] for picture in article.select("img")]
-    assert (folder / by_markdown).read_bytes() == (folder / by_html).read_bytes()
+    assert (folder / unquote(by_markdown)).read_bytes() == (folder / by_html).read_bytes()
     assert base64.b64decode(unquote(pasted).partition(",")[2]) == make_png("red")
 
     main(["release", "../students", "--week", "1"])
@@ -121,6 +121,22 @@ def test_a_notebook_of_ones_own_is_shown_as_stored_and_downloads_as_released(pla
     downloads = planned.folder / "_downloads"
     found = {path.relative_to(downloads): path.read_bytes() for path in downloads.rglob("*.ipynb")}
     assert found == {p.relative_to(released): p.read_bytes() for p in released.rglob("*.ipynb")}
+
+
+def test_formulas_that_jupyter_sets_are_set(small_site, chromium):
+    small_site.plan('[[week]]\nnotebooks = ["mine/a.ipynb"]')
+    small_site.write(
+        "mine/a.ipynb",
+        "# A\n\n" + r"$\newcommand{\R}{\mathbb R}$",
+        "If\n" + r"$$x \in \R$$" + "\nthen $$y$$ holds.",
+        "So\n" + r"\begin{align} a_1 &= \color{red}{b_1} \\ c &= \cancel{d} \end{align}",
+    )
+    small_site.build()
+    chromium.goto((small_site.folder / "mine/a.html").as_uri())
+    chromium.evaluate("MathJax.startup.promise")
+    assert chromium.locator("mjx-merror").count() == 0
+    assert chromium.locator("article mjx-container[display]").count() == 3
+    assert not re.search(r"[$\\]", chromium.inner_text("article"))
 
 
 def test_a_rerun_adds_no_week_and_a_withdrawn_week_leaves_nothing(planned, monkeypatch):
