@@ -12,6 +12,7 @@ from .._formulas import mathjax_folder
 from .._plan.course import Course
 from .._plan.markdown import escape
 
+_NOT_FOR_NOTEBOOKS = ["course", "merging"]  # These packages serve the `slt` command.
 _HERE = Path(__file__).parent
 _ABOUT_WHOLE_COURSE = """\
 It has all eleven figures of chapter 2 of *The Elements of Statistical Learning*, double and triple
@@ -70,7 +71,9 @@ def _make_reference() -> dict[str, bytes]:
     """Return the page on the data sets, and a page for each module that a notebook may import."""
     pages = {"data.md": (files(slt_helpers) / "data/README.md").read_bytes()}
     names = [module.name for module in pkgutil.iter_modules(slt_helpers.__path__)]
-    modules = [name for name in names if not name.startswith("_") and name != "course"]
+    modules = [
+        name for name in names if not name.startswith("_") and name not in _NOT_FOR_NOTEBOOKS
+    ]
     for name in modules:
         page = f"{name}\n{'=' * len(name)}\n\n.. automodule:: slt_helpers.{name}\n   :members:\n"
         pages[f"reference/{name}.rst"] = page.encode()

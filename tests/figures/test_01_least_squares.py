@@ -113,8 +113,13 @@ def test_the_projection_draws_a_right_angled_triangle_over_the_plane_of_fits():
     equation = ["‖y − Xβ‖²", "=", "‖y − ŷ‖²", "+", "‖ŷ − Xβ‖²"]
     assert sorted(equation, key=lambda term: place_of(space, term)[0]) == equation
     named = {"y": y, "ŷ": fitted, "Xβ": yours, "origin": zero, "column 1": ones, "column x": x}
+    # Here the name of the first column would lie on that of Xβ, so it gives way.
+    assert np.linalg.norm(seen(ones) - seen(yours)) < 1
+    del named["column 1"]
     for name, point in named.items():
         assert np.linalg.norm(place_of(space, name) - seen(point)) < 0.6, name
+    move(live, intercept=2, slope=1)
+    assert np.linalg.norm(place_of(space, "column 1") - seen(ones)) < 0.6
     assert axis_names(live) == [("$x$", "$y$"), UNNAMED]
 
 
