@@ -19,6 +19,7 @@ from .._sources import PACKAGE_ROOT
 _PACKAGES = [PACKAGE_ROOT / "slt_helpers", PACKAGE_ROOT / "slt_teach/_site"]
 _FOR_BROWSERS = [".js", ".css", ".html"]  # No figure is drawn with these.
 _SYSTEM_FOLDERS = ["/dev", "/proc", "/sys"]
+_IMPORTING_MODULES = ("importlib._bootstrap", "importlib.metadata", "importlib_metadata")
 _READING_EVENTS = ["open", "os.listdir", "os.scandir", "sqlite3.connect"]
 
 
@@ -76,8 +77,9 @@ def recording_reads(scratch: Path) -> Iterator[dict[Path, str | None]]:
     def on_event(event: str, arguments: tuple[Any, ...]) -> None:
         if not is_recording or event not in _READING_EVENTS or isinstance(arguments[0], int):
             return
-        # An import lists every folder that it searches. Only the modules that it finds count.
-        if sys._getframe(1).f_code.co_filename.startswith("<frozen importlib"):
+        # An import lists every folder that it searches, and so does a look at a library's version.
+        # Only the modules that are found count.
+        if sys._getframe(1).f_globals.get("__name__", "").startswith(_IMPORTING_MODULES):
             return
         is_written = event == "open" and bool(arguments[2] & (os.O_TRUNC | os.O_EXCL))
         record(arguments[0] or ".", is_written)

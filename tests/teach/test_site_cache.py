@@ -1,6 +1,7 @@
 """A rebuild of the website does little, and gives what a build from nothing gives."""
 
 import base64
+import importlib.metadata
 import os
 import random
 import shutil
@@ -263,3 +264,13 @@ live.LiveFigure(setup, {"a": live.slider(0, 0, 60)}, size=(1, 1))
     (tmp_path / "last").unlink()
     with pytest.raises(ValueError, match=r"cell 1 of page: at \{'a': 60\} it raised FileNotFound"):
         draw(3)
+
+
+def test_looking_up_a_librarys_version_does_not_tie_a_figure_to_a_folder(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    with digests.recording_reads(tmp_path / "scratch") as reads:
+        importlib.metadata.version("numpy")
+    assert tmp_path not in reads
+    with digests.recording_reads(tmp_path / "scratch") as reads:
+        list(tmp_path.iterdir())
+    assert tmp_path in reads
