@@ -62,7 +62,7 @@ _HOMEWORK = """
 """
 
 
-def _list_paths(folder, names):
+def _list_paths(folder: str, names: str) -> list[Path]:
     return [ROOT / folder / f"{name}.ipynb" for name in names.split()]
 
 
@@ -75,11 +75,11 @@ FOR_STUDENTS = NOTEBOOKS + HANDOUTS
 ALL = FOR_STUDENTS + LAB_SOURCES + HOMEWORK_SOURCES
 
 
-def copy_folder(source, destination):
+def copy_folder(source: Path, destination: Path) -> None:
     """Copy a folder of the course, without caches and without any notebook that was added."""
     litter = shutil.ignore_patterns(".venv", ".git", ".*cache", "__pycache__", "build", "dist")
 
-    def ignore(folder, names):
+    def ignore(folder: str, names: list[str]) -> list[str]:
         notebooks = [name for name in names if name.endswith(".ipynb")]
         added = [name for name in notebooks if Path(folder, name) not in ALL]
         return [*litter(folder, names), *added]
@@ -87,7 +87,7 @@ def copy_folder(source, destination):
     shutil.copytree(source, destination, ignore=ignore)
 
 
-def copy_for_students(destination):
+def copy_for_students(destination: Path) -> None:
     """Copy all but the notebooks of what a student edition is made from."""
     for folder in "slt_helpers", "docs":
         copy_folder(ROOT / folder, destination / folder)
